@@ -1,0 +1,15 @@
+# Options for openapi-generator. `cargo xtask generate` supplies the paths.
+generatorName: rust-axum
+additionalProperties:
+  packageName: realtime-statistic-api
+  libraryName: stats_api
+  wireCrate: stats-wire
+  wireModule: stats_wire
+  hideGenerationTimestamp: true
+# These schemas need their exact JSON text, so their types are written by hand in the wire crate.
+schemaMappings:
+  Amount: Amount
+  Figure: Figure
+  FigureText: FigureText
+  Timestamp: Timestamp
+  Count: Count

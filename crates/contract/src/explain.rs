@@ -1,0 +1,67 @@
+//! Words a schema violation so that it says what to send instead.
+
+use crate::Detail;
+use crate::error::{MAX_DETAILS, pointer, shorten};
+use jsonschema::ValidationError;
+use jsonschema::error::ValidationErrorKind as Kind;
+use serde_json::Value;
+
+const MAX_QUOTED_CHARS: usize = 60;
+
+/// `source` is the compiled schema, which the error's schema path points into.
+pub(crate) fn details(error: &ValidationError<'_>, source: &Value) -> Vec<Detail> {
+    let path = error.instance_path().as_str();
+    let schema_path =
+        error.schema_path().as_str().rsplit_once('/').map_or("", |(schema, _keyword)| schema);
+    let schema = source.pointer(schema_path).unwrap_or(&Value::Null);
+    if let Kind::OneOfNotValid { context } | Kind::AnyOf { context } = error.kind()
+        && let Some(branch) = context.iter().find(|branch| !is_other_type(branch, path))
+    {
+        return branch.iter().flat_map(|error| details(error, source)).take(MAX_DETAILS).collect();
+    }
+    let message = match (error.kind(), schema["x-hint"].as_str()) {
+        (Kind::Required { property }, _) => {
+            return vec![Detail::new(
+                pointer(path, property.as_str().unwrap_or_default()),
+                "is required",
+            )];
+        }
+        (Kind::AdditionalProperties { unexpected }, _) => {
+            return unknown_names(path, unexpected.iter(), schema);
+        }
+        (Kind::MaxLength { limit }, _) => format!("is too long: send at most {limit} characters"),
+        (Kind::MaxItems { limit }, _) => format!("has too many items: send at most {limit}"),
+        (_, Some(hint)) => format!("{} is not accepted: {hint}", quote(error.instance())),
+        (_, None) => error.masked_with(quote(error.instance())).to_string(),
+    };
+    vec![Detail::new(path, message)]
+}
+
+/// Whether the branch is for another JSON type than the value's, and so cannot be the one its sender meant.
+fn is_other_type(branch: &[ValidationError<'_>], path: &str) -> bool {
+    branch.iter().any(|error| {
+        matches!(error.kind(), Kind::Type { .. }) && error.instance_path().as_str() == path
+    })
+}
+
+fn unknown_names<'a>(
+    path: &str,
+    names: impl Iterator<Item = &'a String>,
+    schema: &Value,
+) -> Vec<Detail> {
+    let known: Vec<&str> =
+        schema["properties"].as_object().into_iter().flatten().map(|(name, _)| &**name).collect();
+    let message = match known.as_slice() {
+        [] => "is unknown: leave it out".to_owned(),
+        known => format!("is unknown: the known names are {}", known.join(", ")),
+    };
+    names.take(MAX_DETAILS).map(|name| Detail::new(pointer(path, name), &message)).collect()
+}
+
+fn quote(value: &Value) -> String {
+    match value {
+        Value::Array(_) => "an array".to_owned(),
+        Value::Object(_) => "an object".to_owned(),
+        scalar => shorten(&scalar.to_string(), MAX_QUOTED_CHARS),
+    }
+}

@@ -1,0 +1,27 @@
+//! Successful responses, for generated stubs.
+
+use crate::ApiError;
+use axum::body::Body;
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{HeaderValue, StatusCode};
+use axum::response::Response;
+use serde::Serialize;
+
+/// A response without a body.
+pub fn empty(status: u16) -> Result<Response, ApiError> {
+    with_status(status, Body::empty())
+}
+
+/// A JSON response.
+pub fn json(status: u16, body: &impl Serialize) -> Result<Response, ApiError> {
+    let mut response =
+        with_status(status, serde_json::to_vec(body).map_err(ApiError::internal)?.into())?;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    Ok(response)
+}
+
+fn with_status(status: u16, body: Body) -> Result<Response, ApiError> {
+    let mut response = Response::new(body);
+    *response.status_mut() = StatusCode::from_u16(status).map_err(ApiError::internal)?;
+    Ok(response)
+}

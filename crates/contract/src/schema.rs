@@ -1,0 +1,111 @@
+//! Validates JSON text against a schema, then decodes it.
+
+use crate::error::pointer;
+use crate::{ApiError, ContractError, Detail, explain};
+use jsonschema::json::JsonText;
+use jsonschema::{Draft, PatternOptions, Validator};
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Value, json};
+use serde_path_to_error::Segment;
+
+/// Longer texts report their first fault only: listing millions would cost far more than the text did.
+const MAX_FULLY_EXPLAINED_BYTES: usize = 64 * 1024;
+
+pub(crate) struct Schema {
+    validator: Validator<JsonText>,
+    /// What was compiled, to look up hints in.
+    source: Value,
+}
+
+impl Schema {
+    /// Compiles `schema`, whose `$ref`s point into `document`.
+    pub fn compile(schema: &Value, document: &Value) -> Result<Self, ContractError> {
+        let mut source = schema
+            .as_object()
+            .ok_or_else(|| ContractError("a JSON schema is missing".into()))?
+            .clone();
+        source.insert("components".into(), json!({ "schemas": document["components"]["schemas"] }));
+        let mut source = Value::Object(source);
+        admit_exact_bounds(&mut source);
+        let validator = jsonschema::options_for::<JsonText>()
+            .with_draft(Draft::Draft202012)
+            .should_validate_formats(true)
+            // This engine never backtracks, so no input makes a pattern slow.
+            .with_pattern_options(PatternOptions::regex())
+            .build(&source)
+            .map_err(|error| ContractError(error.to_string()))?;
+        Ok(Self { validator, source })
+    }
+
+    /// Both passes read the text itself. A `serde_json::Value` between them would round numbers to floats, and
+    /// silently keep the last of two equal field names.
+    pub fn decode<T: DeserializeOwned>(&self, text: &str) -> Result<T, ApiError> {
+        let document =
+            JsonText::parse(text.as_bytes()).map_err(|error| unreadable::<T>(text, &error))?;
+        if !self.validator.is_valid(document.root()) {
+            let errors: Vec<_> = if text.len() <= MAX_FULLY_EXPLAINED_BYTES {
+                self.validator.iter_errors(document.root()).collect()
+            } else {
+                self.validator.validate(document.root()).err().into_iter().collect()
+            };
+            return Err(ApiError::validation(
+                errors.iter().flat_map(|error| explain::details(error, &self.source)),
+            ));
+        }
+        serde_json::from_str(text).map_err(|error| undecodable::<T>(text, &error))
+    }
+}
+
+/// The validator compares floats, to which 999999999999999999.5 is 10^18. Where a schema is `x-exact`, a value
+/// that rounds to an exclusive bound therefore goes on to its Rust type, which reads the digits.
+fn admit_exact_bounds(schema: &mut Value) {
+    match schema {
+        Value::Array(items) => items.iter_mut().for_each(admit_exact_bounds),
+        Value::Object(keywords) if keywords.contains_key("x-exact") => {
+            for (exclusive, inclusive) in
+                [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")]
+            {
+                if let Some(bound) = keywords.remove(exclusive) {
+                    keywords.insert(inclusive.into(), bound);
+                }
+            }
+        }
+        Value::Object(keywords) => keywords.values_mut().for_each(admit_exact_bounds),
+        _ => {}
+    }
+}
+
+fn unreadable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> ApiError {
+    if text.trim().is_empty() {
+        ApiError::invalid_json("the body is empty: send JSON")
+    } else if error.to_string().starts_with("recursion limit") {
+        ApiError::invalid_json("the body is nested too deeply: the limit is 127 levels")
+    } else if serde_json::from_str::<IgnoredAny>(text).is_ok() {
+        // Well-formed, but with a value that cannot be held, such as 1e999.
+        undecodable::<T>(text, error)
+    } else {
+        ApiError::invalid_json(format_args!("the body is not JSON: {error}"))
+    }
+}
+
+/// Decodes once more, this time tracking the path, to say where it went wrong.
+fn undecodable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> ApiError {
+    let Err(located) =
+        serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text))
+    else {
+        return ApiError::validation([Detail::new("", error)]);
+    };
+    let path = located.path().iter().fold(String::new(), |path, segment| match segment {
+        Segment::Seq { index } => format!("{path}/{index}"),
+        Segment::Map { key } => pointer(&path, key),
+        Segment::Enum { .. } | Segment::Unknown => path,
+    });
+    let message = located.inner().to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    ApiError::validation([match message.strip_prefix("duplicate field `") {
+        Some(name) => {
+            Detail::new(pointer(&path, name.trim_end_matches('`')), "is given twice: send it once")
+        }
+        None => Detail::new(path, message),
+    }])
+}

@@ -1,0 +1,116 @@
+//! The router: validate against the contract, call the handler, write its answer. Generated: do not edit.
+
+use crate::apis::{self, Api};
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::response::Response;
+use axum::routing;
+use contract::{ApiError, Contract, ContractError, Operation, respond};
+use std::sync::Arc;
+
+struct Service<A> {
+    api: A,
+    get_health: Operation,
+    get_readiness: Operation,
+    get_decimal_statistics: Operation,
+    get_statistics: Operation,
+    delete_transactions: Operation,
+    record_transaction: Operation,
+}
+
+/// Routes every operation of the contract to its handler in `api`.
+pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractError> {
+    let service = Service {
+        api,
+        get_health: contract.operation("getHealth")?,
+        get_readiness: contract.operation("getReadiness")?,
+        get_decimal_statistics: contract.operation("getDecimalStatistics")?,
+        get_statistics: contract.operation("getStatistics")?,
+        delete_transactions: contract.operation("deleteTransactions")?,
+        record_transaction: contract.operation("recordTransaction")?,
+    };
+    Ok(Router::new()
+        .route("/health", routing::get(get_health::<A>))
+        .route("/ready", routing::get(get_readiness::<A>))
+        .route("/statistics", routing::get(get_statistics::<A>))
+        .route("/statistics/decimal", routing::get(get_decimal_statistics::<A>))
+        .route(
+            "/transactions",
+            routing::delete(delete_transactions::<A>).post(record_transaction::<A>),
+        )
+        .with_state(Arc::new(service)))
+}
+
+async fn get_health<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::operations::GetHealthResponse as Answer;
+    let operation = &service.get_health;
+    operation.no_query(request.uri())?;
+    match service.api.get_health().await? {
+        Answer::Ok(body) => respond::json(200, &body),
+    }
+}
+
+async fn get_readiness<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::operations::GetReadinessResponse as Answer;
+    let operation = &service.get_readiness;
+    operation.no_query(request.uri())?;
+    match service.api.get_readiness().await? {
+        Answer::Ok(body) => respond::json(200, &body),
+    }
+}
+
+async fn get_decimal_statistics<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::statistics::GetDecimalStatisticsResponse as Answer;
+    let operation = &service.get_decimal_statistics;
+    operation.no_query(request.uri())?;
+    match service.api.get_decimal_statistics().await? {
+        Answer::Ok(body) => respond::json(200, &body),
+    }
+}
+
+async fn get_statistics<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::statistics::GetStatisticsResponse as Answer;
+    let operation = &service.get_statistics;
+    operation.no_query(request.uri())?;
+    match service.api.get_statistics().await? {
+        Answer::Ok(body) => respond::json(200, &body),
+    }
+}
+
+async fn delete_transactions<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::transactions::DeleteTransactionsResponse as Answer;
+    let operation = &service.delete_transactions;
+    operation.no_query(request.uri())?;
+    match service.api.delete_transactions().await? {
+        Answer::Forgotten => respond::empty(204),
+    }
+}
+
+async fn record_transaction<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::transactions::RecordTransactionResponse as Answer;
+    let operation = &service.record_transaction;
+    operation.no_query(request.uri())?;
+    let body = operation.body(request).await?;
+    match service.api.record_transaction(body).await? {
+        Answer::Recorded => respond::empty(201),
+        Answer::Expired => respond::empty(204),
+    }
+}

@@ -1,0 +1,34 @@
+//! Every setting, once. Flags, variables, file keys and `--help` all derive from this table.
+
+/// One setting.
+pub(super) struct Setting {
+    /// Without its dashes. The environment variable is `RTS_` and this name.
+    pub flag: &'static str,
+    pub file_key: &'static str,
+    pub value_name: &'static str,
+    pub default: Option<&'static str>,
+    pub help: &'static str,
+}
+
+impl Setting {
+    pub fn variable(&self) -> String {
+        format!("RTS_{}", self.flag.to_uppercase().replace('-', "_"))
+    }
+}
+
+/// Defines a constant per setting, and `ALL` to list them.
+macro_rules! settings {
+    ($($name:ident: $flag:literal $value_name:literal, $file_key:literal, $default:expr, $help:literal;)*) => {
+        $(pub(super) const $name: Setting =
+            Setting { flag: $flag, file_key: $file_key, value_name: $value_name, default: $default, help: $help };)*
+        pub(super) const ALL: &[Setting] = &[$($name),*];
+    };
+}
+
+settings! {
+    HOST: "host" "ADDRESS", "server.address", Some("127.0.0.1"), "The address to listen on; 0.0.0.0 for all";
+    PORT: "port" "PORT", "server.port", Some("8080"), "The port to listen on; 0 picks a free one. PORT sets it too";
+    WINDOW: "window" "DURATION", "timeInterval", Some("60s"), "How far back the statistics reach";
+    MAX_SKEW: "max-skew" "DURATION", "maxSkew", Some("2s"), "How far ahead a timestamp may be and count as now";
+    STORAGE: "storage" "WHERE", "storage", Some("memory"), "Where transactions are kept: memory";
+}

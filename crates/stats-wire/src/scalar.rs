@@ -1,0 +1,27 @@
+//! JSON numbers and strings as text.
+
+use serde::de::Error as _;
+use serde::ser::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::value::RawValue;
+use std::borrow::Cow;
+use std::fmt::Display;
+
+/// Hands `parse` the digits of a JSON number, or the contents of a JSON string.
+pub fn read<'de, D: Deserializer<'de>, T, E: Display>(
+    deserializer: D,
+    parse: impl FnOnce(&str) -> Result<T, E>,
+) -> Result<T, D::Error> {
+    let json = <&RawValue>::deserialize(deserializer)?.get();
+    let text = if json.contains('\\') {
+        Cow::Owned(serde_json::from_str::<String>(json).map_err(D::Error::custom)?)
+    } else {
+        Cow::Borrowed(json.trim_matches('"'))
+    };
+    parse(&text).map_err(D::Error::custom)
+}
+
+/// Writes the digits of `value` as a JSON number.
+pub fn write_number<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
+    RawValue::from_string(value.to_string()).map_err(S::Error::custom)?.serialize(serializer)
+}

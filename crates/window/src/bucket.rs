@@ -1,0 +1,178 @@
+//! A stretch of time that caches its summary, and splits into sixteen finer ones once it is busy.
+//!
+//! Time is counted in ticks here. A bucket of level L spans 16^L ticks and starts at a multiple of that.
+
+use crate::sparse::{SLOTS, Sparse, insert_exact};
+use crate::{Amount, Summary};
+
+pub(crate) type Tick = i64;
+
+const BITS_PER_LEVEL: u32 = SLOTS.ilog2();
+
+/// A read scans plain entries one by one, so there are never more than this in one place.
+pub(crate) const MAX_ENTRIES: usize = 32;
+
+/// One transaction, kept as it came. Packed to 24 bytes, as a quiet key is little else.
+#[derive(Clone, Copy)]
+#[repr(Rust, packed(8))]
+pub(crate) struct Entry {
+    pub tick: Tick,
+    pub amount: Amount,
+}
+
+/// The ticks `first..=last`.
+#[derive(Clone, Copy)]
+pub(crate) struct Ticks {
+    pub first: Tick,
+    pub last: Tick,
+}
+
+/// The number of the bucket of `level` that holds `tick`.
+pub(crate) fn bucket_number(tick: Tick, level: u32) -> i64 {
+    tick >> (level * BITS_PER_LEVEL)
+}
+
+/// The ticks of the bucket of `level` with this number.
+pub(crate) fn bucket_ticks(number: i64, level: u32) -> Ticks {
+    let shift = level * BITS_PER_LEVEL;
+    Ticks { first: number << shift, last: ((number + 1) << shift) - 1 }
+}
+
+/// Which sixteenth of its bucket of `level` the tick lies in.
+fn slot(tick: Tick, level: u32) -> u32 {
+    bucket_number(tick, level - 1) as u32 % SLOTS
+}
+
+pub(crate) fn summarize_entries(entries: &[Entry], ticks: Ticks, into: &mut Summary) {
+    entries
+        .iter()
+        .filter(|entry| (ticks.first..=ticks.last).contains(&{ entry.tick }))
+        .for_each(|entry| into.add(entry.amount));
+}
+
+pub(crate) fn remove_entries_before(entries: &mut Box<[Entry]>, horizon: Tick) {
+    if entries.iter().any(|entry| entry.tick < horizon) {
+        *entries = entries.iter().filter(|entry| entry.tick >= horizon).copied().collect();
+    }
+}
+
+pub(crate) struct Bucket {
+    /// Still counts what [`Self::remove_before`] took out, which is harmless: only a read that reaches back
+    /// past the horizon could cover such a bucket whole.
+    summary: Summary,
+    content: Content,
+}
+
+enum Content {
+    Entries(Box<[Entry]>),
+    Buckets(Sparse<Bucket>),
+    /// One summary per tick, at level 1.
+    Cells(Sparse<Summary>),
+}
+
+impl Bucket {
+    pub fn new(level: u32) -> Self {
+        let content = if level == 1 {
+            Content::Cells(Sparse::new())
+        } else {
+            Content::Entries(Box::default())
+        };
+        Self { summary: Summary::default(), content }
+    }
+
+    /// Returns whether the entry took new room, rather than merging into a cell.
+    pub fn insert(&mut self, level: u32, entry: Entry) -> bool {
+        let mut bucket = self;
+        for level in (1..=level).rev() {
+            bucket.split_if_full(level);
+            bucket.summary.add(entry.amount);
+            match &mut bucket.content {
+                Content::Buckets(buckets) => {
+                    bucket = buckets
+                        .get_or_insert_with(slot(entry.tick, level), || Self::new(level - 1))
+                        .0;
+                }
+                Content::Cells(cells) => {
+                    let (cell, created) =
+                        cells.get_or_insert_with(slot(entry.tick, level), Summary::default);
+                    cell.add(entry.amount);
+                    return created;
+                }
+                Content::Entries(entries) => {
+                    insert_exact(entries, entries.len(), entry);
+                    break;
+                }
+            }
+        }
+        true
+    }
+
+    fn split_if_full(&mut self, level: u32) {
+        if let Content::Entries(entries) = &self.content
+            && entries.len() >= MAX_ENTRIES
+        {
+            let mut split =
+                Self { summary: Summary::default(), content: Content::Buckets(Sparse::new()) };
+            for entry in entries {
+                split.insert(level, *entry);
+            }
+            *self = split;
+        }
+    }
+
+    /// Merges in what lies within `wanted`, which must overlap this bucket.
+    ///
+    /// Only the two children at the edges are entered, so each level costs at most 32 merges.
+    pub fn summarize(&self, level: u32, number: i64, wanted: Ticks, into: &mut Summary) {
+        let own = bucket_ticks(number, level);
+        if wanted.first <= own.first && own.last <= wanted.last {
+            return into.merge(&self.summary);
+        }
+        let (first, last) = (wanted.first.max(own.first), wanted.last.min(own.last));
+        let (first_slot, last_slot) = (slot(first, level), slot(last, level));
+        match &self.content {
+            Content::Entries(entries) => summarize_entries(entries, wanted, into),
+            Content::Cells(cells) => {
+                cells.between(first_slot, last_slot + 1).iter().for_each(|cell| into.merge(cell))
+            }
+            Content::Buckets(buckets) => {
+                buckets
+                    .between(first_slot + 1, last_slot)
+                    .iter()
+                    .for_each(|whole| into.merge(&whole.summary));
+                for edge in
+                    [Some(first), (last_slot != first_slot).then_some(last)].into_iter().flatten()
+                {
+                    if let Some(child) = buckets.get(slot(edge, level)) {
+                        child.summarize(level - 1, bucket_number(edge, level - 1), wanted, into);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Frees what lies before `horizon`, which must be within this bucket.
+    pub fn remove_before(&mut self, level: u32, horizon: Tick) {
+        let edge = slot(horizon, level);
+        match &mut self.content {
+            Content::Entries(entries) => remove_entries_before(entries, horizon),
+            Content::Cells(cells) => cells.remove_before(edge),
+            Content::Buckets(buckets) => {
+                buckets.remove_before(edge);
+                if let Some(child) = buckets.get_mut(edge) {
+                    child.remove_before(level - 1, horizon);
+                }
+            }
+        }
+    }
+
+    /// The number of entries and cells held.
+    #[cfg(test)]
+    pub fn held(&self) -> usize {
+        match &self.content {
+            Content::Entries(entries) => entries.len(),
+            Content::Cells(cells) => cells.between(0, SLOTS).len(),
+            Content::Buckets(buckets) => buckets.between(0, SLOTS).iter().map(Self::held).sum(),
+        }
+    }
+}

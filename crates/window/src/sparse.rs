@@ -1,0 +1,68 @@
+//! A small array that pays only for the slots in use.
+
+/// The number of slots.
+pub(crate) const SLOTS: u32 = u16::BITS;
+
+/// Sixteen optional values, with those present packed in order.
+pub(crate) struct Sparse<T> {
+    present: u16,
+    values: Box<[T]>,
+}
+
+impl<T> Sparse<T> {
+    pub fn new() -> Self {
+        Self { present: 0, values: Box::default() }
+    }
+
+    /// The value in `slot`, and whether it had to be created.
+    pub fn get_or_insert_with(&mut self, slot: u32, create: impl FnOnce() -> T) -> (&mut T, bool) {
+        let (position, created) = (self.position(slot), !self.has(slot));
+        if created {
+            self.present |= 1 << slot;
+            insert_exact(&mut self.values, position, create());
+        }
+        (&mut self.values[position], created)
+    }
+
+    pub fn get_mut(&mut self, slot: u32) -> Option<&mut T> {
+        let position = self.position(slot);
+        self.has(slot).then(|| &mut self.values[position])
+    }
+
+    pub fn get(&self, slot: u32) -> Option<&T> {
+        self.has(slot).then(|| &self.values[self.position(slot)])
+    }
+
+    /// The values in the slots `start..end`, where `end` is at most [`SLOTS`].
+    pub fn between(&self, start: u32, end: u32) -> &[T] {
+        self.values.get(self.position(start)..self.position(end)).unwrap_or_default()
+    }
+
+    pub fn remove_before(&mut self, slot: u32) {
+        let removed = self.position(slot);
+        if removed > 0 {
+            self.present &= u16::MAX << slot;
+            self.values = std::mem::take(&mut self.values).into_iter().skip(removed).collect();
+        }
+    }
+
+    fn has(&self, slot: u32) -> bool {
+        self.present >> slot & 1 == 1
+    }
+
+    fn position(&self, slot: u32) -> usize {
+        // Busy series fill every slot, and the baseline x86-64 has no instruction that counts bits.
+        if self.present == u16::MAX {
+            return slot as usize;
+        }
+        (u32::from(self.present) & ((1 << slot) - 1)).count_ones() as usize
+    }
+}
+
+/// Grows the slice by one value, with no spare capacity.
+pub(crate) fn insert_exact<T>(slice: &mut Box<[T]>, position: usize, value: T) {
+    let mut values = std::mem::take(slice).into_vec();
+    values.reserve_exact(1);
+    values.insert(position, value);
+    *slice = values.into_boxed_slice();
+}

@@ -1,0 +1,84 @@
+//! Turns `openapi.yaml` into the committed stubs crate.
+
+use crate::tools;
+use anyhow::{Result, ensure};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use xshell::{Shell, cmd};
+
+const STUBS: &str = "crates/stats-api";
+
+/// Contents by relative path.
+type Files = BTreeMap<PathBuf, String>;
+
+pub fn run(sh: &Shell, check: bool) -> Result<()> {
+    let fresh = read_tree(sh, &generate_stubs(sh)?)?;
+    let committed_dir = sh.create_dir(STUBS)?;
+    let committed = read_tree(sh, &committed_dir)?;
+    let drifted = differing(&fresh, &committed);
+    ensure!(
+        !check || drifted.is_empty(),
+        "{STUBS} is out of date in {drifted:?}: run `cargo xtask generate`"
+    );
+    for path in drifted {
+        match fresh.get(path) {
+            Some(contents) => sh.write_file(committed_dir.join(path), contents)?,
+            None => sh.remove_path(committed_dir.join(path))?,
+        }
+    }
+    Ok(())
+}
+
+fn generate_stubs(sh: &Shell) -> Result<PathBuf> {
+    let (redocly, jar) = (tools::redocly(sh)?, tools::openapi_generator(sh)?);
+    let out = tools::scratch_dir(sh, "generated/stats-api")?;
+    let bundle = out.join("openapi.json");
+    cmd!(sh, "{redocly} lint openapi.yaml").run()?;
+    // The generator crashes on external `$ref`s, and the server has to serve one self-contained document anyway.
+    cmd!(sh, "{redocly} bundle openapi.yaml --output {bundle}").run()?;
+    sh.copy_file("codegen/ignored-files", out.join(".openapi-generator-ignore"))?;
+    cmd!(
+        sh,
+        "java -Dlog.level=error -jar {jar} generate --config codegen/stats-api.yaml --template-dir codegen/templates
+         --input-spec {bundle} --output {out}"
+    )
+    .ignore_stdout()
+    .run()?;
+    sh.remove_path(out.join(".openapi-generator"))?;
+    sh.remove_path(out.join(".openapi-generator-ignore"))?;
+    cmd!(sh, "rustfmt --edition 2024 --config-path rustfmt.toml {out}/src/lib.rs").run()?;
+    Ok(out)
+}
+
+fn read_tree(sh: &Shell, root: &Path) -> Result<Files> {
+    let mut files = Files::new();
+    let mut pending = vec![root.to_owned()];
+    while let Some(path) = pending.pop() {
+        if path.is_dir() {
+            pending.extend(sh.read_dir(path)?);
+        } else {
+            files.insert(path.strip_prefix(root)?.to_owned(), sh.read_file(&path)?);
+        }
+    }
+    Ok(files)
+}
+
+fn differing<'a>(fresh: &'a Files, committed: &'a Files) -> Vec<&'a PathBuf> {
+    let changed = fresh.keys().filter(|path| fresh.get(*path) != committed.get(*path));
+    changed.chain(committed.keys().filter(|path| !fresh.contains_key(*path))).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edited_missing_and_stray_files_are_all_drift() {
+        let files = |entries: [(&str, &str); 3]| {
+            entries.map(|(path, text)| (path.into(), text.into())).into()
+        };
+        let fresh = files([("edited", "1"), ("missing", "2"), ("same", "3")]);
+        let committed = files([("edited", "one"), ("same", "3"), ("stray", "4")]);
+        assert_eq!(differing(&fresh, &committed), ["edited", "missing", "stray"].map(Path::new));
+    }
+}

@@ -1,0 +1,39 @@
+//! A server process on loopback that ends when dropped.
+
+use anyhow::{Context, Result};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+
+pub struct Server {
+    child: Child,
+    pub url: String,
+}
+
+impl Server {
+    /// Runs `command` and waits for the start-up line that names its URL.
+    pub fn start(mut command: Command) -> Result<Self> {
+        let child = command
+            .stdout(Stdio::piped())
+            .spawn()
+            .with_context(|| format!("could not run {command:?}"))?;
+        let mut server = Self { child, url: String::new() };
+        let mut lines = BufReader::new(server.child.stdout.take().context("no output")?)
+            .lines()
+            .map_while(Result::ok);
+        server.url = lines
+            .find_map(|line| {
+                line.split([' ', ',']).find(|word| word.starts_with("http://")).map(str::to_owned)
+            })
+            .with_context(|| format!("{command:?} ended before it served"))?;
+        std::thread::spawn(move || lines.for_each(|line| eprintln!("{line}")));
+        Ok(server)
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Both fail only if it has ended already.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

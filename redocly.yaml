@@ -1,0 +1,15 @@
+extends:
+  - recommended-strict
+rules:
+  operation-description: error
+  parameter-description: error
+  no-invalid-schema-examples: error
+  no-invalid-parameter-examples: error
+  scalar-property-missing-example: error
+  rule/schema-description:
+    subject: { type: Schema }
+    where:
+      - subject: { type: SchemaProperties }
+        assertions: { defined: true }
+    assertions: { required: [description] }
+    message: Every field needs a description.

@@ -1,0 +1,16 @@
+description: One fault in a request.
+type: object
+additionalProperties: false
+required: [path, message]
+properties:
+  path:
+    description: A JSON Pointer into the body (empty for the body as a whole), or `/name` for a parameter.
+    type: string
+    maxLength: 500
+    examples: [/amount]
+  message:
+    description: What is wrong there, and what to send instead.
+    type: string
+    minLength: 1
+    maxLength: 1000
+    examples: [is required]

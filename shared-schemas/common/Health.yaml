@@ -1,0 +1,7 @@
+description: The answer to a probe.
+type: object
+additionalProperties: false
+required: [status]
+properties:
+  status:
+    $ref: HealthStatus.yaml
