@@ -1,0 +1,15 @@
+//! The service as its clients see it, over real connections. One binary, so that it links once.
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::panic,
+    reason = "test helpers fail by panicking"
+)]
+
+mod amounts;
+mod documents;
+mod errors;
+mod process;
+mod settings;
+mod support;
+mod time;

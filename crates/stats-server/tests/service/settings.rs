@@ -1,0 +1,90 @@
+//! Flag, then environment, then file, then default.
+
+use crate::support::load_settings;
+use realtime_statistic::settings::Settings;
+use window::Span;
+
+const SPRING_FILE: &str =
+    "spring:\n  application:\n    name: realtime-statistic\ntimeInterval: 45\n";
+
+fn load(
+    flags: &[&str],
+    environment: &[(&str, &str)],
+    files: &[(&str, &str)],
+) -> Result<Settings, String> {
+    let directory = tempfile::tempdir().unwrap();
+    files
+        .iter()
+        .for_each(|(name, text)| std::fs::write(directory.path().join(name), text).unwrap());
+    load_settings(flags, environment, directory.path()).map_err(|error| format!("{error:#}"))
+}
+
+#[test]
+fn the_defaults_are_loopback_8080_and_a_minute() {
+    let settings = load(&[], &[], &[]).unwrap();
+    assert_eq!(
+        (&*settings.host, settings.port, settings.window),
+        ("127.0.0.1", 8080, Span::from_secs(60))
+    );
+}
+
+#[test]
+fn each_source_wins_over_the_next() {
+    let file = [("application.yml", "server:\n  port: 1\n")];
+    let port = |flags, environment| load(flags, environment, &file).unwrap().port;
+    assert_eq!(port(&[], &[]), 1);
+    assert_eq!(port(&[], &[("PORT", "2")]), 2);
+    assert_eq!(port(&[], &[("PORT", "2"), ("RTS_PORT", "3")]), 3);
+    assert_eq!(port(&["--port", "4"], &[("RTS_PORT", "3")]), 4);
+}
+
+#[test]
+fn files_are_read_as_spring_boot_and_editors_write_them() {
+    for file in [
+        ("application.yml", SPRING_FILE),
+        ("application.yaml", SPRING_FILE),
+        ("application.yml", &format!("\u{feff}---\n{SPRING_FILE}").replace('\n', "\r\n")),
+        (
+            "application.yml",
+            "spring.application.name: x\nserver:\n  # port: 1\ntime-interval: \"45s\" # short\n",
+        ),
+        (
+            "application.properties",
+            "# comment\nspring.application.name=realtime-statistic\ntimeInterval=45\n",
+        ),
+        ("application.properties", "\u{feff}TIME_INTERVAL : 45 \r\n"),
+    ] {
+        assert_eq!(load(&[], &[], &[file]).unwrap().window, Span::from_secs(45), "{file:?}");
+    }
+    assert!(load(&[], &[], &[("application.yml", "# nothing yet\n")]).is_ok());
+}
+
+#[test]
+fn a_named_file_replaces_the_default_ones() {
+    let files = [("application.yml", "nonsense: 1"), ("other.yml", SPRING_FILE)];
+    assert_eq!(load(&["--config", "other.yml"], &[], &files).unwrap().window, Span::from_secs(45));
+    assert!(load(&["--config", "absent.yml"], &[], &files).unwrap_err().contains("absent.yml"));
+}
+
+#[test]
+fn a_mistake_stops_the_start_and_is_named() {
+    let in_file = |text| load(&[], &[], &[("application.yml", text)]).unwrap_err();
+    for (message, name) in [
+        (in_file("timeIntervall: 60"), "timeIntervall"),
+        (in_file("server:\n  prot: 80"), "server.prot"),
+        (in_file("timeInterval: soon"), "timeInterval in"),
+        (in_file("timeInterval:"), "timeInterval in"),
+        (in_file("timeInterval: 1\ntime-interval: 2"), "twice"),
+        (in_file("server: [\n"), "application.yml"),
+        (load(&["--window", "0"], &[], &[]).unwrap_err(), "--window"),
+        (load(&["--window", "9999d"], &[], &[]).unwrap_err(), "366d"),
+        (load(&[], &[("RTS_PORT", "80800")], &[]).unwrap_err(), "RTS_PORT"),
+    ] {
+        assert!(message.contains(name), "{name} is not in: {message}");
+    }
+}
+
+#[test]
+fn a_mistyped_variable_is_warned_of() {
+    assert!(load(&[], &[("RTS_WINDW", "5")], &[]).unwrap().warnings[0].contains("RTS_WINDW"));
+}

@@ -1,0 +1,142 @@
+//! An HTTP client whose every answer is checked against the contract.
+
+use super::conformance::assert_conforms;
+use serde_json::Value;
+use std::time::Duration;
+use ureq::Agent;
+use ureq::http::{HeaderMap, Request};
+
+#[derive(Clone)]
+pub struct Client {
+    pub url: String,
+    agent: Agent,
+}
+
+#[derive(Debug)]
+pub struct Answer {
+    pub status: u16,
+    pub headers: HeaderMap,
+    pub text: String,
+}
+
+impl Client {
+    pub fn new(url: String) -> Self {
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None)
+            .timeout_global(Some(Duration::from_secs(60)));
+        Self { url, agent: config.build().into() }
+    }
+
+    pub fn try_send(
+        &self,
+        method: &str,
+        target: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Result<Answer, ureq::Error> {
+        let request = Request::builder().method(method).uri(format!("{}{target}", self.url));
+        let request =
+            headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
+        let (head, mut body) = self.agent.run(request.body(body).unwrap())?.into_parts();
+        let answer = Answer {
+            status: head.status.as_u16(),
+            headers: head.headers,
+            text: body.read_to_string()?,
+        };
+        assert_conforms(method, target, &answer);
+        Ok(answer)
+    }
+
+    pub fn send(
+        &self,
+        method: &str,
+        target: &str,
+        headers: &[(&str, &str)],
+        body: &[u8],
+    ) -> Answer {
+        self.try_send(method, target, headers, body).unwrap()
+    }
+
+    pub fn get(&self, target: &str) -> Answer {
+        self.send("GET", target, &[], b"")
+    }
+
+    pub fn post(&self, target: &str, body: impl ToString) -> Answer {
+        self.send(
+            "POST",
+            target,
+            &[("content-type", "application/json")],
+            body.to_string().as_bytes(),
+        )
+    }
+
+    /// Posts one transaction.
+    pub fn record(&self, body: impl ToString) -> Answer {
+        self.post("/transactions", body)
+    }
+
+    /// Posts each amount, as it is spelled, and expects it to count.
+    #[track_caller]
+    pub fn record_amounts(&self, amounts: &[&str]) {
+        for amount in amounts {
+            self.record(format!(r#"{{"amount":{amount}}}"#)).expect(201);
+        }
+    }
+
+    /// The text of `GET /statistics`, with this query.
+    #[track_caller]
+    pub fn statistics(&self, query: &str) -> String {
+        self.get(&format!("/statistics?{query}")).expect(200).text
+    }
+
+    #[track_caller]
+    pub fn count(&self, query: &str) -> u64 {
+        self.get(&format!("/statistics?{query}")).expect(200).json()["count"].as_u64().unwrap()
+    }
+}
+
+impl Answer {
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.text).unwrap()
+    }
+
+    pub fn header(&self, name: &str) -> &str {
+        self.headers.get(name).map_or("", |value| value.to_str().unwrap())
+    }
+
+    #[track_caller]
+    pub fn expect(self, status: u16) -> Self {
+        assert_eq!(self.status, status, "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn expect_error(self, status: u16, code: &str) -> Self {
+        let answer = self.expect(status);
+        assert_eq!(answer.json()["error"]["code"], code, "{}", answer.text);
+        answer
+    }
+
+    /// Expects a 400 `VALIDATION_ERROR` whose first detail has this path.
+    #[track_caller]
+    pub fn expect_invalid(self, path: &str) -> Self {
+        self.expect_error(400, "VALIDATION_ERROR").at(path)
+    }
+
+    #[track_caller]
+    pub fn at(self, path: &str) -> Self {
+        assert_eq!(self.json()["error"]["details"][0]["path"], path, "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn saying(self, words: &str) -> Self {
+        assert!(
+            self.json()["error"]["message"].as_str().unwrap().contains(words),
+            "{words:?} not in {}",
+            self.text
+        );
+        self
+    }
+}

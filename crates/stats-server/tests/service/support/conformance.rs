@@ -1,0 +1,48 @@
+//! Checks a response against the contract.
+
+use super::Answer;
+use jsonschema::Validator;
+use serde_json::{Value, json};
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock, Mutex};
+
+pub static DOCUMENT: LazyLock<Value> =
+    LazyLock::new(|| serde_json::from_str(stats_api::DOCUMENT).unwrap());
+
+pub fn resolve(value: &Value) -> &Value {
+    value["$ref"].as_str().map_or(value, |target| DOCUMENT.pointer(&target[1..]).unwrap())
+}
+
+pub fn assert_conforms(method: &str, target: &str, answer: &Answer) {
+    let path = target.split('?').next().unwrap();
+    let context = format!("{method} {path} answered {} {}", answer.status, answer.text);
+    let responses = &DOCUMENT["paths"][path][method.to_lowercase()]["responses"];
+    let response = match (responses.get(answer.status.to_string()), answer.status) {
+        (Some(response), _) => resolve(response),
+        (None, ..400) if responses.is_null() => return,
+        (None, 404 | 405 | 408 | 500) => &DOCUMENT["components"]["responses"]["Failure"],
+        (None, _) => panic!("the contract does not list this status: {context}"),
+    };
+    let Some(content) = response.get("content") else {
+        return assert_eq!(answer.text, "", "{context}");
+    };
+    let media_type = answer.header("content-type").split(';').next().unwrap();
+    let schema = &content
+        .get(media_type)
+        .unwrap_or_else(|| panic!("undocumented {media_type}: {context}"))["schema"];
+    if media_type == "application/json"
+        && let Err(error) = validator(schema).validate(&answer.json())
+    {
+        panic!("{error} at {}: {context}", error.instance_path());
+    }
+}
+
+fn validator(schema: &Value) -> Arc<Validator> {
+    static COMPILED: LazyLock<Mutex<HashMap<String, Arc<Validator>>>> =
+        LazyLock::new(Mutex::default);
+    let compile = || {
+        let root = json!({ "allOf": [schema], "components": { "schemas": DOCUMENT["components"]["schemas"] } });
+        Arc::new(jsonschema::draft202012::new(&root).unwrap())
+    };
+    COMPILED.lock().unwrap().entry(schema.to_string()).or_insert_with(compile).clone()
+}

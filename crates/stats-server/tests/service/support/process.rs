@@ -1,0 +1,54 @@
+//! The real binary, as a child process.
+
+use super::Client;
+use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+
+pub struct Process {
+    pub client: Client,
+    pub child: Child,
+    log: String,
+    stdout: BufReader<ChildStdout>,
+}
+
+/// The binary, run in `directory` and deaf to the developer's own settings.
+pub fn binary(directory: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_realtime-statistic"));
+    command.current_dir(directory).env_clear();
+    command
+}
+
+impl Process {
+    /// Starts on a free port, and waits for the start-up line.
+    pub fn start(command: &mut Command) -> Self {
+        let mut child = command.args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+        let mut stdout = BufReader::new(child.stdout.take().unwrap());
+        let mut log = String::new();
+        while !log.contains("/docs") {
+            assert_ne!(stdout.read_line(&mut log).unwrap(), 0, "it ended before it served: {log}");
+        }
+        let url =
+            log.split([' ', ',']).find(|word| word.starts_with("http://")).unwrap().to_owned();
+        Self { client: Client::new(url), child, log, stdout }
+    }
+
+    #[cfg(unix)]
+    pub fn send_sigterm(&self) {
+        use rustix::process::{Pid, Signal, kill_process};
+        kill_process(Pid::from_child(&self.child), Signal::TERM).unwrap();
+    }
+
+    /// Waits for the end, and gives all that it logged.
+    pub fn finish(mut self) -> (ExitStatus, String) {
+        self.stdout.read_to_string(&mut self.log).unwrap();
+        (self.child.wait().unwrap(), std::mem::take(&mut self.log))
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
