@@ -7,7 +7,8 @@ info:
     Send transactions, and read their sum, average, maximum, minimum and count over the last 60 seconds.
 
     A window of length W holds exactly the transactions with `now − W < timestamp ≤ now`, to the millisecond,
-    in any order of arrival. Amounts are exact decimals from request to response.
+    in any order of arrival. Amounts are exact decimals from request to response. The *retention* is how long the
+    server keeps transactions, and so the longest window that can be asked for.
 
     Unknown fields, unknown query parameters and anything given twice are refused by name. Every failure is an
     `ErrorResponse`, and a refused request changes nothing.
@@ -48,10 +49,16 @@ paths:
               exact:
                 summary: An amount as a string, which no float can round
                 value: { amount: "90071992547409.93" }
+              keyed:
+                summary: With a currency, keys and an id
+                value: { amount: "12.30", currency: EUR, keys: ["card:81", "merchant:acme"], id: pay_1 }
               expired:
                 summary: Long ago, so answered with 204
                 value: { amount: 12.3, timestamp: 1478192204000 }
       responses:
+        "200":
+          x-variant: Duplicate
+          description: A retry of a known `id`, not counted again.
         "201":
           x-variant: Recorded
           description: Recorded.
@@ -59,20 +66,108 @@ paths:
           x-variant: Expired
           description: Older than the retention, and not recorded.
         "400": { $ref: "#/components/responses/BadRequest" }
+        "409": { $ref: "#/components/responses/IdConflict" }
         "413": { $ref: "#/components/responses/PayloadTooLarge" }
         "415": { $ref: "#/components/responses/UnsupportedMediaType" }
         "422": { $ref: "#/components/responses/BadTimestamp" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteTransactions
       tags: [Transactions]
       summary: Forget everything
-      description: Empties the service. Any body is ignored.
+      description: Forgets all transactions, keys and ids. Any body is ignored.
       responses:
         "204":
           x-variant: Forgotten
           description: Everything is forgotten.
         "400": { $ref: "#/components/responses/BadRequest" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /transactions/batch:
+    post:
+      operationId: recordBatch
+      tags: [Transactions]
+      summary: Record many transactions
+      description: If one is refused, none is recorded, and `details` points at it, as in `/17/amount`.
+      requestBody:
+        required: true
+        x-max-bytes: 8388608
+        description: Up to 10,000 transactions, in at most 8 MiB.
+        content:
+          application/json:
+            schema:
+              $ref: shared-schemas/statistics/Batch.yaml
+            examples:
+              saleAndRefund:
+                summary: A sale and a refund
+                value: [{ amount: 12.3, keys: ["card:81"] }, { amount: -2, keys: ["card:81"] }]
+          application/x-ndjson:
+            schema:
+              $ref: shared-schemas/statistics/BatchLines.yaml
+            examples:
+              saleAndRefund:
+                summary: A sale and a refund
+                value: |
+                  {"amount": 12.3, "keys": ["card:81"]}
+                  {"amount": -2, "keys": ["card:81"]}
+      responses:
+        "200":
+          x-variant: Ok
+          description: The batch is recorded.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/BatchResult.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "409": { $ref: "#/components/responses/IdConflict" }
+        "413": { $ref: "#/components/responses/PayloadTooLarge" }
+        "415": { $ref: "#/components/responses/UnsupportedMediaType" }
+        "422": { $ref: "#/components/responses/BadTimestamp" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /transactions/check:
+    post:
+      operationId: checkTransaction
+      tags: [Transactions]
+      summary: Record a transaction if it keeps within limits
+      description: |
+        Decides on all the limits and records, in one atomic step, so concurrent checks never overshoot.
+
+        **Limits apply within the transaction's currency.** To count across currencies, check without one.
+
+        A denied transaction is not recorded and its `id` may be tried again, unless `recordDenied` is set.
+      requestBody:
+        required: true
+        x-max-bytes: 65536
+        description: The transaction and its limits, in at most 64 KiB.
+        content:
+          application/json:
+            schema:
+              $ref: shared-schemas/statistics/Check.yaml
+            examples:
+              cardAndAddress:
+                summary: 100 a minute per card, and three payments in ten seconds per address
+                value:
+                  transaction: { amount: 10, keys: ["card:81", "ip:a1"] }
+                  limits:
+                    - { key: "card:81", window: 60s, maxSum: 100 }
+                    - { key: "ip:a1", window: 10s, maxCount: 3 }
+      responses:
+        "200":
+          x-variant: Ok
+          description: The decision, whether allowed or denied.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/CheckResult.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "409": { $ref: "#/components/responses/IdConflict" }
+        "413": { $ref: "#/components/responses/PayloadTooLarge" }
+        "415": { $ref: "#/components/responses/UnsupportedMediaType" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
   /statistics:
@@ -81,8 +176,12 @@ paths:
       tags: [Statistics]
       summary: Read the statistics
       description: |
-        The five figures of the window, as JSON numbers written in exact plain decimals. An empty window gives
-        five zeros. If your JSON parser reads numbers as floats, use `/statistics/decimal`.
+        The five figures of the window, as JSON numbers written in exact plain decimals. An empty window or an
+        unknown key gives five zeros. If your JSON parser reads numbers as floats, use `/statistics/decimal`.
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/currency"
+        - $ref: "#/components/parameters/window"
       responses:
         "200":
           x-variant: Ok
@@ -92,6 +191,7 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/Statistics.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
         default: { $ref: "#/components/responses/Failure" }
 
   /statistics/decimal:
@@ -100,6 +200,10 @@ paths:
       tags: [Statistics]
       summary: Read the statistics, with amounts as strings
       description: The same as `/statistics`, for clients that would read JSON numbers as floats.
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/currency"
+        - $ref: "#/components/parameters/window"
       responses:
         "200":
           x-variant: Ok
@@ -109,6 +213,7 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/DecimalStatistics.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
         default: { $ref: "#/components/responses/Failure" }
 
   /health:
@@ -148,6 +253,31 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
 
 components:
+  parameters:
+    key:
+      name: key
+      in: query
+      required: false
+      description: Only the transactions with this key, such as `card:81`. Absent means the total.
+      schema:
+        $ref: shared-schemas/statistics/Key.yaml
+    currency:
+      name: currency
+      x-model: Currency
+      in: query
+      required: false
+      description: Only the transactions in this currency, such as `EUR`. Absent means those sent without one.
+      schema:
+        $ref: shared-schemas/statistics/Currency.yaml
+    window:
+      name: window
+      x-model: Duration
+      in: query
+      required: false
+      description: How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+      schema:
+        $ref: shared-schemas/statistics/Duration.yaml
+
   responses:
     BadRequest:
       description: "`INVALID_JSON`: the body is empty or not JSON. `VALIDATION_ERROR`: the contract does not allow it."
@@ -160,6 +290,14 @@ components:
               code: VALIDATION_ERROR
               message: "/amount: is required"
               details: [{ path: /amount, message: is required }]
+    IdConflict:
+      description: "`ID_CONFLICT`: the `id` is known, with other content."
+      content:
+        application/json:
+          schema:
+            $ref: shared-schemas/common/ErrorResponse.yaml
+          example:
+            error: { code: ID_CONFLICT, message: "/id: was used for another transaction" }
     PayloadTooLarge:
       description: "`PAYLOAD_TOO_LARGE`: the body is over this operation's limit."
       content:
@@ -189,6 +327,27 @@ components:
               code: TIMESTAMP_WRONG_UNIT
               message: "/timestamp: looks like epoch seconds: send epoch milliseconds"
               details: [{ path: /timestamp, message: "looks like epoch seconds: send epoch milliseconds" }]
+    WindowTooLong:
+      description: "`WINDOW_TOO_LONG`: a window is longer than the retention."
+      content:
+        application/json:
+          schema:
+            $ref: shared-schemas/common/ErrorResponse.yaml
+          example:
+            error: { code: WINDOW_TOO_LONG, message: "/window: is longer than the server's retention" }
+    Unavailable:
+      description: "`CAPACITY_EXCEEDED`: there is no room for this now."
+      headers:
+        Retry-After:
+          description: The seconds to wait before trying again.
+          required: true
+          schema: { type: integer, minimum: 1, maximum: 60, examples: [1] }
+      content:
+        application/json:
+          schema:
+            $ref: shared-schemas/common/ErrorResponse.yaml
+          example:
+            error: { code: CAPACITY_EXCEEDED, message: the memory limit is reached }
     Failure:
       description: Any other failure, such as 500 `INTERNAL`, whose cause goes to the server's log only.
       content:

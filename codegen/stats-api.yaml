@@ -1,5 +1,6 @@
 # Options for openapi-generator. `cargo xtask generate` supplies the paths.
 generatorName: rust-axum
+generateAliasAsModel: true
 additionalProperties:
   packageName: realtime-statistic-api
   libraryName: stats_api
@@ -9,7 +10,10 @@ additionalProperties:
 # These schemas need their exact JSON text, so their types are written by hand in the wire crate.
 schemaMappings:
   Amount: Amount
+  Count: Count
+  Currency: Currency
+  Duration: Duration
   Figure: Figure
   FigureText: FigureText
+  LimitWindow: LimitWindow
   Timestamp: Timestamp
-  Count: Count

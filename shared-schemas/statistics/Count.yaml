@@ -1,4 +1,5 @@
-description: The number of transactions.
+description: A number of transactions.
+x-hint: send a whole number from 0 to 9007199254740991
 type: integer
 format: int64
 minimum: 0

@@ -12,7 +12,7 @@ oneOf:
     pattern: '^([0-9]{1,19}|[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt ][0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?([Zz]|[+-][0-9]{2}:?[0-9]{2}))$'
     maxLength: 1000
     x-hint: >-
-      send epoch milliseconds, or an RFC 3339 time such as "2026-07-17T09:59:51.312Z". It must end in an offset
-      (Z or +02:00), because a time without one is ambiguous
+      send epoch milliseconds as digits only, or an RFC 3339 time such as "2026-07-17T09:59:51.312Z". That needs
+      the date, the time with its seconds, and an offset written Z, +02:00 or +0200, without which it is ambiguous
   - type: "null"
 examples: [1478192204000, "2016-11-03T16:56:44.000Z"]

@@ -1,37 +1,43 @@
 //! Reads a request body, within its limits.
 
 use crate::ApiError;
+use crate::media::Media;
 use crate::schema::Schema;
 use axum::body::{Body, HttpBody};
 use axum::extract::Request;
-use axum::http::header::{CONTENT_ENCODING, CONTENT_TYPE};
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::StatusCode;
 use bytes::Bytes;
-use encoding_rs::{Encoding, UTF_8};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
-use mime::Mime;
 use serde::de::DeserializeOwned;
+use std::sync::Arc;
 use std::time::Duration;
 
 const READ_TIMEOUT: Duration = Duration::from_secs(30);
 
+/// A larger body is decoded on a thread of its own, as it would hold up other requests for milliseconds.
+const MAX_INLINE_BYTES: usize = 64 * 1024;
+
 pub(crate) struct BodyRules {
-    pub schema: Schema,
+    pub schema: Arc<Schema>,
     pub max_bytes: usize,
+    /// The body, an array, may also come as one item per line.
+    pub takes_lines: bool,
 }
 
 impl BodyRules {
-    pub async fn decode<T: DeserializeOwned>(&self, request: Request) -> Result<T, ApiError> {
-        let encoding = json_encoding(request.headers())?;
+    pub async fn decode<T: DeserializeOwned + Send + 'static>(
+        &self,
+        request: Request,
+    ) -> Result<T, ApiError> {
+        let media = Media::of(request.headers(), self.takes_lines)?;
         let bytes = self.read(request.into_body()).await?;
-        let (text, encoding, malformed) = encoding.decode(&bytes);
-        if malformed {
-            return Err(ApiError::invalid_json(format_args!(
-                "the body is not valid {}: send UTF-8",
-                encoding.name()
-            )));
+        if bytes.len() <= MAX_INLINE_BYTES {
+            return self.schema.decode(&media.json_text(&bytes)?);
         }
-        self.schema.decode(&text)
+        let schema = self.schema.clone();
+        tokio::task::spawn_blocking(move || schema.decode(&media.json_text(&bytes)?))
+            .await
+            .map_err(ApiError::internal)?
     }
 
     async fn read(&self, body: Body) -> Result<Bytes, ApiError> {
@@ -54,25 +60,4 @@ impl BodyRules {
             }
         }
     }
-}
-
-fn json_encoding(headers: &HeaderMap) -> Result<&'static Encoding, ApiError> {
-    let unsupported = |message: &str| {
-        ApiError::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "UNSUPPORTED_MEDIA_TYPE", message)
-    };
-    if headers.get(CONTENT_ENCODING).is_some_and(|coding| coding != "identity") {
-        return Err(unsupported("send the body uncompressed, without Content-Encoding"));
-    }
-    let media_type = headers
-        .get(CONTENT_TYPE)
-        .and_then(|header| header.to_str().ok()?.parse::<Mime>().ok())
-        .filter(|media| {
-            media.type_() == mime::APPLICATION
-                && media.suffix().unwrap_or(media.subtype()) == mime::JSON
-        })
-        .ok_or_else(|| unsupported("send the header Content-Type: application/json"))?;
-    media_type.get_param(mime::CHARSET).map_or(Ok(UTF_8), |charset| {
-        Encoding::for_label(charset.as_str().as_bytes())
-            .ok_or_else(|| unsupported("the charset is unknown: send UTF-8"))
-    })
 }

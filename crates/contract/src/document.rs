@@ -108,7 +108,9 @@ impl Contract {
         let max_bytes =
             body.extensions.as_ref().and_then(|extensions| extensions.get("x-max-bytes")?.as_u64());
         Ok(BodyRules {
-            schema: Schema::compile(&json["content"]["application/json"]["schema"], &self.json)?,
+            schema: Schema::compile(&json["content"]["application/json"]["schema"], &self.json)?
+                .into(),
+            takes_lines: body.content.contains_key("application/x-ndjson"),
             max_bytes: max_bytes
                 .ok_or_else(|| ContractError("a request body lacks x-max-bytes".into()))?
                 as usize,

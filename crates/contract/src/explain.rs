@@ -14,12 +14,16 @@ pub(crate) fn details(error: &ValidationError<'_>, source: &Value) -> Vec<Detail
     let schema_path =
         error.schema_path().as_str().rsplit_once('/').map_or("", |(schema, _keyword)| schema);
     let schema = source.pointer(schema_path).unwrap_or(&Value::Null);
+    let hint = schema["x-hint"].as_str();
     if let Kind::OneOfNotValid { context } | Kind::AnyOf { context } = error.kind()
-        && let Some(branch) = context.iter().find(|branch| !is_other_type(branch, path))
+        && let Some(branch) = context
+            .iter()
+            .find(|branch| !is_other_type(branch, path))
+            .or(context.first().filter(|_| hint.is_none()))
     {
         return branch.iter().flat_map(|error| details(error, source)).take(MAX_DETAILS).collect();
     }
-    let message = match (error.kind(), schema["x-hint"].as_str()) {
+    let message = match (error.kind(), hint) {
         (Kind::Required { property }, _) => {
             return vec![Detail::new(
                 pointer(path, property.as_str().unwrap_or_default()),

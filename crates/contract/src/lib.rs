@@ -9,6 +9,8 @@ mod docs;
 mod document;
 mod error;
 mod explain;
+mod media;
+mod ndjson;
 mod operation;
 mod query;
 pub mod respond;

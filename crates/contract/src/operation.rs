@@ -25,7 +25,10 @@ impl Operation {
     }
 
     /// The body, read and validated.
-    pub async fn body<T: DeserializeOwned>(&self, request: Request) -> Result<T, ApiError> {
+    pub async fn body<T: DeserializeOwned + Send + 'static>(
+        &self,
+        request: Request,
+    ) -> Result<T, ApiError> {
         let rules = self
             .body
             .as_ref()

@@ -1,8 +1,8 @@
 //! Validates JSON text against a schema, then decodes it.
 
-use crate::error::pointer;
+use crate::error::{cause, pointer};
 use crate::{ApiError, ContractError, Detail, explain};
-use jsonschema::json::JsonText;
+use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 use jsonschema::{Draft, PatternOptions, Validator};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Value, json};
@@ -43,6 +43,9 @@ impl Schema {
         let document =
             JsonText::parse(text.as_bytes()).map_err(|error| unreadable::<T>(text, &error))?;
         if !self.validator.is_valid(document.root()) {
+            if let Some(path) = reserved_name(document.root()) {
+                return Err(ApiError::validation([Detail::new(path, "is unknown: leave it out")]));
+            }
             let errors: Vec<_> = if text.len() <= MAX_FULLY_EXPLAINED_BYTES {
                 self.validator.iter_errors(document.root()).collect()
             } else {
@@ -75,10 +78,23 @@ fn admit_exact_bounds(schema: &mut Value) {
     }
 }
 
+/// The path to a field with a name that serde_json reserves. jsonschema panics if it has to quote such an object.
+fn reserved_name(node: JsonTextNode<'_>) -> Option<String> {
+    if let Some(array) = node.as_array() {
+        return array
+            .elements()
+            .enumerate()
+            .find_map(|(index, item)| Some(format!("/{index}{}", reserved_name(item)?)));
+    }
+    node.as_object()?.members().find_map(|(name, value)| {
+        let rest =
+            if name.starts_with("$serde_json::") { String::new() } else { reserved_name(value)? };
+        Some(pointer("", &name) + &rest)
+    })
+}
+
 fn unreadable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> ApiError {
-    if text.trim().is_empty() {
-        ApiError::invalid_json("the body is empty: send JSON")
-    } else if error.to_string().starts_with("recursion limit") {
+    if cause(error).starts_with("recursion limit") {
         ApiError::invalid_json("the body is nested too deeply: the limit is 127 levels")
     } else if serde_json::from_str::<IgnoredAny>(text).is_ok() {
         // Well-formed, but with a value that cannot be held, such as 1e999.
@@ -90,22 +106,25 @@ fn unreadable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> Api
 
 /// Decodes once more, this time tracking the path, to say where it went wrong.
 fn undecodable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> ApiError {
-    let Err(located) =
-        serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text))
-    else {
-        return ApiError::validation([Detail::new("", error)]);
-    };
-    let path = located.path().iter().fold(String::new(), |path, segment| match segment {
-        Segment::Seq { index } => format!("{path}/{index}"),
-        Segment::Map { key } => pointer(&path, key),
-        Segment::Enum { .. } | Segment::Unknown => path,
-    });
-    let message = located.inner().to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    let (path, message) = first_fault::<T>(text)
+        .or_else(|| first_fault::<Value>(text))
+        .unwrap_or_else(|| (String::new(), error.to_string()));
     ApiError::validation([match message.strip_prefix("duplicate field `") {
         Some(name) => {
             Detail::new(pointer(&path, name.trim_end_matches('`')), "is given twice: send it once")
         }
         None => Detail::new(path, message),
     }])
+}
+
+fn first_fault<T: DeserializeOwned>(text: &str) -> Option<(String, String)> {
+    let fault =
+        serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text))
+            .err()?;
+    let path = fault.path().iter().fold(String::new(), |path, segment| match segment {
+        Segment::Seq { index } => format!("{path}/{index}"),
+        Segment::Map { key } => pointer(&path, key),
+        Segment::Enum { .. } | Segment::Unknown => path,
+    });
+    Some((path, cause(fault.inner())))
 }

@@ -4,6 +4,93 @@ use crate::models;
 use serde::{Deserialize, Serialize};
 pub use stats_wire::*;
 
+/// The query parameters of `GET /statistics/decimal`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct GetDecimalStatisticsQuery {
+    /// Only the transactions with this key, such as `card:81`. Absent means the total.
+    #[serde(rename = "key")]
+    pub key: Option<String>,
+    /// Only the transactions in this currency, such as `EUR`. Absent means those sent without one.
+    #[serde(rename = "currency")]
+    pub currency: Option<models::Currency>,
+    /// How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+    #[serde(rename = "window")]
+    pub window: Option<models::Duration>,
+}
+
+/// The query parameters of `GET /statistics`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct GetStatisticsQuery {
+    /// Only the transactions with this key, such as `card:81`. Absent means the total.
+    #[serde(rename = "key")]
+    pub key: Option<String>,
+    /// Only the transactions in this currency, such as `EUR`. Absent means those sent without one.
+    #[serde(rename = "currency")]
+    pub currency: Option<models::Currency>,
+    /// How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+    #[serde(rename = "window")]
+    pub window: Option<models::Duration>,
+}
+
+/// Transactions to record together, all or nothing.
+pub type Batch = Vec<models::Transaction>;
+
+/// A `Batch` with one `Transaction` on each line. CRLF and blank lines are fine.
+pub type BatchLines = String;
+
+/// What became of a batch's transactions. The three add up to its length.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct BatchResult {
+    /// Recorded.
+    #[serde(rename = "accepted")]
+    pub accepted: models::Count,
+    /// Retries of a known `id`, not counted again.
+    #[serde(rename = "duplicates")]
+    pub duplicates: models::Count,
+    /// Older than the retention, and not recorded.
+    #[serde(rename = "expired")]
+    pub expired: models::Count,
+}
+
+/// A transaction, and the limits that it must keep within to be recorded.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Check {
+    #[serde(rename = "transaction")]
+    pub transaction: models::CheckedTransaction,
+    /// All are decided in one atomic step.
+    #[serde(rename = "limits")]
+    pub limits: Vec<models::Limit>,
+    /// Record the transaction even if it is denied, so that attempts count. Absent means false.
+    #[serde(rename = "recordDenied", skip_serializing_if = "Option::is_none")]
+    pub record_denied: Option<bool>,
+}
+
+/// The decision on a check. A retry of a recorded `id` gets its first decision again.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CheckResult {
+    /// No limit was exceeded, and the transaction is recorded.
+    #[serde(rename = "allowed")]
+    pub allowed: bool,
+    /// One entry per limit, in the order of the request.
+    #[serde(rename = "limits")]
+    pub limits: Vec<models::LimitResult>,
+}
+
+/// A transaction that happens now. It takes no `timestamp`, because back-dating would dodge a limit.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct CheckedTransaction {
+    #[serde(rename = "amount")]
+    pub amount: models::Amount,
+    /// The namespace that it counts in. Without one, it counts only where none is asked for.
+    #[serde(rename = "currency", skip_serializing_if = "Option::is_none")]
+    pub currency: Option<models::Currency>,
+    #[serde(rename = "keys", skip_serializing_if = "Option::is_none")]
+    pub keys: Option<models::Keys>,
+    /// Makes a retry count once. Without ids, equal transactions all count.
+    #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
 /// The five figures of a window, with the amounts as strings. All are zero when it is empty.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct DecimalStatistics {
@@ -36,6 +123,8 @@ pub enum ErrorCode {
     MethodNotAllowed,
     #[serde(rename = "REQUEST_TIMEOUT")]
     RequestTimeout,
+    #[serde(rename = "ID_CONFLICT")]
+    IdConflict,
     #[serde(rename = "PAYLOAD_TOO_LARGE")]
     PayloadTooLarge,
     #[serde(rename = "UNSUPPORTED_MEDIA_TYPE")]
@@ -44,8 +133,12 @@ pub enum ErrorCode {
     TimestampInFuture,
     #[serde(rename = "TIMESTAMP_WRONG_UNIT")]
     TimestampWrongUnit,
+    #[serde(rename = "WINDOW_TOO_LONG")]
+    WindowTooLong,
     #[serde(rename = "INTERNAL")]
     Internal,
+    #[serde(rename = "CAPACITY_EXCEEDED")]
+    CapacityExceeded,
 }
 
 impl From<ErrorCode> for &'static str {
@@ -56,11 +149,14 @@ impl From<ErrorCode> for &'static str {
             ErrorCode::NotFound => "NOT_FOUND",
             ErrorCode::MethodNotAllowed => "METHOD_NOT_ALLOWED",
             ErrorCode::RequestTimeout => "REQUEST_TIMEOUT",
+            ErrorCode::IdConflict => "ID_CONFLICT",
             ErrorCode::PayloadTooLarge => "PAYLOAD_TOO_LARGE",
             ErrorCode::UnsupportedMediaType => "UNSUPPORTED_MEDIA_TYPE",
             ErrorCode::TimestampInFuture => "TIMESTAMP_IN_FUTURE",
             ErrorCode::TimestampWrongUnit => "TIMESTAMP_WRONG_UNIT",
+            ErrorCode::WindowTooLong => "WINDOW_TOO_LONG",
             ErrorCode::Internal => "INTERNAL",
+            ErrorCode::CapacityExceeded => "CAPACITY_EXCEEDED",
         }
     }
 }
@@ -118,6 +214,42 @@ impl From<HealthStatus> for &'static str {
     }
 }
 
+/// The sender's name for a transaction, remembered for the server's `--id-retention` from its arrival. A retry must have the same content, compared by value, with the keys in any order.
+pub type Id = String;
+
+/// Anything to count by, such as a card or a merchant. It is opaque and case-sensitive, in any script.
+pub type Key = String;
+
+/// The transaction counts once in the total, and once under each distinct key.
+pub type Keys = Vec<String>;
+
+/// A ceiling on one key, or on the total, **within the transaction's currency**. It is exceeded if the window with this transaction in it would be above `maxSum` or `maxCount`; reaching one exactly is allowed.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct Limit {
+    /// One of the transaction's `keys`. Without it, the limit applies to the total.
+    #[serde(rename = "key", skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
+    #[serde(rename = "window", skip_serializing_if = "Option::is_none")]
+    pub window: Option<models::LimitWindow>,
+    /// The highest sum. Sums are net, so a refund makes room, and never itself exceeds this.
+    #[serde(rename = "maxSum", skip_serializing_if = "Option::is_none")]
+    pub max_sum: Option<models::Amount>,
+    /// The most transactions.
+    #[serde(rename = "maxCount", skip_serializing_if = "Option::is_none")]
+    pub max_count: Option<models::Count>,
+}
+
+/// How one limit fared.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct LimitResult {
+    /// The window with this transaction in it is, or would be, above the limit.
+    #[serde(rename = "exceeded")]
+    pub exceeded: bool,
+    /// The limit's window afterwards.
+    #[serde(rename = "statistics")]
+    pub statistics: models::Statistics,
+}
+
 /// The five figures of a window. All are zero when it is empty.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Statistics {
@@ -144,4 +276,12 @@ pub struct Transaction {
     pub amount: models::Amount,
     #[serde(rename = "timestamp", skip_serializing_if = "Option::is_none")]
     pub timestamp: Option<models::Timestamp>,
+    /// The namespace that it counts in. Without one, it counts only where none is asked for.
+    #[serde(rename = "currency", skip_serializing_if = "Option::is_none")]
+    pub currency: Option<models::Currency>,
+    #[serde(rename = "keys", skip_serializing_if = "Option::is_none")]
+    pub keys: Option<models::Keys>,
+    /// Makes a retry count once. Without ids, equal transactions all count.
+    #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
 }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use store::{Store, SystemClock};
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
-use tracing_subscriber::filter::LevelFilter;
 
 fn main() -> ExitCode {
     match run() {
@@ -23,10 +22,10 @@ fn main() -> ExitCode {
 #[tokio::main]
 async fn run() -> Result<()> {
     let settings = Settings::load(&Sources::of_process())?;
+    // On top of the default, so that a RUST_LOG meant for another program does not silence this one.
+    let directives = format!("info,{}", std::env::var("RUST_LOG").unwrap_or_default());
     tracing_subscriber::fmt()
-        .with_env_filter(
-            EnvFilter::builder().with_default_directive(LevelFilter::INFO.into()).from_env_lossy(),
-        )
+        .with_env_filter(EnvFilter::new(directives))
         .with_ansi(std::io::stdout().is_terminal())
         .with_target(false)
         .init();
@@ -34,7 +33,7 @@ async fn run() -> Result<()> {
 
     let termination = contract::termination().context("could not listen for signals")?;
     let listener = bind(&settings).await?;
-    let store = Arc::new(Store::in_memory(settings.engine, Arc::new(SystemClock)));
+    let store = Store::in_memory(settings.engine, Arc::new(SystemClock));
     let router = realtime_statistic::router(&settings, store)?;
     let url = format!("http://{}", listener.local_addr()?);
     tracing::info!("serving a window of {} at {url}, Swagger UI at {url}/docs", settings.window);

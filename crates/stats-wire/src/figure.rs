@@ -1,6 +1,6 @@
 //! The schemas `Figure` and `FigureText`.
 
-use crate::scalar;
+use crate::{Parsed, scalar};
 use serde::{Serialize, Serializer};
 use window::Decimal;
 
@@ -9,17 +9,10 @@ use window::Decimal;
 pub struct Figure(pub Decimal);
 
 /// A result, written as a JSON string.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct FigureText(pub Decimal);
+pub type FigureText = Parsed<Decimal>;
 
 impl Serialize for Figure {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         scalar::write_number(&self.0, serializer)
-    }
-}
-
-impl Serialize for FigureText {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0)
     }
 }

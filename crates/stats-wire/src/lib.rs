@@ -3,14 +3,15 @@
 //! Each is read from, or written as, its exact JSON text. What spellings are allowed is for the schema to say;
 //! these types only give the allowed ones their value.
 
-mod amount;
+mod count;
+mod duration;
 mod figure;
+mod parsed;
 mod scalar;
 mod timestamp;
 
-pub use amount::Amount;
+pub use count::Count;
+pub use duration::{Duration, LimitWindow};
 pub use figure::{Figure, FigureText};
+pub use parsed::{Amount, Currency, Parsed};
 pub use timestamp::Timestamp;
-
-/// The schema `Count`.
-pub type Count = u64;

@@ -1,11 +1,10 @@
 //! A stretch of time that caches its summary, and splits into sixteen finer ones once it is busy.
 //!
-//! Time is counted in ticks here. A bucket of level L spans 16^L ticks and starts at a multiple of that.
+//! A bucket of level L spans 16^L ticks and starts at a multiple of that.
 
 use crate::sparse::{SLOTS, Sparse, insert_exact};
-use crate::{Amount, Summary};
-
-pub(crate) type Tick = i64;
+use crate::timeline::{Tick, Ticks};
+use crate::{Amount, Summary, cost};
 
 const BITS_PER_LEVEL: u32 = SLOTS.ilog2();
 
@@ -18,13 +17,6 @@ pub(crate) const MAX_ENTRIES: usize = 32;
 pub(crate) struct Entry {
     pub tick: Tick,
     pub amount: Amount,
-}
-
-/// The ticks `first..=last`.
-#[derive(Clone, Copy)]
-pub(crate) struct Ticks {
-    pub first: Tick,
-    pub last: Tick,
 }
 
 /// The number of the bucket of `level` that holds `tick`.
@@ -46,7 +38,7 @@ fn slot(tick: Tick, level: u32) -> u32 {
 pub(crate) fn summarize_entries(entries: &[Entry], ticks: Ticks, into: &mut Summary) {
     entries
         .iter()
-        .filter(|entry| (ticks.first..=ticks.last).contains(&{ entry.tick }))
+        .filter(|entry| ticks.contains(entry.tick))
         .for_each(|entry| into.add(entry.amount));
 }
 
@@ -80,10 +72,11 @@ impl Bucket {
         Self { summary: Summary::default(), content }
     }
 
-    /// Returns whether the entry took new room, rather than merging into a cell.
-    pub fn insert(&mut self, level: u32, entry: Entry) -> bool {
+    /// Returns the logical bytes that the entry took.
+    pub fn insert(&mut self, level: u32, entry: Entry) -> u64 {
         let mut bucket = self;
-        for level in (1..=level).rev() {
+        let mut level = level;
+        loop {
             bucket.split_if_full(level);
             bucket.summary.add(entry.amount);
             match &mut bucket.content {
@@ -91,20 +84,33 @@ impl Bucket {
                     bucket = buckets
                         .get_or_insert_with(slot(entry.tick, level), || Self::new(level - 1))
                         .0;
+                    level -= 1;
                 }
                 Content::Cells(cells) => {
                     let (cell, created) =
                         cells.get_or_insert_with(slot(entry.tick, level), Summary::default);
                     cell.add(entry.amount);
-                    return created;
+                    return if created { cost::CELL } else { 0 };
                 }
                 Content::Entries(entries) => {
+                    // The first entry of a tick pays for the cell that it will become.
+                    let is_first = entries.iter().all(|other| other.tick != entry.tick);
                     insert_exact(entries, entries.len(), entry);
-                    break;
+                    return if is_first { cost::CELL } else { cost::ENTRY };
                 }
             }
         }
-        true
+    }
+
+    /// Whether an entry at `tick`, which must be within this bucket, would merge into a cell.
+    pub fn has_cell(&self, level: u32, tick: Tick) -> bool {
+        match &self.content {
+            Content::Entries(_) => false,
+            Content::Cells(cells) => cells.get(slot(tick, level)).is_some(),
+            Content::Buckets(buckets) => {
+                buckets.get(slot(tick, level)).is_some_and(|child| child.has_cell(level - 1, tick))
+            }
+        }
     }
 
     fn split_if_full(&mut self, level: u32) {

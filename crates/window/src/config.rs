@@ -1,6 +1,8 @@
 //! What an engine is set up with.
 
-use crate::Span;
+use crate::bucket::MAX_ENTRIES;
+use crate::timeline::Timeline;
+use crate::{Span, cost};
 
 /// The settings that decisions depend on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -8,13 +10,33 @@ use crate::Span;
 pub struct Config {
     /// How long transactions are kept, and so the longest window that can be read.
     pub retention: Span,
+    /// The width of a cell. A window includes the whole cell that its edge falls in.
+    pub resolution: Span,
+    /// How long an id is remembered, from its arrival.
+    pub id_retention: Span,
     /// How far ahead a timestamp may be and still be recorded as now.
     pub max_skew: Span,
+    /// The logical bytes that cells, keys and ids may take together.
+    pub memory_limit: u64,
 }
 
 impl Config {
-    /// Keeps transactions for `retention`, and allows two seconds of skew.
+    /// Keeps transactions for `retention` at a resolution of 1 ms, and ids for as long but at least ten minutes.
+    /// Allows two seconds of skew, and 1 GiB.
     pub fn new(retention: Span) -> Self {
-        Self { retention, max_skew: Span::from_secs(2) }
+        Self {
+            retention,
+            resolution: Span::from_millis(1),
+            id_retention: retention.max(Span::from_secs(600)),
+            max_skew: Span::from_secs(2),
+            memory_limit: 1 << 30,
+        }
+    }
+
+    /// About the logical bytes of one series that has a transaction in every cell.
+    pub fn busiest_series_bytes(&self) -> u64 {
+        // Each bucket of 256 cells has held plain entries before it split.
+        let per_cell = cost::CELL + cost::ENTRY * MAX_ENTRIES as u64 / 256;
+        (Timeline::at(0, self).span() as u64).saturating_mul(per_cell)
     }
 }

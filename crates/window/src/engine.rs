@@ -1,20 +1,30 @@
 //! The state, and how time and facts change it.
 
-use crate::bucket::{Entry, Ticks};
-use crate::ring::Ring;
-use crate::{Config, Fact, Millis, Span, Summary};
+use crate::bucket::Entry;
+use crate::ids::{Ids, Remembered};
+use crate::keys::Keys;
+use crate::ledger::Ledger;
+use crate::series::Series;
+use crate::shards::SHARDS;
+use crate::timeline::{Ticks, Timeline, second_from};
+use crate::{Config, Currency, Fact, Millis, Record, Scope, Span, Summary, WindowTooLong, cost};
+use std::collections::BTreeMap;
 
 /// The end of the year 9999. Clocks are held to this and to the epoch, so that no sum of times can overflow.
 const END_OF_TIME: Millis = 253_402_300_800_000;
 
-/// The transactions of the retention period.
+/// The transactions of the retention period, by currency and key, and the ids that they came with.
 ///
-/// A record takes constant time. A read merges at most 17 buckets, and 32 more per factor of 16 in the retention.
-/// Memory is at most one cell per millisecond of retention, however many transactions there are.
+/// A record takes constant time. A read merges at most 17 buckets, and 32 more per factor of 16 in the number of
+/// cells. A series holds at most about retention ÷ resolution cells, however many transactions there are.
 pub struct Engine {
     pub(crate) config: Config,
-    pub(crate) now: Millis,
-    total: Ring,
+    pub(crate) timeline: Timeline,
+    pub(crate) ids: Ids,
+    pub(crate) ledger: Ledger,
+    totals: BTreeMap<Option<Currency>, Series>,
+    keys: Keys,
+    next_to_sweep: usize,
 }
 
 /// What [`Engine::advance`] made of the wall clock.
@@ -29,35 +39,51 @@ pub enum ClockMove {
     FarBehind,
 }
 
-/// A read asked for more than is kept.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[error("is longer than the retention: ask for at most {retention}")]
-pub struct WindowTooLong {
-    /// The longest window that can be read.
-    pub retention: Span,
+/// What an engine holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Usage {
+    /// The logical bytes that count against the memory limit.
+    pub bytes: u64,
+    /// The keys in memory, among them any that have expired since their last sweep.
+    pub keys: usize,
+    /// The ids in memory, likewise.
+    pub ids: usize,
 }
 
 impl Engine {
+    /// This many calls of [`Self::sweep`] visit everything once.
+    pub const SWEEP_STEPS: usize = SHARDS;
+
     /// An empty engine whose time is the epoch.
     pub fn new(config: Config) -> Self {
-        let span = config.retention.millis();
-        Self { config, now: 0, total: Ring::new(span, 1 - span) }
+        Self {
+            config,
+            timeline: Timeline::at(0, &config),
+            ids: Ids::new(),
+            ledger: Ledger::default(),
+            totals: BTreeMap::new(),
+            keys: Keys::new(),
+            next_to_sweep: 0,
+        }
     }
 
     /// The engine's time.
     pub fn now(&self) -> Millis {
-        self.now
+        self.timeline.now
     }
 
     /// Moves the engine's time to `wall`, unless that is backwards: nothing expired ever returns.
     pub fn advance(&mut self, wall: Millis) -> ClockMove {
         let wall = wall.clamp(0, END_OF_TIME);
-        if wall < self.now {
-            let far = self.now - wall > self.config.retention.millis();
+        if wall < self.now() {
+            let far = self.now() - wall > self.config.retention.millis();
             return if far { ClockMove::FarBehind } else { ClockMove::Held };
         }
-        self.now = wall;
-        self.total.remove_before(self.ticks(self.config.retention).first);
+        if wall > self.now() {
+            self.timeline = Timeline::at(wall, &self.config);
+            self.ledger.release_through(self.timeline.second());
+        }
         ClockMove::Followed
     }
 
@@ -70,26 +96,73 @@ impl Engine {
             }
             Fact::Recorded { at, records } => {
                 self.advance(*at);
-                let live = self.ticks(self.config.retention);
-                for record in records {
-                    let tick = record.time(*at);
-                    if (live.first..=live.last).contains(&tick) {
-                        self.total.insert(Entry { tick, amount: record.transaction.amount });
-                    }
-                }
+                records.iter().for_each(|record| self.insert(record, *at));
             }
         }
     }
 
-    /// The summary of the transactions with `now − window < time ≤ now`.
-    pub fn read(&self, window: Span) -> Result<Summary, WindowTooLong> {
-        if window > self.config.retention {
-            return Err(WindowTooLong { retention: self.config.retention });
+    fn insert(&mut self, record: &Record, arrival: Millis) {
+        let Self { timeline, ledger, .. } = self;
+        let transaction = &record.transaction;
+        let entry = Entry { tick: timeline.tick(record.time(arrival)), amount: transaction.amount };
+        if timeline.live.contains(entry.tick) {
+            self.totals.entry(transaction.currency).or_default().insert(entry, 0, timeline, ledger);
+            for key in &transaction.keys {
+                self.keys.insert(transaction.currency, key, entry, timeline, ledger);
+            }
         }
-        Ok(self.total.summarize(self.ticks(window)))
+        let until = arrival.saturating_add(self.config.id_retention.millis());
+        if until > timeline.now
+            && let Some(fingerprint) = self.ids.fingerprint(transaction)
+        {
+            self.ids.insert(Remembered { fingerprint, until, exceeded: record.exceeded });
+            ledger.charge(second_from(until), cost::ID);
+        }
     }
 
-    fn ticks(&self, window: Span) -> Ticks {
-        Ticks { first: self.now - window.millis() + 1, last: self.now }
+    /// The summary of the scope's transactions with `now − window < time ≤ now`.
+    pub fn read(&self, scope: Scope<'_>, window: Span) -> Result<Summary, WindowTooLong> {
+        let ticks = self.ticks(window)?;
+        Ok(self.series(scope).map(|series| series.summarize(ticks)).unwrap_or_default())
+    }
+
+    pub(crate) fn ticks(&self, window: Span) -> Result<Ticks, WindowTooLong> {
+        let retention = self.config.retention;
+        if window > retention {
+            Err(WindowTooLong { retention })
+        } else {
+            Ok(self.timeline.window(window))
+        }
+    }
+
+    pub(crate) fn series(&self, scope: Scope<'_>) -> Option<&Series> {
+        match scope.key {
+            Some(key) => self.keys.get(scope.currency, key),
+            None => self.totals.get(&scope.currency),
+        }
+    }
+
+    /// Frees the expired part of a thousandth of the keys and ids. No answer or decision depends on it.
+    pub fn sweep(&mut self) {
+        let shard = self.next_to_sweep;
+        self.next_to_sweep = (shard + 1) % SHARDS;
+        self.keys.sweep(shard, &self.timeline);
+        self.ids.sweep(shard, &self.timeline);
+        if shard == 0 {
+            self.totals.retain(|_, series| series.sweep(&self.timeline).is_some());
+        }
+    }
+
+    /// Moves everything out, leaving an empty engine at the same time. Freeing a million keys takes a while, so
+    /// do this before applying a [`Fact::Cleared`], and drop the result where nobody waits.
+    pub fn take(&mut self) -> Self {
+        let mut empty = Self::new(self.config);
+        empty.advance(self.now());
+        std::mem::replace(self, empty)
+    }
+
+    /// What it holds.
+    pub fn usage(&self) -> Usage {
+        Usage { bytes: self.ledger.used(), keys: self.keys.len(), ids: self.ids.len() }
     }
 }

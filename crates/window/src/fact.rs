@@ -22,9 +22,15 @@ pub enum Fact {
 /// An accepted transaction.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Record {
-    /// The transaction as it was submitted.
+    /// The transaction as it was submitted, but with its keys sorted and distinct.
     pub transaction: Transaction,
+    /// The decision that a retry of its id gets. Not empty only for a denied check that was recorded anyway.
+    pub exceeded: Exceeded,
 }
+
+/// Which of a check's limits were exceeded: bit n stands for limit n.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Exceeded(pub u64);
 
 impl Record {
     /// When it counts, given when it arrived: a missing or skewed timestamp means then.

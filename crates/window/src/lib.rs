@@ -5,7 +5,7 @@
 //! the facts can rebuild the engine by applying them again.
 //!
 //! ```
-//! use window::{Config, Engine, Span, Transaction};
+//! use window::{Config, Engine, Scope, Span, Transaction};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let minute = Span::from_secs(60);
@@ -15,35 +15,49 @@
 //!     let decision = engine.decide(vec![Transaction::new(amount.parse()?)])?;
 //!     decision.fact.iter().for_each(|fact| engine.apply(fact));
 //! }
-//! assert_eq!(engine.read(minute)?.sum().to_string(), "0.3");
+//! assert_eq!(engine.read(Scope::default(), minute)?.sum().to_string(), "0.3");
 //!
 //! engine.advance(1_800_000_060_000);
-//! assert_eq!(engine.read(minute)?.count(), 0);
+//! assert_eq!(engine.read(Scope::default(), minute)?.count(), 0);
 //! # Ok(())
 //! # }
 //! ```
 
 mod amount;
 mod bucket;
+mod check;
 mod config;
+mod cost;
+mod currency;
 mod decide;
 mod decimal;
 mod engine;
 mod fact;
+mod ids;
+mod keys;
+mod ledger;
 mod number_text;
+mod refusal;
 mod ring;
+mod room;
+mod series;
+mod shards;
 mod sparse;
 mod summary;
 mod time;
+mod timeline;
 mod transaction;
 
 pub use amount::{Amount, AmountError};
+pub use check::{Check, Limit, LimitState, Verdict};
 pub use config::Config;
-pub use decide::{Decision, Reason, Refusal, Tally};
+pub use currency::{Currency, CurrencyError};
+pub use decide::{Decision, Tally};
 pub use decimal::Decimal;
-pub use engine::{ClockMove, Engine, WindowTooLong};
-pub use fact::{Fact, Record};
+pub use engine::{ClockMove, Engine, Usage};
+pub use fact::{Exceeded, Fact, Record};
 pub use number_text::whole_number;
+pub use refusal::{LimitFault, Refusal, TransactionFault, WindowTooLong};
 pub use summary::Summary;
 pub use time::{Millis, Span, SpanError, TimeUnit, Timestamp};
-pub use transaction::Transaction;
+pub use transaction::{Scope, Transaction};

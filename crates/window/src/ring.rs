@@ -1,7 +1,8 @@
 //! The ring buffer: a fixed circle of coarse buckets that time moves around.
 
 use crate::Summary;
-use crate::bucket::{Bucket, Entry, Tick, Ticks, bucket_number, bucket_ticks};
+use crate::bucket::{Bucket, Entry, bucket_number, bucket_ticks};
+use crate::timeline::{Tick, Ticks};
 
 /// The live ticks span at most this many bucket widths.
 const LIVE_BUCKETS: i64 = 16;
@@ -35,10 +36,21 @@ impl Ring {
         }
     }
 
-    /// Adds an entry within the span from the horizon. Returns whether it took new room.
-    pub fn insert(&mut self, entry: Entry) -> bool {
+    /// Adds an entry within the span from the horizon. Returns the logical bytes that it took.
+    pub fn insert(&mut self, entry: Entry) -> u64 {
         self.newest = self.newest.max(entry.tick);
         self.slots[slot(bucket_number(entry.tick, self.level))].insert(self.level, entry)
+    }
+
+    /// The tick of the latest entry.
+    pub fn newest(&self) -> Tick {
+        self.newest
+    }
+
+    /// Whether an entry at this live tick would take no room.
+    pub fn has_cell(&self, tick: Tick) -> bool {
+        tick <= self.newest
+            && self.slots[slot(bucket_number(tick, self.level))].has_cell(self.level, tick)
     }
 
     /// The summary of the ticks `wanted`, as far as they are held.

@@ -1,6 +1,6 @@
-//! What senders submit.
+//! What senders submit, and what readers ask about.
 
-use crate::{Amount, Timestamp};
+use crate::{Amount, Currency, Timestamp};
 
 /// A transaction as it was submitted.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -9,11 +9,38 @@ pub struct Transaction {
     pub amount: Amount,
     /// `None` means now.
     pub timestamp: Option<Timestamp>,
+    /// It counts under this currency alone. `None` is a namespace like any other.
+    pub currency: Option<Currency>,
+    /// It counts once in the total, and once under each distinct key.
+    pub keys: Vec<String>,
+    /// Makes a retry count once.
+    pub id: Option<String>,
+}
+
+/// One series: a key within a currency, or that currency's total.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Scope<'a> {
+    /// `None` is the transactions sent without a currency.
+    pub currency: Option<Currency>,
+    /// `None` is the total.
+    pub key: Option<&'a str>,
 }
 
 impl Transaction {
-    /// An amount that happens now.
+    /// An amount that happens now, with no currency, key or id.
     pub fn new(amount: Amount) -> Self {
         Self { amount, ..Self::default() }
+    }
+
+    /// Keys are a set: neither their order nor a repeat means anything.
+    pub(crate) fn normalize_keys(&mut self) {
+        self.keys.sort_unstable();
+        self.keys.dedup();
+    }
+
+    /// The series that it counts in.
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = Scope<'_>> {
+        let keys = self.keys.iter().map(|key| Some(key.as_str()));
+        [None].into_iter().chain(keys).map(|key| Scope { currency: self.currency, key })
     }
 }

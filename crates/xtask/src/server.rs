@@ -28,6 +28,12 @@ impl Server {
         std::thread::spawn(move || lines.for_each(|line| eprintln!("{line}")));
         Ok(server)
     }
+
+    pub fn resident_bytes(&self) -> Result<u64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
+        let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
+        Ok(kib.context("no VmRSS")?.trim().parse::<u64>()? * 1_024)
+    }
 }
 
 impl Drop for Server {

@@ -22,10 +22,12 @@ pub trait Statistics {
     /// `GET /statistics/decimal`: Read the statistics, with amounts as strings
     fn get_decimal_statistics(
         &self,
+        query: models::GetDecimalStatisticsQuery,
     ) -> impl Future<Output = Result<GetDecimalStatisticsResponse, ApiError>> + Send;
 
     /// `GET /statistics`: Read the statistics
     fn get_statistics(
         &self,
+        query: models::GetStatisticsQuery,
     ) -> impl Future<Output = Result<GetStatisticsResponse, ApiError>> + Send;
 }

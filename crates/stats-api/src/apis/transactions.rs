@@ -3,6 +3,13 @@
 use crate::models;
 use contract::ApiError;
 
+/// The successes of `POST /transactions/check`. Its failures are [`ApiError`]s.
+#[must_use]
+pub enum CheckTransactionResponse {
+    /// 200: The decision, whether allowed or denied.
+    Ok(models::CheckResult),
+}
+
 /// The successes of `DELETE /transactions`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum DeleteTransactionsResponse {
@@ -10,9 +17,18 @@ pub enum DeleteTransactionsResponse {
     Forgotten,
 }
 
+/// The successes of `POST /transactions/batch`. Its failures are [`ApiError`]s.
+#[must_use]
+pub enum RecordBatchResponse {
+    /// 200: The batch is recorded.
+    Ok(models::BatchResult),
+}
+
 /// The successes of `POST /transactions`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum RecordTransactionResponse {
+    /// 200: A retry of a known `id`, not counted again.
+    Duplicate,
     /// 201: Recorded.
     Recorded,
     /// 204: Older than the retention, and not recorded.
@@ -21,10 +37,24 @@ pub enum RecordTransactionResponse {
 
 /// The operations tagged `Transactions`. Arguments have been validated against the contract.
 pub trait Transactions {
+    /// `POST /transactions/check`: Record a transaction if it keeps within limits
+    fn check_transaction(
+        &self,
+
+        body: models::Check,
+    ) -> impl Future<Output = Result<CheckTransactionResponse, ApiError>> + Send;
+
     /// `DELETE /transactions`: Forget everything
     fn delete_transactions(
         &self,
     ) -> impl Future<Output = Result<DeleteTransactionsResponse, ApiError>> + Send;
+
+    /// `POST /transactions/batch`: Record many transactions
+    fn record_batch(
+        &self,
+
+        body: models::Batch,
+    ) -> impl Future<Output = Result<RecordBatchResponse, ApiError>> + Send;
 
     /// `POST /transactions`: Record a transaction
     fn record_transaction(

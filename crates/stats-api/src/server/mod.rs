@@ -14,7 +14,9 @@ struct Service<A> {
     get_readiness: Operation,
     get_decimal_statistics: Operation,
     get_statistics: Operation,
+    check_transaction: Operation,
     delete_transactions: Operation,
+    record_batch: Operation,
     record_transaction: Operation,
 }
 
@@ -26,7 +28,9 @@ pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractErr
         get_readiness: contract.operation("getReadiness")?,
         get_decimal_statistics: contract.operation("getDecimalStatistics")?,
         get_statistics: contract.operation("getStatistics")?,
+        check_transaction: contract.operation("checkTransaction")?,
         delete_transactions: contract.operation("deleteTransactions")?,
+        record_batch: contract.operation("recordBatch")?,
         record_transaction: contract.operation("recordTransaction")?,
     };
     Ok(Router::new()
@@ -38,6 +42,8 @@ pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractErr
             "/transactions",
             routing::delete(delete_transactions::<A>).post(record_transaction::<A>),
         )
+        .route("/transactions/batch", routing::post(record_batch::<A>))
+        .route("/transactions/check", routing::post(check_transaction::<A>))
         .with_state(Arc::new(service)))
 }
 
@@ -71,8 +77,8 @@ async fn get_decimal_statistics<A: Api>(
 ) -> Result<Response, ApiError> {
     use apis::statistics::GetDecimalStatisticsResponse as Answer;
     let operation = &service.get_decimal_statistics;
-    operation.no_query(request.uri())?;
-    match service.api.get_decimal_statistics().await? {
+    let query = operation.query(request.uri())?;
+    match service.api.get_decimal_statistics(query).await? {
         Answer::Ok(body) => respond::json(200, &body),
     }
 }
@@ -83,8 +89,21 @@ async fn get_statistics<A: Api>(
 ) -> Result<Response, ApiError> {
     use apis::statistics::GetStatisticsResponse as Answer;
     let operation = &service.get_statistics;
+    let query = operation.query(request.uri())?;
+    match service.api.get_statistics(query).await? {
+        Answer::Ok(body) => respond::json(200, &body),
+    }
+}
+
+async fn check_transaction<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::transactions::CheckTransactionResponse as Answer;
+    let operation = &service.check_transaction;
     operation.no_query(request.uri())?;
-    match service.api.get_statistics().await? {
+    let body = operation.body(request).await?;
+    match service.api.check_transaction(body).await? {
         Answer::Ok(body) => respond::json(200, &body),
     }
 }
@@ -101,6 +120,19 @@ async fn delete_transactions<A: Api>(
     }
 }
 
+async fn record_batch<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Result<Response, ApiError> {
+    use apis::transactions::RecordBatchResponse as Answer;
+    let operation = &service.record_batch;
+    operation.no_query(request.uri())?;
+    let body = operation.body(request).await?;
+    match service.api.record_batch(body).await? {
+        Answer::Ok(body) => respond::json(200, &body),
+    }
+}
+
 async fn record_transaction<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
@@ -110,6 +142,7 @@ async fn record_transaction<A: Api>(
     operation.no_query(request.uri())?;
     let body = operation.body(request).await?;
     match service.api.record_transaction(body).await? {
+        Answer::Duplicate => respond::empty(200),
         Answer::Recorded => respond::empty(201),
         Answer::Expired => respond::empty(204),
     }

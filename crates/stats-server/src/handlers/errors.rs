@@ -3,17 +3,52 @@
 use axum::http::StatusCode;
 use contract::{ApiError, Detail};
 use stats_api::models::ErrorCode;
-use window::Reason;
+use window::{LimitFault, Refusal, TransactionFault, WindowTooLong};
 
-/// `transaction` is the JSON Pointer to the transaction at fault.
-pub(super) fn refused(reason: Reason, transaction: &str) -> ApiError {
-    let code = match reason {
-        Reason::InFuture { .. } => ErrorCode::TimestampInFuture,
-        Reason::WrongUnit(_) => ErrorCode::TimestampWrongUnit,
-    };
+const UNPROCESSABLE: StatusCode = StatusCode::UNPROCESSABLE_ENTITY;
+
+/// `pointer` gives the JSON Pointer to the transaction at a position.
+pub(super) fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -> ApiError {
+    match refusal {
+        Refusal::Transaction(index, fault) => {
+            let (status, code, field) = match fault {
+                TransactionFault::InFuture { .. } => {
+                    (UNPROCESSABLE, ErrorCode::TimestampInFuture, "timestamp")
+                }
+                TransactionFault::WrongUnit(_) => {
+                    (UNPROCESSABLE, ErrorCode::TimestampWrongUnit, "timestamp")
+                }
+                TransactionFault::Dated => {
+                    (StatusCode::BAD_REQUEST, ErrorCode::ValidationError, "timestamp")
+                }
+                TransactionFault::IdConflict => (StatusCode::CONFLICT, ErrorCode::IdConflict, "id"),
+            };
+            ApiError::of_fields(
+                status,
+                code,
+                [Detail::new(format!("{}/{field}", pointer(index)), fault)],
+            )
+        }
+        Refusal::Limit(index, fault) => match fault {
+            LimitFault::Window(fault) => window_too_long(fault, &format!("/limits/{index}")),
+            LimitFault::ForeignKey => {
+                ApiError::validation([Detail::new(format!("/limits/{index}/key"), fault)])
+            }
+            LimitFault::TooMany => {
+                ApiError::validation([Detail::new(format!("/limits/{index}"), fault)])
+            }
+        },
+        Refusal::OutOfRoom => {
+            ApiError::new(StatusCode::SERVICE_UNAVAILABLE, ErrorCode::CapacityExceeded, refusal)
+        }
+    }
+}
+
+/// `parent` is the JSON Pointer to what has the `window`.
+pub(super) fn window_too_long(fault: WindowTooLong, parent: &str) -> ApiError {
     ApiError::of_fields(
-        StatusCode::UNPROCESSABLE_ENTITY,
-        code,
-        [Detail::new(format!("{transaction}/timestamp"), reason)],
+        UNPROCESSABLE,
+        ErrorCode::WindowTooLong,
+        [Detail::new(format!("{parent}/window"), fault)],
     )
 }

@@ -1,32 +1,41 @@
 //! Reads.
 
-use super::Handlers;
+use super::{Handlers, errors, figures};
 use contract::ApiError;
 use stats_api::apis::statistics::{
     GetDecimalStatisticsResponse, GetStatisticsResponse, Statistics,
 };
-use stats_api::models::{self, Figure, FigureText};
+use stats_api::models::{Currency, Duration, GetDecimalStatisticsQuery, GetStatisticsQuery};
+use window::{Scope, Summary};
 
 impl Statistics for Handlers {
-    async fn get_statistics(&self) -> Result<GetStatisticsResponse, ApiError> {
-        let summary = self.store.read(self.window).map_err(ApiError::internal)?;
-        Ok(GetStatisticsResponse::Ok(models::Statistics {
-            sum: Figure(summary.sum()),
-            avg: Figure(summary.avg()),
-            max: Figure(summary.max().into()),
-            min: Figure(summary.min().into()),
-            count: summary.count(),
-        }))
+    async fn get_statistics(
+        &self,
+        query: GetStatisticsQuery,
+    ) -> Result<GetStatisticsResponse, ApiError> {
+        let summary = self.read(query.key, query.currency, query.window)?;
+        Ok(GetStatisticsResponse::Ok(figures::as_numbers(&summary)))
     }
 
-    async fn get_decimal_statistics(&self) -> Result<GetDecimalStatisticsResponse, ApiError> {
-        let summary = self.store.read(self.window).map_err(ApiError::internal)?;
-        Ok(GetDecimalStatisticsResponse::Ok(models::DecimalStatistics {
-            sum: FigureText(summary.sum()),
-            avg: FigureText(summary.avg()),
-            max: FigureText(summary.max().into()),
-            min: FigureText(summary.min().into()),
-            count: summary.count(),
-        }))
+    async fn get_decimal_statistics(
+        &self,
+        query: GetDecimalStatisticsQuery,
+    ) -> Result<GetDecimalStatisticsResponse, ApiError> {
+        let summary = self.read(query.key, query.currency, query.window)?;
+        Ok(GetDecimalStatisticsResponse::Ok(figures::as_strings(&summary)))
+    }
+}
+
+impl Handlers {
+    fn read(
+        &self,
+        key: Option<String>,
+        currency: Option<Currency>,
+        window: Option<Duration>,
+    ) -> Result<Summary, ApiError> {
+        let scope = Scope { currency: currency.map(|currency| currency.0), key: key.as_deref() };
+        self.store
+            .read(scope, self.window_or_default(window))
+            .map_err(|fault| errors::window_too_long(fault, ""))
     }
 }

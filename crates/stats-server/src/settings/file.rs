@@ -63,15 +63,27 @@ fn properties(text: &str) -> Result<Entries> {
 }
 
 fn yaml(text: &str) -> Result<Entries> {
-    Ok(flatten("", FileFormat::Yaml.parse(None, text).map_err(anyhow::Error::from_boxed)?))
+    let table = FileFormat::Yaml.parse(None, text).map_err(anyhow::Error::from_boxed);
+    Ok(flatten(
+        "",
+        table.context("it is not YAML: write `key: value`, or name the file .properties")?,
+    ))
 }
 
 fn flatten(prefix: &str, table: Map<String, Value>) -> Entries {
     let entries = |(name, value): (String, Value)| match value.kind {
-        ValueKind::Table(table) => flatten(&format!("{prefix}{name}."), table),
+        ValueKind::Table(table) if !table.is_empty() => flatten(&format!("{prefix}{name}."), table),
         // A section whose keys are all commented out.
-        ValueKind::Nil if is_section(&format!("{prefix}{name}.")) => Entries::new(),
-        ValueKind::Nil => vec![(format!("{prefix}{name}"), String::new())],
+        ValueKind::Nil | ValueKind::Table(_) if is_section(&format!("{prefix}{name}.")) => {
+            Entries::new()
+        }
+        ValueKind::Array(items) => {
+            vec![(
+                format!("{prefix}{name}"),
+                items.iter().map(Value::to_string).collect::<Vec<_>>().join(","),
+            )]
+        }
+        ValueKind::Nil | ValueKind::Table(_) => vec![(format!("{prefix}{name}"), String::new())],
         _ => vec![(format!("{prefix}{name}"), value.to_string())],
     };
     table.into_iter().flat_map(entries).collect()

@@ -7,7 +7,9 @@ mod table;
 
 pub use sources::{Sources, command};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use bytesize::ByteSize;
+use sources::Merged;
 use window::{Config, Span};
 
 /// Checked settings.
@@ -31,18 +33,49 @@ impl Settings {
     pub fn load(sources: &Sources) -> Result<Self> {
         let merged = sources.merge()?;
         let window = merged.required(&table::WINDOW, parse::positive_span)?;
-        let mut engine = Config::new(window);
-        engine.max_skew = merged.required(&table::MAX_SKEW, parse::span)?;
+        let engine = engine_config(&merged, window)?;
         merged.required(&table::STORAGE, parse::storage)?;
+        let strays = sources
+            .stray_variables()
+            .map(|name| format!("{name} is no setting: --help lists them"));
         Ok(Self {
             host: merged.required(&table::HOST, parse::host)?,
             port: merged.required(&table::PORT, parse::port)?,
             window,
             engine,
-            warnings: sources
-                .stray_variables()
-                .map(|name| format!("{name} is no setting: --help lists them"))
-                .collect(),
+            warnings: strays.chain(sizing_warning(&engine)).collect(),
         })
     }
+}
+
+fn engine_config(merged: &Merged, window: Span) -> Result<Config> {
+    let mut config =
+        Config::new(merged.optional(&table::RETENTION, parse::positive_span)?.unwrap_or(window));
+    config.resolution = merged.required(&table::RESOLUTION, parse::positive_span)?;
+    config.id_retention =
+        merged.optional(&table::ID_RETENTION, parse::positive_span)?.unwrap_or(config.id_retention);
+    config.max_skew = merged.required(&table::MAX_SKEW, parse::span)?;
+    config.memory_limit = merged.required(&table::MEMORY_LIMIT, parse::memory)?;
+    ensure!(
+        window <= config.retention,
+        "the retention ({}) must be at least the window ({window})",
+        config.retention
+    );
+    ensure!(
+        config.resolution <= window,
+        "the resolution ({}) must be at most the window ({window})",
+        config.resolution
+    );
+    Ok(config)
+}
+
+fn sizing_warning(config: &Config) -> Option<String> {
+    let (busiest, limit) = (ByteSize(config.busiest_series_bytes()), ByteSize(config.memory_limit));
+    (busiest > limit).then(|| {
+        format!(
+            "a busy total alone could take {busiest} at a retention of {} and a resolution of {}, and the memory \
+             limit is {limit}: set a coarser --resolution or a higher --memory-limit",
+            config.retention, config.resolution
+        )
+    })
 }

@@ -1,6 +1,7 @@
 //! Reads single values. Each error is worded to follow the value it is about.
 
 use anyhow::{Context, Result, ensure};
+use bytesize::ByteSize;
 use window::Span;
 
 const MAX_SPAN: Span = Span::from_secs(366 * 24 * 60 * 60);
@@ -24,6 +25,13 @@ pub(super) fn positive_span(text: &str) -> Result<Span> {
     let span = span(text)?;
     ensure!(span.millis() > 0, "is too short: write at least 1ms");
     Ok(span)
+}
+
+pub(super) fn memory(text: &str) -> Result<u64> {
+    let size: ByteSize =
+        text.parse().ok().context("is not a size: write one such as 512MiB or 2GB")?;
+    ensure!(size >= ByteSize::kib(16), "is under 16KiB: give it a unit, such as 512MiB");
+    Ok(size.as_u64())
 }
 
 pub(super) fn storage(text: &str) -> Result<()> {

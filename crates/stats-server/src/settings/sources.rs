@@ -71,6 +71,7 @@ impl Sources {
         }
         let named_file =
             self.flags.get_one::<String>("config").or(self.environment.get(CONFIG_VARIABLE));
+        let named_file = named_file.filter(|name| !name.is_empty());
         let files = file::layers(&self.directory, named_file)?;
         let layers = [defaults].into_iter().chain(files).chain([variables, flags]);
         Ok(Merged(

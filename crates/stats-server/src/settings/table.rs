@@ -29,6 +29,10 @@ settings! {
     HOST: "host" "ADDRESS", "server.address", Some("127.0.0.1"), "The address to listen on; 0.0.0.0 for all";
     PORT: "port" "PORT", "server.port", Some("8080"), "The port to listen on; 0 picks a free one. PORT sets it too";
     WINDOW: "window" "DURATION", "timeInterval", Some("60s"), "How far back the statistics reach";
+    RETENTION: "retention" "DURATION", "retention", None, "The longest window that can be asked for [default: the window]";
+    RESOLUTION: "resolution" "DURATION", "resolution", Some("1ms"), "The precision of a window's edge; coarser saves memory";
+    ID_RETENTION: "id-retention" "DURATION", "idRetention", None, "How long an id is remembered [default: 10m, or the retention if longer]";
+    MEMORY_LIMIT: "memory-limit" "SIZE", "memoryLimit", Some("1GiB"), "The room for cells, keys and ids together";
     MAX_SKEW: "max-skew" "DURATION", "maxSkew", Some("2s"), "How far ahead a timestamp may be and count as now";
     STORAGE: "storage" "WHERE", "storage", Some("memory"), "Where transactions are kept: memory";
 }

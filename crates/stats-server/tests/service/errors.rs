@@ -34,6 +34,11 @@ fn fields_are_refused_by_name() {
         .record(r#"{"amount":1,"timestamp":null,"timest\u0061mp":1}"#)
         .expect_invalid("/timestamp")
         .saying("twice");
+    service.record(r#"{"amount":{"$serde_json::private::RawValue":"x"}}"#).expect(400);
+    service
+        .record(r#"{"amount":1,"timestamp":1e999}"#)
+        .expect_invalid("/timestamp")
+        .saying("out of range");
     service.record("[1,2]").expect_invalid("").saying("object");
     assert_eq!(service.count(""), 0);
 }
@@ -97,6 +102,9 @@ fn json_is_taken_however_it_is_labelled_and_saved() {
     let body = r#"{"amount":1}"#;
     for media_type in [
         "application/json; charset=utf-8",
+        "application/json ; charset=utf-8",
+        "application/json;\tcharset=utf-8",
+        "application/json;",
         "Application/JSON;charset=\"ISO-8859-1\"",
         "application/x.y+json",
     ] {

@@ -7,8 +7,12 @@
 )]
 
 mod amounts;
+mod batches;
+mod checks;
 mod documents;
 mod errors;
+mod ids;
+mod keys;
 mod process;
 mod settings;
 mod support;

@@ -73,6 +73,11 @@ fn a_mistake_stops_the_start_and_is_named() {
         (in_file("timeIntervall: 60"), "timeIntervall"),
         (in_file("server:\n  prot: 80"), "server.prot"),
         (in_file("timeInterval: soon"), "timeInterval in"),
+        (in_file("timeInterval: {}"), "timeInterval in"),
+        (in_file("timeInterval=30"), "key: value"),
+        (in_file("retention: 10s"), "at least the window"),
+        (in_file("resolution: 2m"), "at most the window"),
+        (in_file("memoryLimit: 512"), "give it a unit"),
         (in_file("timeInterval:"), "timeInterval in"),
         (in_file("timeInterval: 1\ntime-interval: 2"), "twice"),
         (in_file("server: [\n"), "application.yml"),
@@ -87,4 +92,23 @@ fn a_mistake_stops_the_start_and_is_named() {
 #[test]
 fn a_mistyped_variable_is_warned_of() {
     assert!(load(&[], &[("RTS_WINDW", "5")], &[]).unwrap().warnings[0].contains("RTS_WINDW"));
+}
+
+#[test]
+fn retentions_follow_the_window_unless_set() {
+    let retentions = |flags| {
+        let engine = load(flags, &[], &[]).unwrap().engine;
+        (engine.retention.to_string(), engine.id_retention.to_string())
+    };
+    assert_eq!(retentions(&["--window", "5m"]), ("5m".into(), "10m".into()));
+    assert_eq!(retentions(&["--retention", "1h"]), ("1h".into(), "1h".into()));
+    assert_eq!(retentions(&["--id-retention", "30"]), ("1m".into(), "30s".into()));
+}
+
+#[test]
+fn a_total_that_could_outgrow_the_memory_limit_is_warned_of() {
+    assert!(load(&["--retention", "24h"], &[], &[]).unwrap().warnings[0].contains("--resolution"));
+    assert!(
+        load(&["--retention", "24h", "--resolution", "1s"], &[], &[]).unwrap().warnings.is_empty()
+    );
 }

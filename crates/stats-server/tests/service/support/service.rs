@@ -14,6 +14,7 @@ pub const NOW: i64 = 1_784_282_400_123;
 
 pub struct Service {
     pub clock: Arc<ManualClock>,
+    pub store: Arc<Store>,
     client: Client,
     _runtime: Runtime,
 }
@@ -45,10 +46,10 @@ impl Service {
         let runtime = Runtime::new().unwrap();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let client = Client::new(format!("http://{}", listener.local_addr().unwrap()));
-        let store = Arc::new(Store::in_memory(settings.engine, clock.clone()));
-        let router = realtime_statistic::router(&settings, store).unwrap();
+        let store = runtime.block_on(async { Store::in_memory(settings.engine, clock.clone()) });
+        let router = realtime_statistic::router(&settings, store.clone()).unwrap();
         runtime.spawn(contract::serve(listener, router, std::future::pending()));
-        Self { clock, client, _runtime: runtime }
+        Self { clock, store, client, _runtime: runtime }
     }
 }
 

@@ -1,0 +1,23 @@
+//! The schema `Count`.
+
+use crate::scalar;
+use serde::{Deserialize, Deserializer, Serialize};
+
+/// A whole number. To JSON Schema `5.0` and `5e0` are integers too, which serde's own `u64` would refuse.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct Count(pub u64);
+
+impl<'de> Deserialize<'de> for Count {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let count = |text: &str| window::whole_number(text)?.try_into().ok();
+        scalar::read(deserializer, |text| count(text).ok_or("is not a count: send a whole number"))
+            .map(Self)
+    }
+}
+
+impl From<usize> for Count {
+    fn from(count: usize) -> Self {
+        Self(count as u64)
+    }
+}

@@ -1,0 +1,51 @@
+//! The namespace that keeps amounts of different currencies apart.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+/// Three letters, parsed in any case and displayed in capitals.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Currency([u8; 3]);
+
+/// A text that is no [`Currency`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("is not a currency: send three letters, such as EUR")]
+pub struct CurrencyError;
+
+impl Currency {
+    /// Its capital letters.
+    pub fn bytes(self) -> [u8; 3] {
+        self.0
+    }
+
+    pub(crate) fn bytes_or_zeros(currency: Option<Self>) -> [u8; 3] {
+        currency.map_or([0; 3], Self::bytes)
+    }
+}
+
+impl TryFrom<[u8; 3]> for Currency {
+    type Error = CurrencyError;
+
+    fn try_from(letters: [u8; 3]) -> Result<Self, CurrencyError> {
+        let capitals = letters.map(|letter| letter.to_ascii_uppercase());
+        if capitals.iter().all(u8::is_ascii_uppercase) {
+            Ok(Self(capitals))
+        } else {
+            Err(CurrencyError)
+        }
+    }
+}
+
+impl FromStr for Currency {
+    type Err = CurrencyError;
+
+    fn from_str(text: &str) -> Result<Self, CurrencyError> {
+        <[u8; 3]>::try_from(text.as_bytes()).map_err(|_| CurrencyError)?.try_into()
+    }
+}
+
+impl fmt::Display for Currency {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|letter| f.write_char(char::from(*letter)))
+    }
+}

@@ -1,0 +1,56 @@
+//! Room is bounded, and comes back.
+
+use crate::pair::{Pair, YEAR_2026, of_nanos, span};
+use window::{Config, Engine, Scope, Transaction, Usage};
+
+fn unique(number: usize) -> Transaction {
+    Transaction {
+        keys: vec![format!("card:{number}")],
+        id: Some(number.to_string()),
+        ..of_nanos(1)
+    }
+}
+
+fn swept(pair: &mut Pair, elapsed: i64) -> Usage {
+    pair.set_clock(YEAR_2026 + elapsed);
+    (0..Engine::SWEEP_STEPS).for_each(|_| pair.engine.sweep());
+    pair.engine.usage()
+}
+
+#[test]
+fn one_round_of_sweeps_frees_expired_keys_and_ids() {
+    let mut pair = Pair::new(Config::new(span(60_000)), YEAR_2026);
+    pair.record((0..2_000).map(unique).collect());
+    pair.record(vec![Transaction { id: None, ..unique(0) }; 100]);
+    let counts = |usage: Usage| (usage.keys, usage.ids);
+    assert_eq!(counts(swept(&mut pair, 59_999)), (2_000, 2_000));
+    assert_eq!(counts(swept(&mut pair, 60_000)), (0, 2_000));
+    assert_eq!(swept(&mut pair, 600_000), Usage::default());
+}
+
+#[test]
+fn at_the_limit_only_writes_that_need_room_are_refused_until_something_expires() {
+    let mut config = Config::new(span(60_000));
+    (config.memory_limit, config.id_retention) = (100_000, span(60_000));
+    let mut pair = Pair::new(config, YEAR_2026);
+    let taken = (0..).take_while(|number| pair.record(vec![unique(*number)])).count();
+    assert!((300..400).contains(&taken), "{taken}");
+
+    assert!(pair.record(vec![unique(0)]), "a retry");
+    assert!(pair.record(vec![of_nanos(1); 1_000]), "into a cell that exists");
+    assert_eq!(pair.compare(Scope { currency: None, key: Some("card:0") }, 60_000), 1);
+    pair.set_clock(YEAR_2026 + 60_000);
+    assert!(pair.record((1_000..1_000 + taken - 10).map(unique).collect()), "without any sweep");
+}
+
+#[test]
+fn the_sizing_formula_covers_a_series_that_is_never_idle() {
+    let config = Config::new(span(5_000));
+    let mut engine = Engine::new(config);
+    for elapsed in 0..5_000 {
+        engine.advance(YEAR_2026 + elapsed);
+        engine.apply(&engine.decide(vec![of_nanos(1); 40]).unwrap().fact.unwrap());
+    }
+    let ratio = engine.usage().bytes as f64 / config.busiest_series_bytes() as f64;
+    assert!((0.95..1.05).contains(&ratio), "{ratio}");
+}

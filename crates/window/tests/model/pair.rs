@@ -1,0 +1,134 @@
+//! Does everything to both the engine and the naive list, and insists that they agree.
+
+use crate::naive::Naive;
+use window::{
+    Amount, Check, Config, Engine, Fact, Millis, Refusal, Scope, Span, Summary, Transaction,
+};
+
+pub const YEAR_2026: Millis = 1_790_000_000_000;
+/// Ten seconds before a signed 32-bit count of seconds overflows.
+pub const YEAR_2038: Millis = (1 << 31) * 1_000 - 10_000;
+/// The same for an unsigned one.
+pub const YEAR_2106: Millis = (1 << 32) * 1_000 - 10_000;
+
+pub struct Pair {
+    pub engine: Engine,
+    pub naive: Naive,
+    pub facts: Vec<Fact>,
+    /// Says in a failure how to get there.
+    pub context: String,
+}
+
+pub fn span(millis: i64) -> Span {
+    Span::from_millis(millis as u64)
+}
+
+pub fn of_nanos(nanos: i128) -> Transaction {
+    Transaction::new(Amount::from_nanos(nanos).unwrap())
+}
+
+impl Pair {
+    pub fn new(config: Config, now: Millis) -> Self {
+        let naive = Naive { config, now, list: Vec::new(), ids: Vec::new() };
+        let mut pair =
+            Self { engine: Engine::new(config), naive, facts: Vec::new(), context: String::new() };
+        pair.set_clock(now);
+        pair
+    }
+
+    pub fn set_clock(&mut self, wall: Millis) {
+        self.engine.advance(wall);
+        self.naive.set_clock(wall);
+    }
+
+    pub fn clear(&mut self) {
+        self.apply(Some(Fact::Cleared { at: self.naive.now }));
+        self.naive.list.clear();
+        self.naive.ids.clear();
+    }
+
+    /// Returns whether there was room.
+    pub fn record(&mut self, transactions: Vec<Transaction>) -> bool {
+        match self.engine.decide(transactions.clone()) {
+            Err(Refusal::OutOfRoom) => return false,
+            Err(refusal) => {
+                self.assert_same_fault(refusal, self.naive.clone().record(&transactions).err())
+            }
+            Ok(decision) => {
+                assert_eq!(
+                    Ok(decision.outcome),
+                    self.naive.record(&transactions),
+                    "{}",
+                    self.context
+                );
+                self.apply(decision.fact);
+            }
+        }
+        true
+    }
+
+    pub fn check(&mut self, check: Check) {
+        match self.engine.decide_check(check.clone()) {
+            Err(Refusal::OutOfRoom) => {}
+            Err(refusal) => self.assert_same_fault(refusal, self.naive.clone().check(&check).err()),
+            Ok(decision) => {
+                let (allowed, limits) = self.naive.check(&check).unwrap();
+                assert_eq!(
+                    (decision.outcome.allowed, decision.outcome.limits.len()),
+                    (allowed, limits.len())
+                );
+                for (state, (exceeded, amounts)) in decision.outcome.limits.iter().zip(limits) {
+                    assert_eq!(state.exceeded, exceeded, "{}", self.context);
+                    self.assert_summarizes(state.summary, &amounts);
+                }
+                self.apply(decision.fact);
+            }
+        }
+    }
+
+    /// Returns the count.
+    pub fn compare(&self, scope: Scope<'_>, window: i64) -> u64 {
+        let summary = self.engine.read(scope, span(window)).unwrap();
+        self.assert_summarizes(summary, &self.naive.amounts(scope, window));
+        summary.count()
+    }
+
+    /// Swaps the engine for one that has only seen the facts.
+    pub fn replay(&mut self) {
+        let mut replayed = Engine::new(self.naive.config);
+        self.facts.iter().for_each(|fact| replayed.apply(fact));
+        replayed.advance(self.naive.now);
+        assert_eq!(
+            replayed.usage().bytes,
+            self.engine.usage().bytes,
+            "sweeps changed the count: {}",
+            self.context
+        );
+        self.engine = replayed;
+    }
+
+    pub fn assert_summarizes(&self, summary: Summary, amounts: &[i128]) {
+        let each = || amounts.iter().copied();
+        let sum = Amount::from_nanos(each().sum()).unwrap().into();
+        assert_eq!(
+            (summary.count(), summary.sum(), summary.max().nanos(), summary.min().nanos()),
+            (amounts.len() as u64, sum, each().max().unwrap_or(0), each().min().unwrap_or(0)),
+            "{}",
+            self.context
+        );
+    }
+
+    fn assert_same_fault(&self, refusal: Refusal, position: Option<usize>) {
+        assert!(
+            matches!(refusal, Refusal::Transaction(index, _) if Some(index) == position),
+            "{}",
+            self.context
+        );
+    }
+
+    fn apply(&mut self, fact: Option<Fact>) {
+        fact.iter().for_each(|fact| self.engine.apply(fact));
+        self.facts.extend(fact);
+        assert!(self.engine.usage().bytes <= self.naive.config.memory_limit, "{}", self.context);
+    }
+}

@@ -1,0 +1,108 @@
+//! Everything at once: records, retries, checks, clears, sweeps, replays and clock moves.
+
+use crate::pair::{Pair, YEAR_2026, YEAR_2038, YEAR_2106, of_nanos, span};
+use fastrand::Rng;
+use window::{Amount, Check, Config, Currency, Limit, Scope, Timestamp, Transaction};
+
+const KEYS: [&str; 6] =
+    ["busy", "busy", "busy", "b", "B", "a key too long to lie inside its own slot"];
+const BIG: i128 = 10_i128.pow(20);
+
+#[test]
+fn random_operations_match_a_naive_list() {
+    for seed in 0..70 {
+        let mut rng = Rng::with_seed(seed);
+        let retention =
+            [1, 16, 17, 256, 257, 1_000, 4_096, 60_000, 65_536, 86_400_000][seed as usize % 10];
+        let mut config = Config::new(span(retention));
+        config.resolution = span([1, 1, 1, 7, 1_000][rng.usize(..5)]);
+        config.id_retention = span(rng.i64(1..=3 * retention));
+        config.memory_limit = [1 << 30, 1 << 30, 20_000][rng.usize(..3)];
+        let mut pair = Pair::new(config, [YEAR_2026, YEAR_2038, YEAR_2106, 0][rng.usize(..4)]);
+        for step in 0..700 {
+            pair.context = format!("seed {seed}, step {step}");
+            operate(&mut pair, &mut rng);
+            let scope = Scope {
+                currency: currency(&mut rng),
+                key: rng.bool().then(|| KEYS[rng.usize(..KEYS.len())]),
+            };
+            pair.compare(scope, window(&pair, &mut rng));
+        }
+    }
+}
+
+fn operate(pair: &mut Pair, rng: &mut Rng) {
+    let (now, retention) = (pair.naive.now, pair.naive.config.retention.millis());
+    match rng.u32(..1_000) {
+        0..2 => pair.set_clock(now + rng.i64(0..100 * retention)),
+        2 => pair.clear(),
+        3..6 => pair.replay(),
+        6..25 => pair.set_clock(now - rng.i64(0..=retention)),
+        25..60 => (0..600).for_each(|_| pair.engine.sweep()),
+        60..250 => pair.set_clock(now + rng.i64(0..=retention / 15 + 1)),
+        250..450 => pair.check(check(pair, rng)),
+        450..500 => {
+            drop(pair.record((0..rng.usize(..40)).map(|_| transaction(pair, rng)).collect()))
+        }
+        _ => _ = pair.record(vec![transaction(pair, rng)]),
+    }
+}
+
+fn currency(rng: &mut Rng) -> Option<Currency> {
+    [None, None, None, None, "EUR".parse().ok(), "eur".parse().ok(), "JPY".parse().ok()]
+        [rng.usize(..7)]
+}
+
+fn window(pair: &Pair, rng: &mut Rng) -> i64 {
+    let retention = pair.naive.config.retention.millis();
+    if rng.bool() { retention } else { rng.i64(1..=retention) }
+}
+
+fn transaction(pair: &Pair, rng: &mut Rng) -> Transaction {
+    if rng.u32(..8) == 0
+        && let Some((_, first, _)) = rng.choice(&pair.naive.ids)
+    {
+        let mut retry = first.clone();
+        rng.shuffle(&mut retry.keys);
+        match rng.u32(..30) {
+            0 => retry.amount = Amount::default(),
+            1 => retry.keys.push("other".into()),
+            2 => retry.currency = currency(rng),
+            3 => retry.timestamp = None,
+            _ => {}
+        }
+        return retry;
+    }
+    let retention = pair.naive.config.retention.millis();
+    let reach = [3, 300, retention + retention / 10][rng.usize(..3)];
+    let age = if rng.u32(..30) == 0 { -rng.i64(0..2_500) } else { rng.i64(0..=reach) };
+    Transaction {
+        timestamp: (rng.u32(..4) > 0).then_some(Timestamp::Date(pair.naive.now - age)),
+        currency: currency(rng),
+        keys: (0..rng.usize(..4)).map(|_| KEYS[rng.usize(..KEYS.len())].into()).collect(),
+        id: (rng.u32(..3) == 0).then(|| rng.u32(..3_000).to_string()),
+        ..of_nanos(rng.i128(-BIG / 2..BIG))
+    }
+}
+
+fn check(pair: &Pair, rng: &mut Rng) -> Check {
+    let transaction = Transaction { timestamp: None, ..transaction(pair, rng) };
+    let limit = |_| {
+        let key = rng.choice(&transaction.keys).filter(|_| rng.bool()).cloned();
+        let window = window(pair, rng);
+        // Close to what the window will hold, so that the edge is hit.
+        let held = pair
+            .naive
+            .amounts(Scope { currency: transaction.currency, key: key.as_deref() }, window);
+        let sum = held.iter().sum::<i128>() + transaction.amount.nanos() + rng.i128(-1..=2);
+        let max_sum = rng.bool().then(|| Amount::from_nanos(sum).unwrap());
+        Limit {
+            key,
+            window: span(window),
+            max_sum,
+            max_count: rng.bool().then(|| held.len() as u64 + rng.u64(0..=3)),
+        }
+    };
+    let limits = (0..3).map(limit).collect();
+    Check { transaction, limits, record_denied: rng.u32(..3) == 0 }
+}

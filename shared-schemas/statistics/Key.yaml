@@ -1,0 +1,6 @@
+description: Anything to count by, such as a card or a merchant. It is opaque and case-sensitive, in any script.
+x-hint: send a string of 1 to 256 characters
+type: string
+minLength: 1
+maxLength: 256
+examples: ["card:81"]

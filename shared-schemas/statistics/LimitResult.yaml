@@ -1,0 +1,12 @@
+description: How one limit fared.
+type: object
+additionalProperties: false
+required: [exceeded, statistics]
+properties:
+  exceeded:
+    description: The window with this transaction in it is, or would be, above the limit.
+    type: boolean
+    examples: [false]
+  statistics:
+    $ref: Statistics.yaml
+    description: The limit's window afterwards.
