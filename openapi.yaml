@@ -11,27 +11,29 @@ info:
     server keeps transactions, and so the longest window that can be asked for.
 
     Unknown fields, unknown query parameters and anything given twice are refused by name. Every failure is an
-    `ErrorResponse`, and a refused request changes nothing.
+    `ErrorResponse`, and a refused request changes nothing, except that after `STORAGE_UNAVAILABLE` the outcome is
+    unknown. An `X-Request-Id` header is echoed, and logged with any failure.
   license:
     name: MIT
     identifier: MIT
 servers:
   - url: /
     description: The server that serves this document.
-security: []
+security: [{ bearer: [admin] }, {}]
 tags:
   - name: Transactions
     description: Record and forget transactions.
   - name: Statistics
     description: Read the window.
   - name: Operations
-    description: Probes for orchestrators and load balancers.
+    description: Probes and metrics.
 
 paths:
   /transactions:
     post:
       operationId: recordTransaction
       tags: [Transactions]
+      security: [{ bearer: [write] }, {}]
       summary: Record a transaction
       description: Counts one transaction at its `timestamp`, or now if it has none.
       requestBody:
@@ -66,6 +68,8 @@ paths:
           x-variant: Expired
           description: Older than the retention, and not recorded.
         "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "409": { $ref: "#/components/responses/IdConflict" }
         "413": { $ref: "#/components/responses/PayloadTooLarge" }
         "415": { $ref: "#/components/responses/UnsupportedMediaType" }
@@ -75,6 +79,7 @@ paths:
     delete:
       operationId: deleteTransactions
       tags: [Transactions]
+      security: [{ bearer: [admin] }, {}]
       summary: Forget everything
       description: Forgets all transactions, keys and ids. Any body is ignored.
       responses:
@@ -82,12 +87,16 @@ paths:
           x-variant: Forgotten
           description: Everything is forgotten.
         "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
   /transactions/batch:
     post:
       operationId: recordBatch
       tags: [Transactions]
+      security: [{ bearer: [write] }, {}]
       summary: Record many transactions
       description: If one is refused, none is recorded, and `details` points at it, as in `/17/amount`.
       requestBody:
@@ -120,6 +129,8 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/BatchResult.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "409": { $ref: "#/components/responses/IdConflict" }
         "413": { $ref: "#/components/responses/PayloadTooLarge" }
         "415": { $ref: "#/components/responses/UnsupportedMediaType" }
@@ -131,6 +142,7 @@ paths:
     post:
       operationId: checkTransaction
       tags: [Transactions]
+      security: [{ bearer: [write] }, {}]
       summary: Record a transaction if it keeps within limits
       description: |
         Decides on all the limits and records, in one atomic step, so concurrent checks never overshoot.
@@ -163,6 +175,8 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/CheckResult.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "409": { $ref: "#/components/responses/IdConflict" }
         "413": { $ref: "#/components/responses/PayloadTooLarge" }
         "415": { $ref: "#/components/responses/UnsupportedMediaType" }
@@ -174,6 +188,7 @@ paths:
     get:
       operationId: getStatistics
       tags: [Statistics]
+      security: [{ bearer: [read] }, {}]
       summary: Read the statistics
       description: |
         The five figures of the window, as JSON numbers written in exact plain decimals. An empty window or an
@@ -191,13 +206,17 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/Statistics.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
   /statistics/decimal:
     get:
       operationId: getDecimalStatistics
       tags: [Statistics]
+      security: [{ bearer: [read] }, {}]
       summary: Read the statistics, with amounts as strings
       description: The same as `/statistics`, for clients that would read JSON numbers as floats.
       parameters:
@@ -213,7 +232,10 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/DecimalStatistics.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
         "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
   /health:
@@ -232,6 +254,7 @@ paths:
               schema:
                 $ref: shared-schemas/common/Health.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
   /ready:
@@ -239,7 +262,7 @@ paths:
       operationId: getReadiness
       tags: [Operations]
       summary: Can it take traffic?
-      description: Answers 200 when transactions can be recorded and read. Use it as a readiness probe.
+      description: Answers 503 while the state is being restored or storage is away. Use it as a readiness probe.
       security: []
       responses:
         "200":
@@ -250,9 +273,39 @@ paths:
               schema:
                 $ref: shared-schemas/common/Health.yaml
         "400": { $ref: "#/components/responses/BadRequest" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Operations]
+      security: [{ bearer: [read] }, {}]
+      summary: Scrape the metrics
+      description: Requests, latency, transactions by outcome, memory and the window's totals. No label holds a key.
+      responses:
+        "200":
+          x-variant: Ok
+          description: The metrics.
+          content:
+            text/plain:
+              schema:
+                $ref: shared-schemas/common/Metrics.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
 components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: |
+        A static token, or a JWT from the server's OIDC issuer. Each of the roles `read`, `write` and `admin` includes
+        those before it. A server that has no token and no issuer set is open, and needs none.
+
   parameters:
     key:
       name: key
@@ -290,6 +343,22 @@ components:
               code: VALIDATION_ERROR
               message: "/amount: is required"
               details: [{ path: /amount, message: is required }]
+    Unauthorized:
+      description: "`UNAUTHORIZED`: the token is missing or not valid."
+      content:
+        application/json:
+          schema:
+            $ref: shared-schemas/common/ErrorResponse.yaml
+          example:
+            error: { code: UNAUTHORIZED, message: the token has expired }
+    Forbidden:
+      description: "`FORBIDDEN`: the token does not grant this operation's role."
+      content:
+        application/json:
+          schema:
+            $ref: shared-schemas/common/ErrorResponse.yaml
+          example:
+            error: { code: FORBIDDEN, message: "this needs the role admin, which the token does not grant" }
     IdConflict:
       description: "`ID_CONFLICT`: the `id` is known, with other content."
       content:
@@ -336,7 +405,9 @@ components:
           example:
             error: { code: WINDOW_TOO_LONG, message: "/window: is longer than the server's retention" }
     Unavailable:
-      description: "`CAPACITY_EXCEEDED`: there is no room for this now."
+      description: |
+        `CAPACITY_EXCEEDED`: there is no room for this now. `STORAGE_UNAVAILABLE`: the state is being restored, or
+        storage is away. After the latter a write's outcome is unknown, and a retry with the same `id` is safe.
       headers:
         Retry-After:
           description: The seconds to wait before trying again.

@@ -1,10 +1,14 @@
 //! Walks the OpenAPI document, through utoipa's model, to find what each operation takes.
 
-use crate::Operation;
-use crate::body::BodyRules;
-use crate::query::QueryRules;
-use crate::schema::Schema;
+use crate::access::{Authenticator, Guard};
+use crate::metrics::HttpMetrics;
+use crate::request::{BodyRules, Intake, QueryRules, Schema};
+use crate::{Operation, Policy, Server};
+use axum::Router;
+use prometheus::Registry;
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use utoipa::openapi::path::{self, Parameter, ParameterIn};
 use utoipa::openapi::request_body::RequestBody;
 use utoipa::openapi::{OpenApi, RefOr, Required};
@@ -19,6 +23,10 @@ pub struct Contract {
     model: OpenApi,
     /// Schemas are taken from here, because utoipa's model drops keywords that it does not know.
     json: Value,
+    policy: Policy,
+    authenticator: Option<Arc<Authenticator>>,
+    intake: Arc<Intake>,
+    metrics: HttpMetrics,
 }
 
 /// The document is not one that requests can be validated against.
@@ -33,15 +41,30 @@ impl From<serde_json::Error> for ContractError {
 }
 
 impl Contract {
-    /// Reads a bundled document in JSON.
-    pub fn parse(document: &str) -> Result<Self, ContractError> {
+    /// Reads a bundled document in JSON, to be served under `policy`. Its requests are counted in `registry`.
+    pub fn parse(
+        document: &str,
+        policy: Policy,
+        registry: &Registry,
+    ) -> Result<Self, ContractError> {
         let json: Value = serde_json::from_str(document)?;
+        let outline = json!({
+            "openapi": json["openapi"], "info": json["info"], "paths": json["paths"], "security": json["security"],
+        });
         Ok(Self {
-            model: serde_json::from_value(
-                json!({ "openapi": json["openapi"], "info": json["info"], "paths": json["paths"] }),
-            )?,
+            model: serde_json::from_value(outline)?,
             json,
+            authenticator: Authenticator::new(&policy.access),
+            intake: Arc::new(Intake::new(&policy.limits)),
+            metrics: HttpMetrics::register(registry)
+                .map_err(|error| ContractError(error.to_string()))?,
+            policy,
         })
+    }
+
+    /// A server for `router`, which holds the contract's operations and whatever else is public.
+    pub fn server(&self, router: Router) -> Server {
+        Server::new(router, &self.policy, self.metrics.clone())
     }
 
     /// Compiles the validators of the operation with this `operationId`.
@@ -59,7 +82,25 @@ impl Contract {
             }
             None => None,
         };
-        Ok(Operation { query: self.query_rules(json)?, body })
+        let (guard, query) = (self.guard(id, operation)?, self.query_rules(json)?);
+        Ok(Operation { guard, query, body, metrics: self.metrics.of_operation(id) })
+    }
+
+    /// Only `security: []` makes an operation public. The empty requirement `{}` just says that a server may be open.
+    fn guard(&self, id: &str, operation: &path::Operation) -> Result<Option<Guard>, ContractError> {
+        let security = operation.security.as_ref().or(self.model.security.as_ref());
+        let Some(authenticator) =
+            self.authenticator.as_ref().filter(|_| security.is_none_or(|any| !any.is_empty()))
+        else {
+            return Ok(None);
+        };
+        let requirements: Vec<BTreeMap<String, Vec<String>>> =
+            serde_json::from_value(json!(security))?;
+        let role = requirements.iter().flat_map(BTreeMap::values).flatten().next();
+        let guard = role.and_then(|role| authenticator.guard(role));
+        guard
+            .map(Some)
+            .ok_or_else(|| ContractError(format!("the security of {id} names no known role")))
     }
 
     fn operations(&self) -> impl Iterator<Item = (&path::Operation, &Value)> {
@@ -110,6 +151,7 @@ impl Contract {
         Ok(BodyRules {
             schema: Schema::compile(&json["content"]["application/json"]["schema"], &self.json)?
                 .into(),
+            intake: self.intake.clone(),
             takes_lines: body.content.contains_key("application/x-ndjson"),
             max_bytes: max_bytes
                 .ok_or_else(|| ContractError("a request body lacks x-max-bytes".into()))?

@@ -1,9 +1,8 @@
 //! The one error envelope.
 
 use axum::Json;
-use axum::http::header::RETRY_AFTER;
-use axum::http::{HeaderValue, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::http::StatusCode;
+use axum::response::{AppendHeaders, IntoResponse, Response};
 use serde::Serialize;
 use std::fmt::Display;
 
@@ -13,8 +12,11 @@ const MAX_PATH_CHARS: usize = 500;
 const MAX_MESSAGE_CHARS: usize = 1_000;
 
 /// A failure, as the client is told it.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Clone, Serialize)]
 pub struct ApiError {
+    /// For the log alone.
+    #[serde(skip)]
+    cause: Option<Box<str>>,
     #[serde(skip)]
     status: StatusCode,
     code: &'static str,
@@ -49,7 +51,7 @@ impl ApiError {
     /// A failure that concerns no field in particular.
     pub fn new(status: StatusCode, code: impl Into<&'static str>, message: impl Display) -> Self {
         let message = shorten(&message.to_string(), MAX_MESSAGE_CHARS);
-        Self { status, code: code.into(), message, details: Vec::new() }
+        Self { cause: None, status, code: code.into(), message, details: Vec::new() }
     }
 
     /// A failure of some fields. The message repeats the first, for those who read nothing else.
@@ -67,7 +69,7 @@ impl ApiError {
         if details.len() > 1 {
             message.push_str(" (details lists more)");
         }
-        Self { status, code: code.into(), message, details }
+        Self { cause: None, status, code: code.into(), message, details }
     }
 
     /// 400 `VALIDATION_ERROR`.
@@ -80,23 +82,67 @@ impl ApiError {
         Self::new(StatusCode::BAD_REQUEST, "INVALID_JSON", message)
     }
 
+    /// 408 `REQUEST_TIMEOUT`.
+    pub(crate) fn timeout(message: impl Display) -> Self {
+        Self::new(StatusCode::REQUEST_TIMEOUT, "REQUEST_TIMEOUT", message)
+    }
+
+    /// 503 `CAPACITY_EXCEEDED`.
+    pub fn capacity(message: impl Display) -> Self {
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, "CAPACITY_EXCEEDED", message)
+    }
+
     /// 500 `INTERNAL`. The cause goes to the log only.
     pub fn internal(cause: impl Display) -> Self {
-        tracing::error!(cause = ?cause.to_string(), "a request failed");
-        Self::new(
+        let error = Self::new(
             StatusCode::INTERNAL_SERVER_ERROR,
             "INTERNAL",
             "the server failed; its log has the cause",
-        )
+        );
+        Self { cause: Some(cause.to_string().into()), ..error }
+    }
+
+    pub(crate) fn status(&self) -> StatusCode {
+        self.status
+    }
+
+    pub(crate) fn code(&self) -> &'static str {
+        self.code
+    }
+
+    pub(crate) fn cause(&self) -> Option<&str> {
+        self.cause.as_deref()
+    }
+
+    /// The header that HTTP wants with this status.
+    fn header(&self) -> Option<(&'static str, &'static str)> {
+        match self.status {
+            StatusCode::UNAUTHORIZED => Some(("www-authenticate", "Bearer")),
+            StatusCode::SERVICE_UNAVAILABLE => Some(("retry-after", "1")),
+            _ => None,
+        }
+    }
+
+    /// The whole text of a response that closes its connection.
+    pub(crate) fn to_last_response(&self) -> String {
+        let body = serde_json::to_string(&Envelope { error: self }).unwrap_or_default();
+        let header =
+            self.header().map(|(name, value)| format!("{name}: {value}\r\n")).unwrap_or_default();
+        let head = format!(
+            "HTTP/1.1 {}\r\nconnection: close\r\ncontent-type: application/json\r\n{header}",
+            self.status
+        );
+        format!("{head}content-length: {}\r\n\r\n{body}", body.len())
     }
 }
 
 impl IntoResponse for ApiError {
+    /// The error rides along as an extension, for the server to log.
     fn into_response(self) -> Response {
-        let mut response = (self.status, Json(Envelope { error: &self })).into_response();
-        if self.status == StatusCode::SERVICE_UNAVAILABLE {
-            response.headers_mut().insert(RETRY_AFTER, HeaderValue::from_static("1"));
-        }
+        let mut response =
+            (self.status, AppendHeaders(self.header()), Json(Envelope { error: &self }))
+                .into_response();
+        response.extensions_mut().insert(self);
         response
     }
 }

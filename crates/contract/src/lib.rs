@@ -1,25 +1,24 @@
-//! What any spec-first service needs, derived from its OpenAPI document: request validation, one error envelope,
-//! Swagger UI, and an HTTP server that answers every failure with that envelope.
+//! What any spec-first service needs, derived from its OpenAPI document: access control, request validation, one
+//! error envelope, metrics, Swagger UI, and an HTTP server with stated limits.
 //!
-//! The crate knows no particular API. Generated stubs ask a [`Contract`] for each [`Operation`], and have it
-//! decode their requests.
+//! The crate knows no particular API. Generated stubs ask a [`Contract`] for each [`Operation`], and have it admit
+//! and decode their requests.
 
-mod body;
+mod access;
 mod docs;
 mod document;
 mod error;
-mod explain;
-mod media;
-mod ndjson;
+mod metrics;
 mod operation;
-mod query;
+mod policy;
+mod request;
 pub mod respond;
-mod safety_net;
-mod schema;
-mod serve;
+mod server;
 
+pub use access::{Access, Issuer, Secret};
 pub use docs::swagger_ui;
 pub use document::{Contract, ContractError};
 pub use error::{ApiError, Detail};
 pub use operation::Operation;
-pub use serve::{serve, termination};
+pub use policy::{Limits, Policy};
+pub use server::{Server, termination};

@@ -1,19 +1,41 @@
 //! One operation's way from a request to typed arguments.
 
 use crate::ApiError;
-use crate::body::BodyRules;
-use crate::query::QueryRules;
+use crate::access::Guard;
+use crate::metrics::OperationMetrics;
+use crate::request::{BodyRules, QueryRules};
 use axum::extract::Request;
-use axum::http::Uri;
+use axum::http::{HeaderMap, Uri};
+use axum::response::{IntoResponse, Response};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use std::time::Instant;
 
 /// The compiled rules of one operation of a [`Contract`](crate::Contract).
 pub struct Operation {
+    /// `None` if the operation is public, or the service open.
+    pub(crate) guard: Option<Guard>,
     pub(crate) query: QueryRules,
     pub(crate) body: Option<BodyRules>,
+    pub(crate) metrics: OperationMetrics,
 }
 
 impl Operation {
+    /// Runs the stub, and counts and times its answer.
+    pub async fn answer(&self, stub: impl Future<Output = Result<Response, ApiError>>) -> Response {
+        let start = Instant::now();
+        let response = stub.await.into_response();
+        self.metrics.observe(response.status(), start.elapsed());
+        response
+    }
+
+    /// Refuses a caller who lacks the role that the contract's `security` asks for.
+    pub async fn authorize(&self, headers: &HeaderMap) -> Result<(), ApiError> {
+        match &self.guard {
+            Some(guard) => guard.admit(headers).await,
+            None => Ok(()),
+        }
+    }
+
     /// The query parameters, validated.
     pub fn query<T: DeserializeOwned>(&self, uri: &Uri) -> Result<T, ApiError> {
         self.query.decode(uri.query().unwrap_or_default())

@@ -14,9 +14,21 @@ pub fn empty(status: u16) -> Result<Response, ApiError> {
 
 /// A JSON response.
 pub fn json(status: u16, body: &impl Serialize) -> Result<Response, ApiError> {
-    let mut response =
-        with_status(status, serde_json::to_vec(body).map_err(ApiError::internal)?.into())?;
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static("application/json"));
+    with_content(
+        status,
+        "application/json",
+        serde_json::to_vec(body).map_err(ApiError::internal)?.into(),
+    )
+}
+
+/// A plain text response.
+pub fn text(status: u16, body: String) -> Result<Response, ApiError> {
+    with_content(status, "text/plain; charset=utf-8", body.into())
+}
+
+fn with_content(status: u16, media_type: &'static str, body: Body) -> Result<Response, ApiError> {
+    let mut response = with_status(status, body)?;
+    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(media_type));
     Ok(response)
 }
 

@@ -33,7 +33,10 @@ async fn a_panic_is_logged_not_leaked_and_the_connection_goes_on() {
     let router = Router::new().route("/broken", get(broken)).route("/fine", get(async || "fine"));
     let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
     let mut client = TcpStream::connect(listener.local_addr().unwrap()).await.unwrap();
-    tokio::spawn(contract::serve(listener, router, std::future::pending()));
+    let document = r#"{"openapi":"3.1.0","info":{"title":"empty","version":"1"},"paths":{}}"#;
+    let contract =
+        contract::Contract::parse(document, Default::default(), &Default::default()).unwrap();
+    tokio::spawn(contract.server(router).serve(listener, std::future::pending()));
 
     client
         .write_all(b"GET /broken HTTP/1.1\r\n\r\nGET /fine HTTP/1.1\r\nConnection: close\r\n\r\n")

@@ -117,6 +117,10 @@ pub enum ErrorCode {
     InvalidJson,
     #[serde(rename = "VALIDATION_ERROR")]
     ValidationError,
+    #[serde(rename = "UNAUTHORIZED")]
+    Unauthorized,
+    #[serde(rename = "FORBIDDEN")]
+    Forbidden,
     #[serde(rename = "NOT_FOUND")]
     NotFound,
     #[serde(rename = "METHOD_NOT_ALLOWED")]
@@ -139,6 +143,8 @@ pub enum ErrorCode {
     Internal,
     #[serde(rename = "CAPACITY_EXCEEDED")]
     CapacityExceeded,
+    #[serde(rename = "STORAGE_UNAVAILABLE")]
+    StorageUnavailable,
 }
 
 impl From<ErrorCode> for &'static str {
@@ -146,6 +152,8 @@ impl From<ErrorCode> for &'static str {
         match value {
             ErrorCode::InvalidJson => "INVALID_JSON",
             ErrorCode::ValidationError => "VALIDATION_ERROR",
+            ErrorCode::Unauthorized => "UNAUTHORIZED",
+            ErrorCode::Forbidden => "FORBIDDEN",
             ErrorCode::NotFound => "NOT_FOUND",
             ErrorCode::MethodNotAllowed => "METHOD_NOT_ALLOWED",
             ErrorCode::RequestTimeout => "REQUEST_TIMEOUT",
@@ -157,6 +165,7 @@ impl From<ErrorCode> for &'static str {
             ErrorCode::WindowTooLong => "WINDOW_TOO_LONG",
             ErrorCode::Internal => "INTERNAL",
             ErrorCode::CapacityExceeded => "CAPACITY_EXCEEDED",
+            ErrorCode::StorageUnavailable => "STORAGE_UNAVAILABLE",
         }
     }
 }
@@ -249,6 +258,9 @@ pub struct LimitResult {
     #[serde(rename = "statistics")]
     pub statistics: models::Statistics,
 }
+
+/// Metrics in the Prometheus text format.
+pub type Metrics = String;
 
 /// The five figures of a window. All are zero when it is empty.
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -1,18 +1,23 @@
 //! The statistics service: settings, and thin handlers between the generated stubs and the store.
 
 mod handlers;
+mod metrics;
 pub mod settings;
 
-use axum::Router;
-use contract::{Contract, ContractError};
+use anyhow::Result;
+use contract::{Contract, Server};
 use handlers::Handlers;
+use metrics::Metrics;
 use settings::Settings;
 use std::sync::Arc;
 use store::Store;
 
-/// Every route of the service, for [`contract::serve`].
-pub fn router(settings: &Settings, store: Arc<Store>) -> Result<Router, ContractError> {
-    let contract = Contract::parse(stats_api::DOCUMENT)?;
-    let api = stats_api::server::router(&contract, Handlers { store, window: settings.window })?;
-    Ok(api.merge(contract::swagger_ui(stats_api::DOCUMENT)))
+/// The whole service on `store`, ready to serve a listener.
+pub fn server(settings: &Settings, store: Arc<Store>) -> Result<Server> {
+    let metrics = Metrics::new(settings.engine.memory_limit)?;
+    let contract =
+        Contract::parse(stats_api::DOCUMENT, settings.policy.clone(), metrics.registry())?;
+    let api =
+        stats_api::server::router(&contract, Handlers { store, metrics, window: settings.window })?;
+    Ok(contract.server(api.merge(contract::swagger_ui(stats_api::DOCUMENT))))
 }

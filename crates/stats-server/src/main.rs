@@ -1,13 +1,21 @@
 //! The `realtime-statistic` binary.
 
+#[cfg(unix)]
+mod os_limits;
+
 use anyhow::{Context, Result, anyhow};
-use realtime_statistic::settings::{Settings, Sources};
+use realtime_statistic::settings::{LogFormat, Settings, Sources};
 use std::io::{ErrorKind, IsTerminal};
+use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Duration;
 use store::{Store, SystemClock};
 use tokio::net::TcpListener;
 use tracing_subscriber::EnvFilter;
+
+/// A restore this quick is waited for, so that the first request need not be told to come back.
+const BRIEF_RESTORE: Duration = Duration::from_secs(1);
 
 fn main() -> ExitCode {
     match run() {
@@ -19,27 +27,50 @@ fn main() -> ExitCode {
     }
 }
 
-#[tokio::main]
-async fn run() -> Result<()> {
+fn run() -> Result<()> {
     let settings = Settings::load(&Sources::of_process())?;
-    // On top of the default, so that a RUST_LOG meant for another program does not silence this one.
-    let directives = format!("info,{}", std::env::var("RUST_LOG").unwrap_or_default());
-    tracing_subscriber::fmt()
-        .with_env_filter(EnvFilter::new(directives))
-        .with_ansi(std::io::stdout().is_terminal())
-        .with_target(false)
-        .init();
+    start_logging(settings.log_format);
     settings.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let runtime = tokio::runtime::Runtime::new()?;
+    let result = runtime.block_on(serve(settings));
+    // Dropping it would wait for a restore that nobody needs any more.
+    runtime.shutdown_background();
+    result
+}
 
+async fn serve(mut settings: Settings) -> Result<()> {
+    #[cfg(unix)]
+    os_limits::adapt(&mut settings.policy.limits)?;
     let termination = contract::termination().context("could not listen for signals")?;
     let listener = bind(&settings).await?;
-    let store = Store::in_memory(settings.engine, Arc::new(SystemClock));
-    let router = realtime_statistic::router(&settings, store)?;
-    let url = format!("http://{}", listener.local_addr()?);
-    tracing::info!("serving a window of {} at {url}, Swagger UI at {url}/docs", settings.window);
-    contract::serve(listener, router, termination).await;
+    let store = Arc::new(Store::open(&settings.storage, settings.engine, Arc::new(SystemClock))?);
+    let server = realtime_statistic::server(&settings, store.clone())?;
+    match tokio::time::timeout(BRIEF_RESTORE, store.restored()).await {
+        Ok(restored) => restored?,
+        Err(_) => {
+            tracing::info!("restoring the stored transactions; /ready fails until that is done")
+        }
+    }
+    announce(&settings, listener.local_addr()?);
+    tokio::select! {
+        () = server.serve(listener, termination) => store.close().await,
+        Err(error) = store.restored() => return Err(error.into()),
+    }
     tracing::info!("stopped");
     Ok(())
+}
+
+fn start_logging(format: LogFormat) {
+    // On top of the default, so that a RUST_LOG meant for another program does not silence this one.
+    let filter = EnvFilter::new(format!("info,{}", std::env::var("RUST_LOG").unwrap_or_default()));
+    let logger = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_target(false)
+        .log_internal_errors(false);
+    match format {
+        LogFormat::Text => logger.with_ansi(std::io::stdout().is_terminal()).init(),
+        LogFormat::Json => logger.json().flatten_event(true).init(),
+    }
 }
 
 async fn bind(settings: &Settings) -> Result<TcpListener> {
@@ -50,4 +81,12 @@ async fn bind(settings: &Settings) -> Result<TcpListener> {
         }
         _ => anyhow!("could not listen on host {host:?}, port {port}: {error}"),
     })
+}
+
+fn announce(settings: &Settings, address: SocketAddr) {
+    settings.exposure_warning(address).iter().for_each(|warning| tracing::warn!("{warning}"));
+    let (window, storage, url) = (settings.window, &settings.storage, format!("http://{address}"));
+    tracing::info!(
+        "serving a window of {window} from {storage} at {url}, Swagger UI at {url}/docs"
+    );
 }

@@ -126,6 +126,14 @@ impl Engine {
         Ok(self.series(scope).map(|series| series.summarize(ticks)).unwrap_or_default())
     }
 
+    /// The total of every currency that has transactions in the window, in order of currency.
+    pub fn totals(&self, window: Span) -> Result<Vec<(Option<Currency>, Summary)>, WindowTooLong> {
+        let ticks = self.ticks(window)?;
+        let totals =
+            self.totals.iter().map(|(currency, series)| (*currency, series.summarize(ticks)));
+        Ok(totals.filter(|(_, summary)| summary.count() > 0).collect())
+    }
+
     pub(crate) fn ticks(&self, window: Span) -> Result<Ticks, WindowTooLong> {
         let retention = self.config.retention;
         if window > retention {

@@ -23,7 +23,13 @@ enum Task {
     /// Run every check
     Ci,
     /// Measure the release build on loopback (needs wrk and two cores)
-    Bench,
+    Bench {
+        /// Run only these benchmarks
+        only: Vec<String>,
+        /// How often each contender takes a turn
+        #[arg(long, default_value_t = 7)]
+        rounds: usize,
+    },
 }
 
 fn main() -> Result<()> {
@@ -34,6 +40,6 @@ fn main() -> Result<()> {
     match task {
         Task::Generate { check } => generate::run(&sh, check),
         Task::Ci => ci::run(&sh),
-        Task::Bench => bench::run(&sh),
+        Task::Bench { only, rounds } => bench::run(&sh, &only, rounds),
     }
 }

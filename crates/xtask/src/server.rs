@@ -29,10 +29,20 @@ impl Server {
         Ok(server)
     }
 
-    pub fn resident_bytes(&self) -> Result<u64> {
+    /// A figure of `/proc/PID/status`, in bytes.
+    pub fn memory(&self, name: &str) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
-        let kib = status.lines().find_map(|line| line.strip_prefix("VmRSS:")?.strip_suffix("kB"));
-        Ok(kib.context("no VmRSS")?.trim().parse::<u64>()? * 1_024)
+        let kib = status
+            .lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(':')?.strip_suffix("kB"));
+        Ok(kib.with_context(|| format!("no {name}"))?.trim().parse::<f64>()? * 1_024.0)
+    }
+
+    /// User and system time so far, which Linux reports in hundredths of a second.
+    pub fn cpu_seconds(&self) -> Result<f64> {
+        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id()))?;
+        let times = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(2);
+        Ok(times.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
     }
 }
 

@@ -10,6 +10,13 @@ pub enum GetHealthResponse {
     Ok(models::Health),
 }
 
+/// The successes of `GET /metrics`. Its failures are [`ApiError`]s.
+#[must_use]
+pub enum GetMetricsResponse {
+    /// 200: The metrics.
+    Ok(String),
+}
+
 /// The successes of `GET /ready`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum GetReadinessResponse {
@@ -21,6 +28,9 @@ pub enum GetReadinessResponse {
 pub trait Operations {
     /// `GET /health`: Is the process alive?
     fn get_health(&self) -> impl Future<Output = Result<GetHealthResponse, ApiError>> + Send;
+
+    /// `GET /metrics`: Scrape the metrics
+    fn get_metrics(&self) -> impl Future<Output = Result<GetMetricsResponse, ApiError>> + Send;
 
     /// `GET /ready`: Can it take traffic?
     fn get_readiness(&self) -> impl Future<Output = Result<GetReadinessResponse, ApiError>> + Send;

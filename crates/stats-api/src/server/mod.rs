@@ -5,12 +5,13 @@ use axum::Router;
 use axum::extract::{Request, State};
 use axum::response::Response;
 use axum::routing;
-use contract::{ApiError, Contract, ContractError, Operation, respond};
+use contract::{Contract, ContractError, Operation, respond};
 use std::sync::Arc;
 
 struct Service<A> {
     api: A,
     get_health: Operation,
+    get_metrics: Operation,
     get_readiness: Operation,
     get_decimal_statistics: Operation,
     get_statistics: Operation,
@@ -25,6 +26,7 @@ pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractErr
     let service = Service {
         api,
         get_health: contract.operation("getHealth")?,
+        get_metrics: contract.operation("getMetrics")?,
         get_readiness: contract.operation("getReadiness")?,
         get_decimal_statistics: contract.operation("getDecimalStatistics")?,
         get_statistics: contract.operation("getStatistics")?,
@@ -35,6 +37,7 @@ pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractErr
     };
     Ok(Router::new()
         .route("/health", routing::get(get_health::<A>))
+        .route("/metrics", routing::get(get_metrics::<A>))
         .route("/ready", routing::get(get_readiness::<A>))
         .route("/statistics", routing::get(get_statistics::<A>))
         .route("/statistics/decimal", routing::get(get_decimal_statistics::<A>))
@@ -47,103 +50,145 @@ pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractErr
         .with_state(Arc::new(service)))
 }
 
-async fn get_health<A: Api>(
-    State(service): State<Arc<Service<A>>>,
-    request: Request,
-) -> Result<Response, ApiError> {
+async fn get_health<A: Api>(State(service): State<Arc<Service<A>>>, request: Request) -> Response {
     use apis::operations::GetHealthResponse as Answer;
-    let operation = &service.get_health;
-    operation.no_query(request.uri())?;
-    match service.api.get_health().await? {
-        Answer::Ok(body) => respond::json(200, &body),
-    }
+    let (api, operation) = (&service.api, &service.get_health);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        operation.no_query(request.uri())?;
+        match api.get_health().await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
+}
+
+async fn get_metrics<A: Api>(State(service): State<Arc<Service<A>>>, request: Request) -> Response {
+    use apis::operations::GetMetricsResponse as Answer;
+    let (api, operation) = (&service.api, &service.get_metrics);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        operation.no_query(request.uri())?;
+        match api.get_metrics().await? {
+            Answer::Ok(body) => respond::text(200, body),
+        }
+    };
+    operation.answer(stub).await
 }
 
 async fn get_readiness<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
-) -> Result<Response, ApiError> {
+) -> Response {
     use apis::operations::GetReadinessResponse as Answer;
-    let operation = &service.get_readiness;
-    operation.no_query(request.uri())?;
-    match service.api.get_readiness().await? {
-        Answer::Ok(body) => respond::json(200, &body),
-    }
+    let (api, operation) = (&service.api, &service.get_readiness);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        operation.no_query(request.uri())?;
+        match api.get_readiness().await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
 }
 
 async fn get_decimal_statistics<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
-) -> Result<Response, ApiError> {
+) -> Response {
     use apis::statistics::GetDecimalStatisticsResponse as Answer;
-    let operation = &service.get_decimal_statistics;
-    let query = operation.query(request.uri())?;
-    match service.api.get_decimal_statistics(query).await? {
-        Answer::Ok(body) => respond::json(200, &body),
-    }
+    let (api, operation) = (&service.api, &service.get_decimal_statistics);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        let query = operation.query(request.uri())?;
+        match api.get_decimal_statistics(query).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
 }
 
 async fn get_statistics<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
-) -> Result<Response, ApiError> {
+) -> Response {
     use apis::statistics::GetStatisticsResponse as Answer;
-    let operation = &service.get_statistics;
-    let query = operation.query(request.uri())?;
-    match service.api.get_statistics(query).await? {
-        Answer::Ok(body) => respond::json(200, &body),
-    }
+    let (api, operation) = (&service.api, &service.get_statistics);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        let query = operation.query(request.uri())?;
+        match api.get_statistics(query).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
 }
 
 async fn check_transaction<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
-) -> Result<Response, ApiError> {
+) -> Response {
     use apis::transactions::CheckTransactionResponse as Answer;
-    let operation = &service.check_transaction;
-    operation.no_query(request.uri())?;
-    let body = operation.body(request).await?;
-    match service.api.check_transaction(body).await? {
-        Answer::Ok(body) => respond::json(200, &body),
-    }
+    let (api, operation) = (&service.api, &service.check_transaction);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        operation.no_query(request.uri())?;
+        let body = operation.body(request).await?;
+        match api.check_transaction(body).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
 }
 
 async fn delete_transactions<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
-) -> Result<Response, ApiError> {
+) -> Response {
     use apis::transactions::DeleteTransactionsResponse as Answer;
-    let operation = &service.delete_transactions;
-    operation.no_query(request.uri())?;
-    match service.api.delete_transactions().await? {
-        Answer::Forgotten => respond::empty(204),
-    }
+    let (api, operation) = (&service.api, &service.delete_transactions);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        operation.no_query(request.uri())?;
+        match api.delete_transactions().await? {
+            Answer::Forgotten => respond::empty(204),
+        }
+    };
+    operation.answer(stub).await
 }
 
 async fn record_batch<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
-) -> Result<Response, ApiError> {
+) -> Response {
     use apis::transactions::RecordBatchResponse as Answer;
-    let operation = &service.record_batch;
-    operation.no_query(request.uri())?;
-    let body = operation.body(request).await?;
-    match service.api.record_batch(body).await? {
-        Answer::Ok(body) => respond::json(200, &body),
-    }
+    let (api, operation) = (&service.api, &service.record_batch);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        operation.no_query(request.uri())?;
+        let body = operation.body(request).await?;
+        match api.record_batch(body).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
 }
 
 async fn record_transaction<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
-) -> Result<Response, ApiError> {
+) -> Response {
     use apis::transactions::RecordTransactionResponse as Answer;
-    let operation = &service.record_transaction;
-    operation.no_query(request.uri())?;
-    let body = operation.body(request).await?;
-    match service.api.record_transaction(body).await? {
-        Answer::Duplicate => respond::empty(200),
-        Answer::Recorded => respond::empty(201),
-        Answer::Expired => respond::empty(204),
-    }
+    let (api, operation) = (&service.api, &service.record_transaction);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        operation.no_query(request.uri())?;
+        let body = operation.body(request).await?;
+        match api.record_transaction(body).await? {
+            Answer::Duplicate => respond::empty(200),
+            Answer::Recorded => respond::empty(201),
+            Answer::Expired => respond::empty(204),
+        }
+    };
+    operation.answer(stub).await
 }

@@ -3,12 +3,24 @@
 use axum::http::StatusCode;
 use contract::{ApiError, Detail};
 use stats_api::models::ErrorCode;
+use store::{StoreError, Unavailable};
 use window::{LimitFault, Refusal, TransactionFault, WindowTooLong};
 
 const UNPROCESSABLE: StatusCode = StatusCode::UNPROCESSABLE_ENTITY;
 
 /// `pointer` gives the JSON Pointer to the transaction at a position.
-pub(super) fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -> ApiError {
+pub(super) fn not_written(error: StoreError, pointer: impl FnOnce(usize) -> String) -> ApiError {
+    match error {
+        StoreError::Refused(refusal) => refused(refusal, pointer),
+        StoreError::Unavailable(why) => unavailable(why),
+    }
+}
+
+pub(super) fn unavailable(why: Unavailable) -> ApiError {
+    ApiError::new(StatusCode::SERVICE_UNAVAILABLE, ErrorCode::StorageUnavailable, why)
+}
+
+fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -> ApiError {
     match refusal {
         Refusal::Transaction(index, fault) => {
             let (status, code, field) = match fault {
@@ -38,9 +50,7 @@ pub(super) fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -
                 ApiError::validation([Detail::new(format!("/limits/{index}"), fault)])
             }
         },
-        Refusal::OutOfRoom => {
-            ApiError::new(StatusCode::SERVICE_UNAVAILABLE, ErrorCode::CapacityExceeded, refusal)
-        }
+        Refusal::OutOfRoom => ApiError::capacity(refusal),
     }
 }
 

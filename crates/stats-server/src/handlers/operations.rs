@@ -1,8 +1,11 @@
-//! Probes.
+//! Probes and metrics.
 
-use super::Handlers;
+use super::{Handlers, errors};
+use crate::metrics::Snapshot;
 use contract::ApiError;
-use stats_api::apis::operations::{GetHealthResponse, GetReadinessResponse, Operations};
+use stats_api::apis::operations::{
+    GetHealthResponse, GetMetricsResponse, GetReadinessResponse, Operations,
+};
 use stats_api::models::{Health, HealthStatus};
 
 const OK: Health = Health { status: HealthStatus::Ok };
@@ -13,6 +16,15 @@ impl Operations for Handlers {
     }
 
     async fn get_readiness(&self) -> Result<GetReadinessResponse, ApiError> {
+        self.store.ready().map_err(errors::unavailable)?;
         Ok(GetReadinessResponse::Ok(OK))
+    }
+
+    async fn get_metrics(&self) -> Result<GetMetricsResponse, ApiError> {
+        // Metrics matter most when storage is away, so they do not fail with it.
+        let totals = self.look(|engine| engine.totals(self.window)).unwrap_or_default();
+        let snapshot =
+            Snapshot { is_ready: self.store.ready().is_ok(), usage: self.store.usage(), totals };
+        self.metrics.render(snapshot).map(GetMetricsResponse::Ok).map_err(ApiError::internal)
     }
 }

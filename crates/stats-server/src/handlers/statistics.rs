@@ -1,6 +1,6 @@
 //! Reads.
 
-use super::{Handlers, errors, figures};
+use super::{Handlers, figures};
 use contract::ApiError;
 use stats_api::apis::statistics::{
     GetDecimalStatisticsResponse, GetStatisticsResponse, Statistics,
@@ -34,8 +34,6 @@ impl Handlers {
         window: Option<Duration>,
     ) -> Result<Summary, ApiError> {
         let scope = Scope { currency: currency.map(|currency| currency.0), key: key.as_deref() };
-        self.store
-            .read(scope, self.window_or_default(window))
-            .map_err(|fault| errors::window_too_long(fault, ""))
+        self.look(|engine| engine.read(scope, self.window_or_default(window)))
     }
 }

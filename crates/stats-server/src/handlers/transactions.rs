@@ -14,8 +14,7 @@ impl Transactions for Handlers {
         &self,
         body: models::Transaction,
     ) -> Result<RecordTransactionResponse, ApiError> {
-        let recorded = self.store.record(vec![transaction(body)]);
-        Ok(match recorded.map_err(|error| errors::refused(error, |_| String::new()))? {
+        Ok(match self.record(vec![transaction(body)], |_| String::new()).await? {
             Tally { accepted: 1, .. } => RecordTransactionResponse::Recorded,
             Tally { duplicates: 1, .. } => RecordTransactionResponse::Duplicate,
             Tally { .. } => RecordTransactionResponse::Expired,
@@ -23,9 +22,9 @@ impl Transactions for Handlers {
     }
 
     async fn record_batch(&self, body: models::Batch) -> Result<RecordBatchResponse, ApiError> {
-        let recorded = self.store.record(body.into_iter().map(transaction).collect());
-        let tally =
-            recorded.map_err(|error| errors::refused(error, |index| format!("/{index}")))?;
+        let tally = self
+            .record(body.into_iter().map(transaction).collect(), |index| format!("/{index}"))
+            .await?;
         Ok(RecordBatchResponse::Ok(models::BatchResult {
             accepted: tally.accepted.into(),
             duplicates: tally.duplicates.into(),
@@ -49,21 +48,34 @@ impl Transactions for Handlers {
             limits: body.limits.into_iter().map(|limit| self.limit(limit)).collect(),
             record_denied: body.record_denied.unwrap_or(false),
         };
-        let verdict = self
-            .store
-            .check(check)
-            .map_err(|error| errors::refused(error, |_| "/transaction".into()))?;
+        let checked = self.store.check(check).await.inspect_err(|_| self.metrics.count_failed(1));
+        let verdict =
+            checked.map_err(|error| errors::not_written(error, |_| "/transaction".into()))?;
+        self.metrics.count_verdict(&verdict);
         let limits = verdict.limits.iter().map(limit_result).collect();
         Ok(CheckTransactionResponse::Ok(models::CheckResult { allowed: verdict.allowed, limits }))
     }
 
     async fn delete_transactions(&self) -> Result<DeleteTransactionsResponse, ApiError> {
-        self.store.clear();
+        self.store.clear().await.map_err(|error| errors::not_written(error, |_| String::new()))?;
         Ok(DeleteTransactionsResponse::Forgotten)
     }
 }
 
 impl Handlers {
+    async fn record(
+        &self,
+        transactions: Vec<Transaction>,
+        pointer: fn(usize) -> String,
+    ) -> Result<Tally, ApiError> {
+        let count = transactions.len();
+        let recorded =
+            self.store.record(transactions).await.inspect_err(|_| self.metrics.count_failed(count));
+        recorded
+            .inspect(|tally| self.metrics.count_tally(tally))
+            .map_err(|error| errors::not_written(error, pointer))
+    }
+
     fn limit(&self, model: models::Limit) -> Limit {
         Limit {
             key: model.key,

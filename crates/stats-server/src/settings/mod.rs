@@ -2,6 +2,7 @@
 
 mod file;
 mod parse;
+mod policy;
 mod sources;
 mod table;
 
@@ -9,7 +10,10 @@ pub use sources::{Sources, command};
 
 use anyhow::{Result, ensure};
 use bytesize::ByteSize;
+use contract::Policy;
 use sources::Merged;
+use std::net::SocketAddr;
+use store::Storage;
 use window::{Config, Span};
 
 /// Checked settings.
@@ -24,17 +28,39 @@ pub struct Settings {
     pub window: Span,
     /// What decisions depend on.
     pub engine: Config,
+    /// Where facts are kept.
+    pub storage: Storage,
+    /// Who may call, and how much.
+    pub policy: Policy,
+    /// How log lines are written.
+    pub log_format: LogFormat,
     /// What looks wrong, but does not stop the start.
     pub warnings: Vec<String>,
 }
 
+/// How log lines are written.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogFormat {
+    /// For people.
+    Text,
+    /// One JSON object per line.
+    Json,
+}
+
 impl Settings {
+    /// What to warn of when listening on `address`.
+    pub fn exposure_warning(&self, address: SocketAddr) -> Option<String> {
+        (self.policy.access.is_open() && !address.ip().is_loopback()).then(|| {
+            format!("anyone who reaches {address} can read, write and delete: set --admin-token and the like, or --jwt-issuer")
+        })
+    }
+
     /// Merges the sources. An error names the flag, variable or file key at fault.
     pub fn load(sources: &Sources) -> Result<Self> {
         let merged = sources.merge()?;
         let window = merged.required(&table::WINDOW, parse::positive_span)?;
         let engine = engine_config(&merged, window)?;
-        merged.required(&table::STORAGE, parse::storage)?;
+        let fsync = merged.required(&table::FSYNC, parse::switch)?;
         let strays = sources
             .stray_variables()
             .map(|name| format!("{name} is no setting: --help lists them"));
@@ -43,6 +69,9 @@ impl Settings {
             port: merged.required(&table::PORT, parse::port)?,
             window,
             engine,
+            storage: merged.required(&table::STORAGE, |text| parse::storage(text, fsync))?,
+            policy: policy::policy(&merged, engine.memory_limit)?,
+            log_format: merged.required(&table::LOG_FORMAT, parse::log_format)?,
             warnings: strays.chain(sizing_warning(&engine)).collect(),
         })
     }

@@ -1,7 +1,13 @@
 //! Reads single values. Each error is worded to follow the value it is about.
 
+use super::LogFormat;
 use anyhow::{Context, Result, ensure};
+use axum::http::{HeaderValue, Uri};
 use bytesize::ByteSize;
+use clap::ValueEnum;
+use config::Value;
+use contract::Issuer;
+use store::Storage;
 use window::Span;
 
 const MAX_SPAN: Span = Span::from_secs(366 * 24 * 60 * 60);
@@ -34,7 +40,75 @@ pub(super) fn memory(text: &str) -> Result<u64> {
     Ok(size.as_u64())
 }
 
-pub(super) fn storage(text: &str) -> Result<()> {
-    ensure!(text == "memory", "is not a storage: write memory");
-    Ok(())
+pub(super) fn storage(text: &str, fsync: bool) -> Result<Storage> {
+    ensure!(
+        !text.is_empty() && !text.contains("://"),
+        "is not a storage: write a directory, or memory"
+    );
+    ensure!(
+        !text.starts_with('~'),
+        "starts with a ~ that no shell has expanded: write the path in full"
+    );
+    if text.eq_ignore_ascii_case("memory") {
+        ensure!(!fsync, "has no disk for --fsync: write a directory, or leave --fsync out");
+        return Ok(Storage::Memory);
+    }
+    Ok(Storage::Directory { path: text.into(), fsync })
+}
+
+pub(super) fn switch(text: &str) -> Result<bool> {
+    Value::from(text).into_bool().ok().context("is not a switch: write true or false")
+}
+
+pub(super) fn connections(text: &str) -> Result<usize> {
+    text.parse()
+        .ok()
+        .filter(|count| (1..=1_000_000).contains(count))
+        .context("is not a number from 1 to 1000000")
+}
+
+pub(super) fn log_format(text: &str) -> Result<LogFormat> {
+    LogFormat::from_str(text, true).ok().context("is not a log format: write text or json")
+}
+
+/// Browsers send an origin in lower case, without a default port or a trailing slash, and it must match exactly.
+pub(super) fn origin(text: &str) -> Result<HeaderValue> {
+    let bare = text
+        .parse::<Uri>()
+        .ok()
+        .filter(|uri| uri.path() == "/" && uri.query().is_none() && !text.contains('*'));
+    let origin = bare.and_then(|uri| {
+        let port = uri.port_u16().filter(|port| {
+            !matches!((uri.scheme_str(), port), (Some("http"), 80) | (Some("https"), 443))
+        });
+        Some(format!(
+            "{}://{}{}",
+            uri.scheme()?,
+            uri.host()?,
+            port.map(|port| format!(":{port}")).unwrap_or_default()
+        ))
+    });
+    let origin = origin.or_else(|| (text == "*").then(|| text.to_owned()));
+    Ok(origin
+        .context("is not an origin: write one such as https://shop.example, or *")?
+        .to_lowercase()
+        .try_into()?)
+}
+
+/// An empty token is most often an unset variable, which must not leave the service open.
+pub(super) fn word(text: &str) -> Result<String> {
+    ensure!(!text.is_empty(), "is empty: give it a value, or leave the setting out");
+    ensure!(
+        text.bytes().all(|byte| byte.is_ascii_graphic()),
+        "has a space, or a character outside ASCII"
+    );
+    Ok(text.to_owned())
+}
+
+pub(super) fn issuer_url(text: &str) -> Result<String> {
+    ensure!(
+        Issuer::is_trustworthy(text),
+        "is not an https URL; plain http is taken only on loopback"
+    );
+    Ok(text.to_owned())
 }

@@ -3,7 +3,7 @@
 use super::file;
 use super::table::{self, Setting};
 use anyhow::{Result, anyhow};
-use clap::{Arg, ArgMatches, Command};
+use clap::{Arg, ArgAction, ArgMatches, Command};
 use config::{Config, ConfigError, Map, Source, Value};
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -35,7 +35,13 @@ pub fn command() -> Command {
             setting.variable(),
             setting.file_key
         );
-        Arg::new(setting.flag).long(setting.flag).value_name(setting.value_name).help(help)
+        let flag =
+            Arg::new(setting.flag).long(setting.flag).value_name(setting.value_name).help(help);
+        match (setting.is_switch(), setting.is_list()) {
+            (true, _) => flag.num_args(0..=1).default_missing_value("true"),
+            (_, true) => flag.action(ArgAction::Append),
+            _ => flag,
+        }
     });
     clap::command!()
         .name("realtime-statistic")
@@ -63,11 +69,11 @@ impl Sources {
         for setting in table::ALL {
             defaults.set(setting, "the default", setting.default);
             variables.set(setting, &setting.variable(), self.environment.get(&setting.variable()));
-            flags.set(
-                setting,
-                &format!("--{}", setting.flag),
-                self.flags.get_one::<String>(setting.flag),
-            );
+            let given = self
+                .flags
+                .get_many::<String>(setting.flag)
+                .map(|all| all.cloned().collect::<Vec<_>>().join(","));
+            flags.set(setting, &format!("--{}", setting.flag), given);
         }
         let named_file =
             self.flags.get_one::<String>("config").or(self.environment.get(CONFIG_VARIABLE));
@@ -134,6 +140,20 @@ impl Merged {
         let Some(value) = self.0.get(setting.flag) else { return Ok(None) };
         let (origin, text) = (value.origin().unwrap_or(setting.flag), value.to_string());
         parse(&text).map(Some).map_err(|error| anyhow!("{origin}: {text:?} {error}"))
+    }
+
+    /// Each item of a list. An error does not quote the item, which may be a secret.
+    pub fn list<T, E: Display>(
+        &self,
+        setting: &Setting,
+        parse: impl Fn(&str) -> Result<T, E>,
+    ) -> Result<Vec<T>> {
+        let Some(value) = self.0.get(setting.flag) else { return Ok(Vec::new()) };
+        let (origin, text) = (value.origin().unwrap_or(setting.flag), value.to_string());
+        let item = |(position, item): (usize, &str)| {
+            parse(item.trim()).map_err(|error| anyhow!("{origin}: value {position} {error}"))
+        };
+        (1..).zip(text.split(',')).map(item).collect()
     }
 
     pub fn required<T, E: Display>(

@@ -11,6 +11,16 @@ pub(super) struct Setting {
 }
 
 impl Setting {
+    /// The bare flag means true.
+    pub fn is_switch(&self) -> bool {
+        self.value_name == "BOOL"
+    }
+
+    /// The flag may be repeated, and any source may separate values with commas.
+    pub fn is_list(&self) -> bool {
+        self.value_name.ends_with("...")
+    }
+
     pub fn variable(&self) -> String {
         format!("RTS_{}", self.flag.to_uppercase().replace('-', "_"))
     }
@@ -34,5 +44,17 @@ settings! {
     ID_RETENTION: "id-retention" "DURATION", "idRetention", None, "How long an id is remembered [default: 10m, or the retention if longer]";
     MEMORY_LIMIT: "memory-limit" "SIZE", "memoryLimit", Some("1GiB"), "The room for cells, keys and ids together";
     MAX_SKEW: "max-skew" "DURATION", "maxSkew", Some("2s"), "How far ahead a timestamp may be and count as now";
-    STORAGE: "storage" "WHERE", "storage", Some("memory"), "Where transactions are kept: memory";
+    STORAGE: "storage" "WHERE", "storage", Some("./data"), "Where transactions are kept: a directory, or memory";
+    FSYNC: "fsync" "BOOL", "fsync", Some("false"), "Have each write on disk before answering, so that it survives a power cut";
+    MAX_CONNECTIONS: "max-connections" "COUNT", "server.maxConnections", Some("10000"), "The most connections open at once";
+    CLIENT_TIMEOUT: "client-timeout" "DURATION", "server.clientTimeout", Some("30s"), "How long a client may take over its headers, its body or a response";
+    CORS_ORIGIN: "cors-origin" "ORIGIN,...", "cors.origins", None, "Origins whose pages may call the API, or *";
+    READ_TOKEN: "read-token" "TOKEN,...", "auth.readToken", None, "Bearer tokens that may read";
+    WRITE_TOKEN: "write-token" "TOKEN,...", "auth.writeToken", None, "Bearer tokens that may also write";
+    ADMIN_TOKEN: "admin-token" "TOKEN,...", "auth.adminToken", None, "Bearer tokens that may also delete everything";
+    JWT_ISSUER: "jwt-issuer" "URL", "auth.jwt.issuer", None, "The OIDC issuer whose tokens are taken";
+    JWT_AUDIENCE: "jwt-audience" "NAME,...", "auth.jwt.audience", None, "What a token's aud or client_id must be";
+    JWT_JWKS_URL: "jwt-jwks-url" "URL", "auth.jwt.jwksUrl", None, "Where the issuer's keys are [default: from its discovery document]";
+    JWT_ROLE_PREFIX: "jwt-role-prefix" "TEXT", "auth.jwt.rolePrefix", Some("statistics/"), "A scope or group grants a role if it is this and read, write or admin";
+    LOG_FORMAT: "log-format" "FORMAT", "logFormat", Some("text"), "text or json";
 }

@@ -1,9 +1,8 @@
 //! Reads by key, currency and window.
 
-use crate::support::Service;
+use crate::support::{Service, eventually};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::json;
-use std::time::Duration;
 
 #[test]
 fn currencies_are_never_added_together() {
@@ -119,9 +118,5 @@ fn expired_keys_and_ids_are_freed_unasked() {
     let service = Service::start();
     service.record(json!({ "amount": 1, "keys": ["k"], "id": "a" })).expect(201);
     service.clock.advance(601_000);
-    let freed = (0..3_000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        service.store.usage() == Default::default()
-    });
-    assert!(freed, "{:?}", service.store.usage());
+    eventually("all is freed", || service.store.usage() == Default::default());
 }

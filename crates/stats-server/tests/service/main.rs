@@ -6,13 +6,20 @@
     reason = "test helpers fail by panicking"
 )]
 
+mod access;
 mod amounts;
 mod batches;
 mod checks;
+mod damage;
 mod documents;
+mod durability;
 mod errors;
 mod ids;
+mod jwt;
 mod keys;
+mod kills;
+mod limits;
+mod observability;
 mod process;
 mod settings;
 mod support;

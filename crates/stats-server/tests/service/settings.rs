@@ -78,6 +78,18 @@ fn a_mistake_stops_the_start_and_is_named() {
         (in_file("retention: 10s"), "at least the window"),
         (in_file("resolution: 2m"), "at most the window"),
         (in_file("memoryLimit: 512"), "give it a unit"),
+        (in_file("storage: ~/data"), "in full"),
+        (
+            in_file("cors:\n  origins: [https://a.example, b.example/app]"),
+            "value 2 is not an origin",
+        ),
+        (in_file("auth.jwt.issuer: https://id.example"), "--jwt-audience"),
+        (in_file("auth.jwt.issuer: http://id.example"), "https"),
+        (load(&["--storage", "memory", "--fsync"], &[], &[]).unwrap_err(), "--fsync"),
+        (
+            load(&[], &[("RTS_ADMIN_TOKEN", "")], &[]).unwrap_err(),
+            "RTS_ADMIN_TOKEN: value 1 is empty",
+        ),
         (in_file("timeInterval:"), "timeInterval in"),
         (in_file("timeInterval: 1\ntime-interval: 2"), "twice"),
         (in_file("server: [\n"), "application.yml"),
@@ -111,4 +123,21 @@ fn a_total_that_could_outgrow_the_memory_limit_is_warned_of() {
     assert!(
         load(&["--retention", "24h", "--resolution", "1s"], &[], &[]).unwrap().warnings.is_empty()
     );
+}
+
+#[test]
+fn tokens_show_in_no_message() {
+    assert!(!load(&["--read-token", "hunter 2"], &[], &[]).unwrap_err().contains("hunter"));
+    assert!(
+        !format!("{:?}", load(&["--read-token", "hunter2"], &[], &[]).unwrap()).contains("hunter")
+    );
+}
+
+#[test]
+fn being_open_beyond_loopback_is_warned_of() {
+    let warns = |flags, address: &str| {
+        load(flags, &[], &[]).unwrap().exposure_warning(address.parse().unwrap()).is_some()
+    };
+    assert!(warns(&[], "0.0.0.0:8080"));
+    assert!(!warns(&[], "127.0.0.1:8080") && !warns(&["--read-token", "t"], "0.0.0.0:8080"));
 }

@@ -41,9 +41,7 @@ fn operate(pair: &mut Pair, rng: &mut Rng) {
         25..60 => (0..600).for_each(|_| pair.engine.sweep()),
         60..250 => pair.set_clock(now + rng.i64(0..=retention / 15 + 1)),
         250..450 => pair.check(check(pair, rng)),
-        450..500 => {
-            drop(pair.record((0..rng.usize(..40)).map(|_| transaction(pair, rng)).collect()))
-        }
+        450..500 => _ = pair.record((0..rng.usize(..40)).map(|_| transaction(pair, rng)).collect()),
         _ => _ = pair.record(vec![transaction(pair, rng)]),
     }
 }

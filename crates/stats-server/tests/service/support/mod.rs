@@ -3,9 +3,11 @@
 mod client;
 mod conformance;
 mod process;
+mod raw;
 mod service;
 
 pub use client::{Answer, Client};
 pub use conformance::{DOCUMENT, resolve};
 pub use process::{Process, binary};
+pub use raw::{Raw, eventually};
 pub use service::{NOW, Service, load_settings};

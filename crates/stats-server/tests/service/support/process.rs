@@ -1,6 +1,6 @@
 //! The real binary, as a child process.
 
-use super::Client;
+use super::{Client, eventually};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
@@ -31,6 +31,19 @@ impl Process {
         let url =
             log.split([' ', ',']).find(|word| word.starts_with("http://")).unwrap().to_owned();
         Self { client: Client::new(url), child, log, stdout }
+    }
+
+    /// Starts on `./data` in `directory`, and waits until that is restored.
+    pub fn ready_in(directory: &Path, flags: &[&str]) -> Self {
+        let process = Self::start(binary(directory).args(flags));
+        eventually("it is ready", || process.client.get("/ready").status == 200);
+        process
+    }
+
+    /// `kill -9`. Gives all that it logged.
+    pub fn kill(mut self) -> String {
+        self.child.kill().unwrap();
+        self.finish().1
     }
 
     #[cfg(unix)]

@@ -16,7 +16,7 @@ pub struct Service {
     pub clock: Arc<ManualClock>,
     pub store: Arc<Store>,
     client: Client,
-    _runtime: Runtime,
+    runtime: Runtime,
 }
 
 pub fn load_settings(
@@ -39,17 +39,37 @@ impl Service {
         Self::with(&[])
     }
 
+    /// In memory, unless the flags name a storage.
     pub fn with(flags: &[&str]) -> Self {
+        Self::at(NOW, flags)
+    }
+
+    pub fn at(now: i64, flags: &[&str]) -> Self {
+        Self::adjusted(now, flags, |_| {})
+    }
+
+    pub fn adjusted(now: i64, flags: &[&str], adjust: impl FnOnce(&mut Settings)) -> Self {
         let directory = tempfile::tempdir().unwrap();
-        let settings = load_settings(flags, &[], directory.path()).unwrap();
-        let clock = Arc::new(ManualClock::new(NOW));
+        let mut settings =
+            load_settings(flags, &[("RTS_STORAGE", "memory")], directory.path()).unwrap();
+        adjust(&mut settings);
+        let clock = Arc::new(ManualClock::new(now));
         let runtime = Runtime::new().unwrap();
+        let _entered = runtime.enter();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
         let client = Client::new(format!("http://{}", listener.local_addr().unwrap()));
-        let store = runtime.block_on(async { Store::in_memory(settings.engine, clock.clone()) });
-        let router = realtime_statistic::router(&settings, store.clone()).unwrap();
-        runtime.spawn(contract::serve(listener, router, std::future::pending()));
-        Self { clock, store, client, _runtime: runtime }
+        let store =
+            Arc::new(Store::open(&settings.storage, settings.engine, clock.clone()).unwrap());
+        runtime.block_on(store.restored()).unwrap();
+        let server = realtime_statistic::server(&settings, store.clone()).unwrap();
+        runtime.spawn(server.serve(listener, std::future::pending()));
+        Self { clock, store, client, runtime }
+    }
+}
+
+impl Drop for Service {
+    fn drop(&mut self) {
+        self.runtime.block_on(self.store.close());
     }
 }
 

@@ -1,30 +1,36 @@
 //! Puts the framework's own failures, and panics, into the envelope.
 
 use crate::ApiError;
+use crate::metrics::HttpMetrics;
 use axum::Router;
 use axum::body::Body;
-use axum::http::header::{ALLOW, CONTENT_TYPE};
+use axum::http::header::ALLOW;
 use axum::http::{Request, StatusCode};
 use axum::response::{IntoResponse, Response};
 use futures_util::FutureExt;
 use std::any::Any;
 use std::panic::AssertUnwindSafe;
-use tower_service::Service;
+use tower::Service;
 
 /// Has `router` answer the request, whatever happens.
-pub(crate) async fn answer(mut router: Router, request: Request<Body>) -> Response {
-    match AssertUnwindSafe(async { router.call(request).await }).catch_unwind().await {
+pub(super) async fn answer(
+    mut router: Router,
+    request: Request<Body>,
+    metrics: &HttpMetrics,
+) -> Response {
+    let stray = match AssertUnwindSafe(router.call(request)).catch_unwind().await {
         Ok(Ok(response)) if is_bare_failure(&response) => enveloped(response),
-        Ok(Ok(response)) => response,
+        Ok(Ok(response)) => return response,
         Err(panic) => {
             ApiError::internal(format_args!("panic: {}", panic_message(&*panic))).into_response()
         }
-    }
+    };
+    metrics.count_stray(stray.status());
+    stray
 }
 
 fn is_bare_failure(response: &Response) -> bool {
-    response.status().as_u16() >= 400
-        && response.headers().get(CONTENT_TYPE).is_none_or(|media| media != "application/json")
+    response.status().as_u16() >= 400 && response.extensions().get::<ApiError>().is_none()
 }
 
 fn enveloped(bare: Response) -> Response {

@@ -1,7 +1,7 @@
 //! Reads a query string.
 
+use super::Schema;
 use crate::error::pointer;
-use crate::schema::Schema;
 use crate::{ApiError, Detail};
 use percent_encoding::percent_decode_str;
 use serde::de::DeserializeOwned;

@@ -1,6 +1,7 @@
 //! Turns a body into JSON text, as its headers describe it.
 
-use crate::{ApiError, ndjson};
+use super::ndjson;
+use crate::ApiError;
 use axum::http::header::{CONTENT_ENCODING, CONTENT_TYPE};
 use axum::http::{HeaderMap, StatusCode};
 use encoding_rs::{Encoding, UTF_8};

@@ -1,7 +1,8 @@
 //! Validates JSON text against a schema, then decodes it.
 
+use super::explain;
 use crate::error::{cause, pointer};
-use crate::{ApiError, ContractError, Detail, explain};
+use crate::{ApiError, ContractError, Detail};
 use jsonschema::json::{Array, JsonText, JsonTextNode, Node, Object};
 use jsonschema::{Draft, PatternOptions, Validator};
 use serde::de::{DeserializeOwned, IgnoredAny};

@@ -1,0 +1,47 @@
+//! Describes an OIDC issuer.
+
+use axum::http::Uri;
+use std::net::IpAddr;
+use std::time::Duration;
+
+/// An OIDC issuer, such as a Cognito user pool, and what its tokens must say.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Issuer {
+    /// The `iss` of its tokens.
+    pub url: String,
+    /// A token's `aud`, or its `client_id`, must be one of these.
+    pub audiences: Vec<String>,
+    /// Where its keys are. `None` has them looked up in its discovery document.
+    pub jwks_url: Option<String>,
+    /// A scope or group grants a role if it is this and the role's name.
+    pub role_prefix: String,
+    /// Keys this old are fetched again, so that a withdrawn one stops working.
+    pub keys_max_age: Duration,
+    /// The least time between two fetches, however many tokens name unknown keys.
+    pub refetch_pause: Duration,
+}
+
+impl Issuer {
+    /// An issuer whose keys are discovered, and whose scopes or groups are the bare role names.
+    pub fn new(url: String, audiences: Vec<String>) -> Self {
+        Self {
+            url,
+            audiences,
+            jwks_url: None,
+            role_prefix: String::new(),
+            keys_max_age: Duration::from_secs(600),
+            refetch_pause: Duration::from_secs(1),
+        }
+    }
+
+    /// Whether keys may come from this URL. Whoever can change them in transit can mint any token, so it must be
+    /// `https`, or `http` on this machine.
+    pub fn is_trustworthy(url: &str) -> bool {
+        let Ok(uri) = url.parse::<Uri>() else { return false };
+        let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
+        let is_local = host == "localhost"
+            || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback());
+        uri.scheme_str() == Some("https") || (uri.scheme_str() == Some("http") && is_local)
+    }
+}

@@ -1,0 +1,138 @@
+//! Fetches and caches an issuer's public keys.
+
+use super::Issuer;
+use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
+use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey};
+use parking_lot::Mutex;
+use serde_json::Value;
+use std::collections::HashMap;
+use std::error::Error;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const FETCH_TIMEOUT: Duration = Duration::from_secs(5);
+const MAX_DOCUMENT_BYTES: u64 = 1 << 20;
+
+type FetchError = Box<dyn Error + Send + Sync>;
+
+pub(super) struct Key {
+    pub decoding: DecodingKey,
+    /// What the key is for, whatever a token claims.
+    pub algorithms: Vec<Algorithm>,
+}
+
+pub(super) struct KeyCache {
+    issuer: Issuer,
+    fetched: Mutex<Fetched>,
+    /// When the last fetch ended. Held during a fetch, so that there is one at a time.
+    last_attempt: Arc<tokio::sync::Mutex<Option<Instant>>>,
+}
+
+#[derive(Default)]
+struct Fetched {
+    by_id: HashMap<String, Arc<Key>>,
+    at: Option<Instant>,
+}
+
+impl KeyCache {
+    pub fn new(issuer: Issuer) -> Arc<Self> {
+        Arc::new(Self { issuer, fetched: Mutex::default(), last_attempt: Arc::default() })
+    }
+
+    /// The key, if it is cached. Old keys are refreshed in the background, and serve on while the issuer is away.
+    pub fn cached(self: &Arc<Self>, id: &str) -> Option<Arc<Key>> {
+        let fetched = self.fetched.lock();
+        if fetched.at.is_some_and(|at| at.elapsed() >= self.issuer.keys_max_age)
+            && let Ok(last_attempt) = self.last_attempt.clone().try_lock_owned()
+        {
+            self.fetch_unless_recent(last_attempt);
+        }
+        fetched.by_id.get(id).cloned()
+    }
+
+    /// An unknown id may be a key that the issuer has just rotated in, so it causes a fetch.
+    pub async fn get(self: &Arc<Self>, id: &str) -> Result<Arc<Key>, &'static str> {
+        if let Some(key) = self.cached(id) {
+            return Ok(key);
+        }
+        self.fetch_unless_recent(self.last_attempt.clone().lock_owned().await);
+        drop(self.last_attempt.lock().await);
+        let fetched = self.fetched.lock();
+        fetched.by_id.get(id).cloned().ok_or(match fetched.at {
+            Some(_) => "the token is signed with a key that the issuer does not publish",
+            None => "the issuer's keys could not be fetched; the server's log has the cause",
+        })
+    }
+
+    fn fetch_unless_recent(
+        self: &Arc<Self>,
+        mut last_attempt: tokio::sync::OwnedMutexGuard<Option<Instant>>,
+    ) {
+        if last_attempt.is_some_and(|at| at.elapsed() < self.issuer.refetch_pause) {
+            return;
+        }
+        let cache = self.clone();
+        tokio::task::spawn_blocking(move || {
+            match fetch_keys(&cache.issuer) {
+                Ok(by_id) => *cache.fetched.lock() = Fetched { by_id, at: Some(Instant::now()) },
+                Err(error) => {
+                    tracing::warn!("could not fetch the keys of {}: {error}", cache.issuer.url)
+                }
+            }
+            *last_attempt = Some(Instant::now());
+        });
+    }
+}
+
+fn fetch_keys(issuer: &Issuer) -> Result<HashMap<String, Arc<Key>>, FetchError> {
+    let url = match &issuer.jwks_url {
+        Some(url) => url.clone(),
+        None => {
+            let discovery = fetch_json(&format!(
+                "{}/.well-known/openid-configuration",
+                issuer.url.trim_end_matches('/')
+            ))?;
+            discovery["jwks_uri"]
+                .as_str()
+                .ok_or("its discovery document has no jwks_uri")?
+                .to_owned()
+        }
+    };
+    let set = fetch_json(&url)?;
+    Ok(set["keys"]
+        .as_array()
+        .ok_or("the answer is no key set")?
+        .iter()
+        .filter_map(signing_key)
+        .collect())
+}
+
+fn fetch_json(url: &str) -> Result<Value, FetchError> {
+    if !Issuer::is_trustworthy(url) {
+        return Err(format!("{url:?} is not https").into());
+    }
+    let request = ureq::get(url)
+        .config()
+        .timeout_global(Some(FETCH_TIMEOUT))
+        .https_only(url.starts_with("https"))
+        .build();
+    Ok(serde_json::from_slice(
+        &request.call()?.body_mut().with_config().limit(MAX_DOCUMENT_BYTES).read_to_vec()?,
+    )?)
+}
+
+/// Sets also hold keys for encryption and of unknown kinds. A published symmetric key would let anyone sign.
+fn signing_key(json: &Value) -> Option<(String, Arc<Key>)> {
+    let jwk: Jwk = serde_json::from_value(json.clone()).ok()?;
+    let decoding = DecodingKey::from_jwk(&jwk).ok()?;
+    if decoding.family() == AlgorithmFamily::Hmac
+        || jwk.common.public_key_use == Some(PublicKeyUse::Encryption)
+    {
+        return None;
+    }
+    let algorithms = match json["alg"].as_str() {
+        Some(name) => vec![name.parse().ok()?],
+        None => decoding.family().algorithms().to_vec(),
+    };
+    Some((jwk.common.key_id.unwrap_or_default(), Arc::new(Key { decoding, algorithms })))
+}

@@ -1,0 +1,123 @@
+//! Who may call what: bearer tokens, static or from an OIDC issuer, against the roles in the contract's `security`.
+
+mod issuer;
+mod jwks;
+mod jwt;
+
+pub use issuer::Issuer;
+
+use crate::ApiError;
+use axum::http::header::AUTHORIZATION;
+use axum::http::{HeaderMap, StatusCode};
+use jwt::JwtVerifier;
+use std::fmt;
+use std::sync::Arc;
+use subtle::ConstantTimeEq;
+
+/// The callers that a service knows. With no token and no issuer, it is open to all.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Access {
+    /// The role names of the contract, weakest first. Each includes those before it.
+    pub roles: Vec<&'static str>,
+    /// Static tokens, each with its role.
+    pub tokens: Vec<(Secret, &'static str)>,
+    /// Whose JWTs are taken.
+    pub issuer: Option<Issuer>,
+}
+
+/// A token that does not show in logs or debug output.
+#[derive(Clone)]
+pub struct Secret(String);
+
+/// A position in [`Access::roles`].
+type Rank = usize;
+
+/// Tells from a token what its bearer may do.
+pub(crate) struct Authenticator {
+    roles: Vec<&'static str>,
+    tokens: Vec<(Secret, Option<Rank>)>,
+    jwt: Option<JwtVerifier>,
+}
+
+/// Admits the callers that have one role.
+pub(crate) struct Guard {
+    authenticator: Arc<Authenticator>,
+    needed: Rank,
+}
+
+impl Access {
+    /// Whether anyone may call anything.
+    pub fn is_open(&self) -> bool {
+        self.tokens.is_empty() && self.issuer.is_none()
+    }
+}
+
+impl From<String> for Secret {
+    fn from(token: String) -> Self {
+        Self(token)
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Secret(..)")
+    }
+}
+
+impl Authenticator {
+    /// `None` if access is open.
+    pub fn new(access: &Access) -> Option<Arc<Self>> {
+        let rank = |role| access.roles.iter().position(|known| known == role);
+        let authenticator = || Self {
+            roles: access.roles.clone(),
+            tokens: access.tokens.iter().map(|(token, role)| (token.clone(), rank(role))).collect(),
+            jwt: access.issuer.clone().map(|issuer| JwtVerifier::new(issuer, &access.roles)),
+        };
+        (!access.is_open()).then(|| Arc::new(authenticator()))
+    }
+
+    /// `None` if there is no such role.
+    pub fn guard(self: &Arc<Self>, role: &str) -> Option<Guard> {
+        Some(Guard {
+            authenticator: self.clone(),
+            needed: self.roles.iter().position(|known| *known == role)?,
+        })
+    }
+
+    /// `None` for a genuine token that grants no role.
+    async fn rank(&self, token: &str) -> Result<Option<Rank>, ApiError> {
+        // Every token is compared, and in constant time, so that timing says nothing about their bytes.
+        let matching = self
+            .tokens
+            .iter()
+            .filter(|(secret, _)| secret.0.as_bytes().ct_eq(token.as_bytes()).into());
+        match (matching.map(|(_, rank)| *rank).max(), &self.jwt) {
+            (Some(rank), _) => Ok(rank),
+            (None, Some(jwt)) => Box::pin(jwt.rank(token)).await.map_err(unauthorized),
+            (None, None) => Err(unauthorized("the token is not known")),
+        }
+    }
+}
+
+impl Guard {
+    pub async fn admit(&self, headers: &HeaderMap) -> Result<(), ApiError> {
+        let credentials =
+            headers.get(AUTHORIZATION).and_then(|header| header.to_str().ok()?.split_once(' '));
+        let (_, token) = credentials
+            .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+            .ok_or_else(|| unauthorized("send the header Authorization: Bearer <token>"))?;
+        if self.authenticator.rank(token.trim()).await? >= Some(self.needed) {
+            return Ok(());
+        }
+        let message = format!(
+            "this needs the role {}, which the token does not grant",
+            self.authenticator.roles[self.needed]
+        );
+        Err(ApiError::new(StatusCode::FORBIDDEN, "FORBIDDEN", message))
+    }
+}
+
+fn unauthorized(message: &str) -> ApiError {
+    ApiError::new(StatusCode::UNAUTHORIZED, "UNAUTHORIZED", message)
+}

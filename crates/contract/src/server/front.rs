@@ -1,0 +1,83 @@
+//! What every request passes on its way to the router and back: CORS, the request id, and the log of failures.
+
+use super::failure_log::FailureLog;
+use super::safety_net;
+use crate::ApiError;
+use crate::metrics::HttpMetrics;
+use axum::Router;
+use axum::extract::Request;
+use axum::http::header::{RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::{HeaderName, HeaderValue};
+use axum::response::Response;
+use futures_util::FutureExt;
+use std::convert::Infallible;
+use std::time::Duration;
+use tower::{Layer, ServiceExt, service_fn};
+use tower_http::cors::{AllowHeaders, AllowMethods, AllowOrigin, CorsLayer};
+
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+const MAX_REQUEST_ID_BYTES: usize = 200;
+
+pub(super) struct Front {
+    router: Router,
+    cors: Option<CorsLayer>,
+    metrics: HttpMetrics,
+    log: FailureLog,
+}
+
+impl Front {
+    pub fn new(router: Router, cors_origins: &[HeaderValue], metrics: HttpMetrics) -> Self {
+        let cors = (!cors_origins.is_empty()).then(|| cors(cors_origins));
+        Self { router: router.with_state(()), cors, metrics, log: FailureLog::new() }
+    }
+
+    pub async fn answer(&self, request: Request) -> Response {
+        let Some(cors) = &self.cors else { return self.route(request).await };
+        let service =
+            cors.layer(service_fn(|request| self.route(request).map(Ok::<_, Infallible>).boxed()));
+        let Ok(response) = service.oneshot(request).boxed().await;
+        response
+    }
+
+    async fn route(&self, request: Request) -> Response {
+        let mut id = request
+            .headers()
+            .get(REQUEST_ID)
+            .filter(|id| id.len() <= MAX_REQUEST_ID_BYTES)
+            .cloned();
+        let (method, uri) = (request.method().clone(), request.uri().clone());
+        let mut response = safety_net::answer(self.router.clone(), request, &self.metrics).await;
+        if let Some(error) = response.extensions().get::<ApiError>() {
+            if error.status().is_server_error() && id.is_none() {
+                id = HeaderValue::try_from(format!("{:016x}", fastrand::u64(..))).ok();
+            }
+            // A caller's own mistake is logged only if it sent an id to find it by.
+            if id.is_some() {
+                let path = crate::error::shorten(uri.path(), 200);
+                self.log.write(error, Some((&method, &path)), id.as_ref());
+            }
+        }
+        response.headers_mut().extend(id.map(|id| (REQUEST_ID, id)));
+        response
+    }
+
+    /// Counts and logs the refusal of a whole connection.
+    pub fn note_refusal(&self, error: &ApiError) {
+        self.metrics.count_stray(error.status());
+        self.log.write(error, None, None);
+    }
+}
+
+fn cors(origins: &[HeaderValue]) -> CorsLayer {
+    let any = origins.iter().any(|origin| origin == "*");
+    CorsLayer::new()
+        .allow_origin(if any {
+            AllowOrigin::any()
+        } else {
+            AllowOrigin::list(origins.iter().cloned())
+        })
+        .allow_methods(AllowMethods::mirror_request())
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([REQUEST_ID, RETRY_AFTER, WWW_AUTHENTICATE])
+        .max_age(Duration::from_secs(600))
+}

@@ -1,0 +1,76 @@
+//! Accepts connections until told to stop, then lets their requests finish.
+
+mod connection;
+mod connections;
+mod failure_log;
+mod front;
+mod safety_net;
+mod signals;
+mod watched;
+
+pub use signals::termination;
+
+use crate::metrics::HttpMetrics;
+use crate::{Limits, Policy};
+use axum::Router;
+use connections::{Connections, Order};
+use front::Front;
+use std::pin::pin;
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::net::TcpListener;
+use tokio::task::JoinSet;
+use tokio::time::{interval, sleep, timeout};
+
+/// Under the ten seconds that Docker waits before it kills.
+const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
+const PATROL_PERIOD: Duration = Duration::from_millis(200);
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
+
+/// An HTTP/1.1 server, from [`Contract::server`](crate::Contract::server).
+pub struct Server {
+    front: Arc<Front>,
+    limits: Limits,
+}
+
+impl Server {
+    pub(crate) fn new(router: Router, policy: &Policy, metrics: HttpMetrics) -> Self {
+        Self {
+            front: Arc::new(Front::new(router, &policy.cors_origins, metrics)),
+            limits: policy.limits,
+        }
+    }
+
+    /// Serves until `shutdown` resolves. Requests under way then get eight seconds to finish.
+    pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
+        let mut connections = Connections::new(self.limits);
+        let mut tasks = JoinSet::new();
+        let mut patrols = interval(PATROL_PERIOD);
+        let mut shutdown = pin!(shutdown);
+        loop {
+            tokio::select! {
+                () = &mut shutdown => break,
+                _ = patrols.tick() => connections.patrol(),
+                Some(ended) = tasks.join_next_with_id() => connections.remove(ended.map_or_else(|error| error.id(), |(id, ())| id)),
+                accepted = listener.accept() => match accepted {
+                    Ok((stream, _)) if connections.make_room() => {
+                        connections.add(|activity| tasks.spawn(connection::converse(stream, self.front.clone(), activity)).id());
+                    }
+                    Ok((stream, _)) => connection::turn_away(stream, &self.front),
+                    Err(error) => {
+                        tracing::warn!("could not accept a connection: {error}");
+                        sleep(ACCEPT_RETRY).await;
+                    }
+                },
+            }
+        }
+        drop(listener);
+        connections.order_all(Order::Finish);
+        if timeout(SHUTDOWN_GRACE, async { while tasks.join_next().await.is_some() {} })
+            .await
+            .is_err()
+        {
+            tracing::warn!("cut off {} connections that did not finish in time", tasks.len());
+        }
+    }
+}

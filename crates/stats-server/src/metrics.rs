@@ -1,0 +1,110 @@
+//! The service's own metrics. No label holds a user's key or id.
+
+use prometheus::core::Collector;
+use prometheus::{
+    GaugeVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, Result, TextEncoder,
+};
+use std::cmp::Reverse;
+use window::{Currency, Summary, Tally, Usage, Verdict};
+
+/// Senders choose the currencies, so their number needs a bound.
+const MAX_CURRENCIES: usize = 200;
+
+pub(crate) struct Metrics {
+    registry: Registry,
+    memory_limit: u64,
+    accepted: IntCounter,
+    duplicate: IntCounter,
+    expired: IntCounter,
+    denied: IntCounter,
+    failed: IntCounter,
+}
+
+/// What is read from the store for each scrape.
+pub(crate) struct Snapshot {
+    pub is_ready: bool,
+    pub usage: Usage,
+    pub totals: Vec<(Option<Currency>, Summary)>,
+}
+
+impl Metrics {
+    pub fn new(memory_limit: u64) -> Result<Self> {
+        let registry = new_registry()?;
+        let options =
+            Opts::new("transactions_total", "Valid transactions, by what became of them.");
+        let transactions = registered(&registry, IntCounterVec::new(options, &["outcome"])?)?;
+        let [accepted, duplicate, expired, denied, failed] =
+            ["accepted", "duplicate", "expired", "denied", "failed"]
+                .map(|outcome| transactions.with_label_values(&[outcome]));
+        Ok(Self { registry, memory_limit, accepted, duplicate, expired, denied, failed })
+    }
+
+    pub fn registry(&self) -> &Registry {
+        &self.registry
+    }
+
+    pub fn count_tally(&self, tally: &Tally) {
+        self.accepted.inc_by(tally.accepted as u64);
+        self.duplicate.inc_by(tally.duplicates as u64);
+        self.expired.inc_by(tally.expired as u64);
+    }
+
+    pub fn count_verdict(&self, verdict: &Verdict) {
+        match verdict {
+            Verdict { is_retry: true, .. } => self.duplicate.inc(),
+            Verdict { allowed: true, .. } => self.accepted.inc(),
+            Verdict { .. } => self.denied.inc(),
+        }
+    }
+
+    pub fn count_failed(&self, transactions: usize) {
+        self.failed.inc_by(transactions as u64);
+    }
+
+    /// The Prometheus text. Gauges are made anew each time, so that a currency that has gone quiet disappears.
+    pub fn render(&self, Snapshot { is_ready, usage, mut totals }: Snapshot) -> Result<String> {
+        let gauges = new_registry()?;
+        for (name, help, value) in [
+            ("ready", "1 if reads and writes are being taken.", u64::from(is_ready)),
+            ("keys", "Keys in memory.", usage.keys as u64),
+            ("ids", "Ids in memory.", usage.ids as u64),
+            ("memory_bytes", "Logical bytes of cells, keys and ids.", usage.bytes),
+            ("memory_limit_bytes", "The limit on those.", self.memory_limit),
+        ] {
+            registered(&gauges, IntGauge::new(name, help)?)?
+                .set(value.try_into().unwrap_or(i64::MAX));
+        }
+        totals.sort_by_key(|(_, summary)| Reverse(summary.count()));
+        totals.truncate(MAX_CURRENCIES);
+        if totals.iter().all(|(currency, _)| currency.is_some()) {
+            totals.push((None, Summary::default()));
+        }
+        for (position, name) in ["sum", "avg", "max", "min", "count"].into_iter().enumerate() {
+            // Prometheus reserves the endings _sum and _count.
+            let options = Opts::new(
+                format!("window_{name}_value"),
+                format!("The window's {name}, as a float."),
+            );
+            let gauge = registered(&gauges, GaugeVec::new(options, &["currency"])?)?;
+            for (currency, summary) in &totals {
+                let label = currency.map(|currency| currency.to_string()).unwrap_or_default();
+                gauge.with_label_values(&[label]).set(figures(summary)[position]);
+            }
+        }
+        TextEncoder::new().encode_to_string(&[self.registry.gather(), gauges.gather()].concat())
+    }
+}
+
+fn figures(summary: &Summary) -> [f64; 5] {
+    let [sum, avg, max, min] =
+        [summary.sum(), summary.avg(), summary.max().into(), summary.min().into()];
+    [sum.to_f64(), avg.to_f64(), max.to_f64(), min.to_f64(), summary.count() as f64]
+}
+
+fn new_registry() -> Result<Registry> {
+    Registry::new_custom(Some("rts".into()), None)
+}
+
+fn registered<C: Collector + Clone + 'static>(registry: &Registry, collector: C) -> Result<C> {
+    registry.register(Box::new(collector.clone())).map(|()| collector)
+}

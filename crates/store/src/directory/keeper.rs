@@ -1,0 +1,237 @@
+//! The task that restores the state, commits what is queued, tidies up, and recovers from a failing disk.
+
+use super::log::Log;
+use crate::queue::Queue;
+use crate::state::Shared;
+use crate::{StorageError, Unavailable};
+use parking_lot::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+use tokio::sync::{Notify, SetOnce};
+use tokio::task::{JoinSet, spawn_blocking};
+use tokio::time::{MissedTickBehavior, interval, timeout};
+use window::{Config, Millis};
+
+/// How often the log is trimmed and synced, and how often a failed disk is tried again.
+const TICK: Duration = Duration::from_millis(250);
+
+/// The store's end of the task.
+pub(crate) struct Keeper(Arc<Signals>);
+
+#[derive(Default)]
+struct Signals {
+    restored: SetOnce<Result<(), Arc<StorageError>>>,
+    stop: SetOnce<()>,
+    stopped: SetOnce<()>,
+}
+
+struct Task {
+    /// Only this task locks it, to lend it to a blocking thread. `None` once it is closed.
+    log: Arc<Mutex<Option<Log>>>,
+    path: PathBuf,
+    shared: Arc<Shared>,
+    signals: Arc<Signals>,
+    queued: Arc<Notify>,
+    /// The size of the latest commit, which recovery must find room for.
+    commit_bytes: usize,
+}
+
+/// Claims the directory, and from then on keeps the facts of `shared` in it.
+pub(crate) fn keep(
+    path: &Path,
+    fsync: bool,
+    config: Config,
+    shared: Arc<Shared>,
+) -> Result<Keeper, StorageError> {
+    let log = Arc::new(Mutex::new(Some(Log::claim(path, fsync, config)?)));
+    let (signals, queued) = (Arc::<Signals>::default(), Arc::<Notify>::default());
+    let mut state = shared.lock();
+    (state.trouble, state.queue) = (Some(Unavailable::Restoring), Some(Queue::new(queued.clone())));
+    drop(state);
+    tokio::spawn(
+        Task {
+            log,
+            path: path.to_owned(),
+            shared,
+            signals: signals.clone(),
+            queued,
+            commit_bytes: 0,
+        }
+        .run(),
+    );
+    Ok(Keeper(signals))
+}
+
+impl Keeper {
+    pub async fn restored(&self) -> Result<(), Arc<StorageError>> {
+        self.0.restored.wait().await.clone()
+    }
+
+    pub async fn stop(&self) {
+        let _ = self.0.stop.set(());
+        if self.0.restored.initialized() {
+            self.0.stopped.wait().await;
+        }
+    }
+}
+
+impl Drop for Keeper {
+    fn drop(&mut self) {
+        let _ = self.0.stop.set(());
+    }
+}
+
+impl Task {
+    async fn run(mut self) {
+        let restored = match self.on_log(|log, _| log.verify()).await {
+            Ok(()) => self.restore().await,
+            failed => failed,
+        };
+        let is_usable = restored.is_ok();
+        if is_usable {
+            let opened = self.on_log(|log, _| log.accept_as_whole()).await;
+            self.shared.lock().trouble = opened.as_ref().err().map(|_| Unavailable::NotWritable);
+            let _ = self.signals.restored.set(Ok(()));
+            self.serve(opened.err()).await;
+        }
+        let log = self.log.lock().take().filter(|_| is_usable);
+        if let Ok(Some(Err(error))) = spawn_blocking(|| log.map(Log::close)).await {
+            tracing::error!("could not close the storage: {error}");
+        }
+        let _ = self.signals.restored.set(restored.map_err(Arc::new));
+        let _ = self.signals.stopped.set(());
+    }
+
+    async fn serve(&mut self, mut failure: Option<StorageError>) {
+        loop {
+            if let Some(error) = failure {
+                tracing::error!("refusing writes until the storage recovers: {error}");
+                if !self.recover().await {
+                    return;
+                }
+                tracing::info!("the storage has recovered: taking writes again");
+            }
+            failure = self.commit_until_stopped().await.err();
+            if failure.is_none() {
+                return;
+            }
+        }
+    }
+
+    async fn commit_until_stopped(&mut self) -> Result<(), StorageError> {
+        let files = self.on_log(|log, _| Ok(log.files())).await?;
+        let signals = self.signals.clone();
+        let mut ticks = interval(TICK);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut syncing = JoinSet::new();
+        let (mut is_synced, mut is_settled, mut is_trimming) = (true, true, false);
+        let result = loop {
+            let step = tokio::select! {
+                () = self.queued.notified() => {
+                    (is_synced, is_settled) = (false, false);
+                    // Requests that have already arrived get to share this commit.
+                    tokio::task::yield_now().await;
+                    self.commit().await
+                }
+                () = std::future::ready(()), if is_trimming => self.on_log(|log, now| log.trim(now)).await.map(|more| {
+                    is_trimming = more;
+                    is_settled &= !more;
+                }),
+                _ = ticks.tick() => {
+                    is_trimming = true;
+                    if !syncing.is_empty() || is_settled {
+                        Ok(())
+                    } else if is_synced {
+                        is_settled = true;
+                        self.on_log(|log, _| log.settle()).await
+                    } else {
+                        is_synced = true;
+                        let (files, last) = (files.clone(), self.log.lock().as_ref().map_or(0, Log::last));
+                        syncing.spawn_blocking(move || Ok(files.sync()?.then_some(last)));
+                        Ok(())
+                    }
+                }
+                Some(Ok(synced)) = syncing.join_next() => synced.map(|synced: Option<i64>| match synced {
+                    Some(last) => self.log.lock().iter_mut().for_each(|log| log.mark_synced(last)),
+                    None => is_synced = false,
+                }),
+                _ = signals.stop.wait() => {
+                    self.shared.lock().trouble = Some(Unavailable::NotWritable);
+                    break self.commit().await;
+                }
+            };
+            if step.is_err() {
+                break step;
+            }
+        };
+        syncing.shutdown().await;
+        result
+    }
+
+    async fn commit(&mut self) -> Result<(), StorageError> {
+        let Some((commit, receipt)) = self.shared.lock().queue.as_mut().and_then(Queue::take)
+        else {
+            return Ok(());
+        };
+        self.commit_bytes = commit.facts.len();
+        let result = self.on_log(move |log, _| log.append(&commit)).await;
+        if result.is_err() {
+            // Before anyone hears of it, so that no retry is answered from what was lost.
+            self.discard_state();
+        }
+        let _ = receipt.set(result.as_ref().copied().map_err(|_| Unavailable::NotWritable));
+        result
+    }
+
+    /// A minimum or maximum cannot be taken back, so facts that were applied and not kept spoil the whole engine.
+    fn discard_state(&self) {
+        let mut state = self.shared.lock();
+        state.trouble = Some(Unavailable::Restoring);
+        state.queue.iter_mut().for_each(Queue::abandon);
+        let spoiled = state.engine.take();
+        spawn_blocking(move || drop(spoiled));
+    }
+
+    async fn restore(&self) -> Result<(), StorageError> {
+        let engine = self.on_log(|log, now| log.replay(now)).await?;
+        let mut state = self.shared.lock();
+        (state.engine, state.trouble) = (engine, Some(Unavailable::NotWritable));
+        Ok(())
+    }
+
+    /// Brings back reads, and then writes. Returns false if it was told to stop first.
+    async fn recover(&self) -> bool {
+        self.discard_state();
+        while self.restore().await.is_err() {
+            if self.is_told_to_stop().await {
+                return false;
+            }
+        }
+        let bytes = self.commit_bytes;
+        while !self.is_told_to_stop().await {
+            if self.on_log(move |log, now| log.try_recovery(bytes, now)).await.is_ok() {
+                self.shared.lock().trouble = None;
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Waits one tick for that.
+    async fn is_told_to_stop(&self) -> bool {
+        timeout(TICK, self.signals.stop.wait()).await.is_ok()
+    }
+
+    /// Runs `work` on a blocking thread, with the engine's time.
+    async fn on_log<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&mut Log, Millis) -> Result<T, StorageError> + Send + 'static,
+    ) -> Result<T, StorageError> {
+        let (log, now) = (self.log.clone(), self.shared.lock().engine.now());
+        let done = spawn_blocking(move || log.lock().as_mut().map(|log| work(log, now))).await;
+        done.ok()
+            .flatten()
+            .unwrap_or_else(|| Err(StorageError::io(&self.path, "the storage thread failed")))
+    }
+}

@@ -1,0 +1,9 @@
+//! Keeps the facts in a directory. `docs/operations.md` describes its files.
+
+mod claim;
+mod database;
+mod head;
+mod keeper;
+mod log;
+
+pub(crate) use keeper::{Keeper, keep};

@@ -1,0 +1,75 @@
+//! What can go wrong, for a request and for the operator.
+
+use std::path::PathBuf;
+use window::Refusal;
+
+/// Why a write did not succeed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    /// The engine said no, and nothing changed.
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    /// Its outcome is unknown. A retry with the same id is safe.
+    #[error(transparent)]
+    Unavailable(#[from] Unavailable),
+}
+
+/// Why the store cannot answer just now.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Unavailable {
+    /// The state is being rebuilt from the log.
+    #[error("the stored transactions are being restored: try again shortly")]
+    Restoring,
+    /// The log takes no writes, or not as fast as they come.
+    #[error("the storage is not taking writes: retry with the same id, which is safe")]
+    NotWritable,
+}
+
+/// Why a directory cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StorageError {
+    /// Another process has it open.
+    #[error("{} is in use by another process: stop that, or choose another --storage", .0.display())]
+    InUse(PathBuf),
+    /// A later release wrote it.
+    #[error("{} has storage format {found}, and this release reads up to {known}: run a newer release", .path.display())]
+    Newer {
+        /// The directory.
+        path: PathBuf,
+        /// Its format.
+        found: u32,
+        /// The newest format that this release reads.
+        known: u32,
+    },
+    /// Writes that were answered cannot be read back.
+    #[error(
+        "{} is damaged: {how}. Restore its directory from a backup, or move the directory away to start empty",
+        .path.display()
+    )]
+    Damaged {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        how: String,
+    },
+    /// The operating system or SQLite refused.
+    #[error("{}: {cause}", .path.display())]
+    Io {
+        /// The file or directory.
+        path: PathBuf,
+        /// What they said.
+        cause: String,
+    },
+}
+
+impl StorageError {
+    pub(crate) fn io(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
+        Self::Io { path: path.into(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn damaged(path: impl Into<PathBuf>, how: impl ToString) -> Self {
+        Self::Damaged { path: path.into(), how: how.to_string() }
+    }
+}

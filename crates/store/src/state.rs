@@ -1,0 +1,62 @@
+//! All that the store's one lock guards.
+
+use crate::queue::Queue;
+use crate::{Clock, Unavailable};
+use parking_lot::{Mutex, MutexGuard};
+use std::sync::Arc;
+use window::{ClockMove, Engine, Fact};
+
+pub(crate) struct Shared {
+    state: Mutex<State>,
+    clock: Arc<dyn Clock>,
+}
+
+pub(crate) struct State {
+    pub engine: Engine,
+    /// Why writes are refused, if they are. Reads are refused only while restoring.
+    pub trouble: Option<Unavailable>,
+    /// `None` if facts are kept nowhere.
+    pub queue: Option<Queue>,
+}
+
+impl Shared {
+    pub fn new(state: State, clock: Arc<dyn Clock>) -> Arc<Self> {
+        Arc::new(Self { state: Mutex::new(state), clock })
+    }
+
+    /// The state, at the present time.
+    ///
+    /// The clock is read under the lock, so that a thread that waited does not look like a clock stepping back.
+    pub fn lock(&self) -> MutexGuard<'_, State> {
+        let mut state = self.state.lock();
+        let wall = self.clock.now();
+        let before = state.engine.now();
+        if state.engine.advance(wall) == ClockMove::FarBehind
+            && state.commit(&Fact::Cleared { at: wall }).is_ok()
+        {
+            let step = before.saturating_sub(wall);
+            tracing::warn!(
+                "the clock stepped back by {step} ms, more than the retention: starting again from it, empty"
+            );
+        }
+        state
+    }
+}
+
+impl State {
+    pub fn writable(&self) -> Result<(), Unavailable> {
+        self.trouble.map_or(Ok(()), Err)
+    }
+
+    /// Queues the fact to be kept, and applies it.
+    pub fn commit(&mut self, fact: &Fact) -> Result<(), Unavailable> {
+        self.writable()?;
+        self.queue.as_mut().map_or(Ok(()), |queue| queue.push(fact))?;
+        if let Fact::Cleared { .. } = fact {
+            let forgotten = self.engine.take();
+            tokio::task::spawn_blocking(move || drop(forgotten));
+        }
+        self.engine.apply(fact);
+        Ok(())
+    }
+}

@@ -1,0 +1,149 @@
+//! The commands.
+
+use crate::directory::{self, Keeper};
+use crate::state::{Shared, State};
+use crate::{Clock, StorageError, StoreError, Unavailable};
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+use std::time::Duration;
+use window::{Check, Config, Decision, Engine, Fact, Refusal, Tally, Transaction, Usage, Verdict};
+
+/// Together these visit every key and id in about a second.
+const SWEEP_PAUSE: Duration = Duration::from_millis(8);
+const SWEEP_STEPS_PER_PAUSE: usize = Engine::SWEEP_STEPS / 128;
+
+/// Where facts are kept.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Storage {
+    /// Nowhere: a restart forgets them.
+    Memory,
+    /// In a directory. An answered write survives a killed process, and is on disk within a second.
+    Directory {
+        /// It is created if it is missing.
+        path: PathBuf,
+        /// Have a write on disk before it is answered, so that it survives a power cut too.
+        fsync: bool,
+    },
+}
+
+impl fmt::Display for Storage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Memory => f.write_str("memory"),
+            Self::Directory { path, .. } => path.display().fmt(f),
+        }
+    }
+}
+
+/// An engine that many tasks share, on a clock and a log.
+pub struct Store {
+    shared: Arc<Shared>,
+    keeper: Option<Keeper>,
+}
+
+impl Store {
+    /// Claims the storage and starts restoring it. Needs a Tokio runtime.
+    pub fn open(
+        storage: &Storage,
+        config: Config,
+        clock: Arc<dyn Clock>,
+    ) -> Result<Self, StorageError> {
+        let shared =
+            Shared::new(State { engine: Engine::new(config), trouble: None, queue: None }, clock);
+        let keeper = match storage {
+            Storage::Memory => None,
+            Storage::Directory { path, fsync } => {
+                Some(directory::keep(path, *fsync, config, shared.clone())?)
+            }
+        };
+        tokio::spawn(sweep_while_alive(Arc::downgrade(&shared)));
+        Ok(Self { shared, keeper })
+    }
+
+    /// Waits until what was stored is restored. After an error the store is of no use.
+    pub async fn restored(&self) -> Result<(), Arc<StorageError>> {
+        match &self.keeper {
+            Some(keeper) => keeper.restored().await,
+            None => Ok(()),
+        }
+    }
+
+    /// Puts everything on disk and gives the storage up. A restore under way is not waited for.
+    pub async fn close(&self) {
+        if let Some(keeper) = &self.keeper {
+            keeper.stop().await;
+        }
+    }
+
+    /// Whether both reads and writes are being taken.
+    pub fn ready(&self) -> Result<(), Unavailable> {
+        self.shared.lock().writable()
+    }
+
+    /// Records the transactions, all or nothing.
+    pub async fn record(&self, transactions: Vec<Transaction>) -> Result<Tally, StoreError> {
+        self.write(|engine| engine.decide(transactions)).await
+    }
+
+    /// Decides on limits and records, in one atomic step.
+    pub async fn check(&self, check: Check) -> Result<Verdict, StoreError> {
+        self.write(|engine| engine.decide_check(check)).await
+    }
+
+    /// Forgets everything.
+    pub async fn clear(&self) -> Result<(), StoreError> {
+        self.write(|engine| {
+            Ok(Decision { outcome: (), fact: Some(Fact::Cleared { at: engine.now() }) })
+        })
+        .await
+    }
+
+    /// Looks at the engine at the present time. Writes wait meanwhile, so be brief.
+    pub fn read<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
+        let state = self.shared.lock();
+        if state.trouble == Some(Unavailable::Restoring) {
+            Err(Unavailable::Restoring)
+        } else {
+            Ok(look(&state.engine))
+        }
+    }
+
+    /// What the engine holds.
+    pub fn usage(&self) -> Usage {
+        self.shared.lock().engine.usage()
+    }
+
+    async fn write<T>(
+        &self,
+        decide: impl FnOnce(&Engine) -> Result<Decision<T>, Refusal>,
+    ) -> Result<T, StoreError> {
+        let (outcome, receipt) = {
+            let mut state = self.shared.lock();
+            state.writable()?;
+            let Decision { outcome, fact } = decide(&state.engine)?;
+            fact.iter().try_for_each(|fact| state.commit(fact))?;
+            let receipt = state.queue.as_ref().and_then(|queue| queue.latest());
+            // A batch is freed outside the lock.
+            drop(state);
+            (outcome, receipt)
+        };
+        if let Some(receipt) = receipt {
+            (*receipt.wait().await)?;
+        }
+        Ok(outcome)
+    }
+}
+
+/// Each step takes the lock anew, and lets waiting requests go first.
+async fn sweep_while_alive(shared: Weak<Shared>) {
+    while let Some(shared) = shared.upgrade() {
+        for _ in 0..SWEEP_STEPS_PER_PAUSE {
+            shared.lock().engine.sweep();
+            tokio::task::yield_now().await;
+        }
+        drop(shared);
+        tokio::time::sleep(SWEEP_PAUSE).await;
+    }
+}

@@ -1,0 +1,59 @@
+//! Resident memory.
+
+use super::load::{self, post_batches};
+use super::report::{Report, Target};
+use super::rig::{AMOUNT, Rig, verify};
+use anyhow::{Result, ensure};
+
+const MIB: f64 = (1 << 20) as f64;
+
+pub fn quiet_keys(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    const KEYS: u64 = 1_000_000;
+    let server = rig.in_memory(&[])?;
+    let before = server.memory("VmRSS")?;
+    post_batches(
+        &server,
+        load::batches(0..3 * KEYS, |n| {
+            format!(r#"{{"amount":{AMOUNT},"keys":["card:{:012}"]}}"#, n % KEYS)
+        }),
+    )?;
+    verify(&server, 3 * KEYS, 0)?;
+    let per_key = (server.memory("VmRSS")? - before) / KEYS as f64;
+    report.row(
+        "Resident bytes a key",
+        per_key,
+        Target::AtMost(208.0),
+        "a million 17-byte keys of three transactions",
+    );
+    Ok(())
+}
+
+/// Unique keys and ids, far more than fit, for long enough that they expire and are replaced.
+pub fn flood(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    const LIMIT_MIB: f64 = 256.0;
+    const SENT: u64 = 6_000_000;
+    let limit = format!("{LIMIT_MIB}MiB");
+    let server = rig.on_disk(&[
+        "--memory-limit",
+        &limit,
+        "--window",
+        "8s",
+        "--retention",
+        "8s",
+        "--id-retention",
+        "8s",
+    ])?;
+    let item = |n| {
+        format!(r#"{{"amount":{AMOUNT},"keys":["card:{n:012}","device:{n:036}"],"id":"{n:036}"}}"#)
+    };
+    let accepted = post_batches(&server, load::batches(0..SENT, item))?.count;
+    ensure!(accepted < SENT, "the flood never reached the limit");
+    let detail = format!("limit {limit}, default storage, {accepted} of {SENT} accepted");
+    report.row(
+        "Peak resident ÷ memory limit, in a flood",
+        server.memory("VmHWM")? / MIB / LIMIT_MIB,
+        Target::AtMost(1.5),
+        detail,
+    );
+    Ok(())
+}

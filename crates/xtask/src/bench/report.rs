@@ -1,0 +1,53 @@
+//! Prints results as the rows of a Markdown table, and holds them to their targets.
+
+use anyhow::{Result, ensure};
+use std::fmt::Display;
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    AtLeast(f64),
+    AtMost(f64),
+    /// A ratio within this of 1.
+    Within(f64),
+}
+
+pub struct Report {
+    missed: usize,
+}
+
+impl Report {
+    pub fn start() -> Self {
+        println!("| What | Result | Target | Detail |\n| --- | --- | --- | --- |");
+        Self { missed: 0 }
+    }
+
+    pub fn row(&mut self, what: impl Display, result: f64, target: Target, detail: impl Display) {
+        let (is_met, target) = match target {
+            Target::AtLeast(least) => (result >= least, format!("≥ {least}")),
+            Target::AtMost(most) => (result <= most, format!("≤ {most}")),
+            Target::Within(margin) => ((result - 1.0).abs() <= margin, format!("1 ± {margin}")),
+        };
+        self.missed += usize::from(!is_met);
+        let places = if result < 20.0 { 2 } else { 0 };
+        println!(
+            "| {what} | {result:.places$} | {target}{} | {detail} |",
+            if is_met { "" } else { ", **missed**" }
+        );
+    }
+
+    pub fn finish(self) -> Result<()> {
+        ensure!(self.missed == 0, "{} of the targets were missed", self.missed);
+        Ok(())
+    }
+}
+
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.into_iter().collect();
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
+}
+
+/// The median of the ratios within each round, which a machine that changes pace disturbs least.
+pub fn median_ratio<T>(ours: &[T], theirs: &[T], figure: impl Fn(&T) -> f64) -> f64 {
+    median(ours.iter().zip(theirs).map(|(ours, theirs)| figure(ours) / figure(theirs)))
+}
