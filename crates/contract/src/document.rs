@@ -42,6 +42,7 @@ impl From<serde_json::Error> for ContractError {
 
 impl Contract {
     /// Reads a bundled document in JSON, to be served under `policy`. Its requests are counted in `registry`.
+    /// With an issuer in the policy, this needs a Tokio runtime.
     pub fn parse(
         document: &str,
         policy: Policy,

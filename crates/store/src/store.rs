@@ -70,6 +70,14 @@ impl Store {
         }
     }
 
+    /// Resolves if the storage fails in a way that waiting cannot cure, such as damage.
+    pub async fn failed(&self) -> Arc<StorageError> {
+        match &self.keeper {
+            Some(keeper) => keeper.failed().await,
+            None => std::future::pending().await,
+        }
+    }
+
     /// Puts everything on disk and gives the storage up. A restore under way is not waited for.
     pub async fn close(&self) {
         if let Some(keeper) = &self.keeper {
@@ -122,7 +130,12 @@ impl Store {
         let (outcome, receipt) = {
             let mut state = self.shared.lock();
             state.writable()?;
-            let Decision { outcome, fact } = decide(&state.engine)?;
+            let decided = decide(&state.engine);
+            let (outcome, fact) = match decided {
+                Ok(Decision { outcome, fact }) => (Ok(outcome), fact),
+                // A refusal waits too: the id that it conflicts with may yet be lost.
+                Err(refusal) => (Err(refusal), None),
+            };
             fact.iter().try_for_each(|fact| state.commit(fact))?;
             let receipt = state.queue.as_ref().and_then(|queue| queue.latest());
             // A batch is freed outside the lock.
@@ -132,7 +145,7 @@ impl Store {
         if let Some(receipt) = receipt {
             (*receipt.wait().await)?;
         }
-        Ok(outcome)
+        Ok(outcome?)
     }
 }
 

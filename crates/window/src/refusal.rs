@@ -12,7 +12,9 @@ pub enum Refusal {
     #[error("limit {0}: {1}")]
     Limit(usize, LimitFault),
     /// It needs more room than the memory limit leaves.
-    #[error("the memory limit is reached: room returns as transactions and ids expire")]
+    #[error(
+        "this needs more room than the memory limit leaves: room returns as transactions and ids expire, and a smaller batch may fit"
+    )]
     OutOfRoom,
 }
 

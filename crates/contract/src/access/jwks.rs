@@ -35,8 +35,14 @@ struct Fetched {
 }
 
 impl KeyCache {
+    /// Starts fetching at once, so that a mistyped issuer shows in the log before any caller meets it.
     pub fn new(issuer: Issuer) -> Arc<Self> {
-        Arc::new(Self { issuer, fetched: Mutex::default(), last_attempt: Arc::default() })
+        let cache =
+            Arc::new(Self { issuer, fetched: Mutex::default(), last_attempt: Arc::default() });
+        if let Ok(last_attempt) = cache.last_attempt.clone().try_lock_owned() {
+            cache.fetch_unless_recent(last_attempt);
+        }
+        cache
     }
 
     /// The key, if it is cached. Old keys are refreshed in the background, and serve on while the issuer is away.

@@ -8,8 +8,16 @@ use serde_json::Value;
 
 const MAX_QUOTED_CHARS: usize = 60;
 
-/// `source` is the compiled schema, which the error's schema path points into.
-pub(crate) fn details(error: &ValidationError<'_>, source: &Value) -> Vec<Detail> {
+/// `source` is the compiled schema, which the errors' schema paths point into.
+pub(crate) fn details(errors: &[ValidationError<'_>], source: &Value) -> Vec<Detail> {
+    let mut each: Vec<_> =
+        errors.iter().take(2 * MAX_DETAILS).map(|error| of_error(error, source)).collect();
+    // One hint stands for all the rules of its schema.
+    each.dedup();
+    each.concat()
+}
+
+fn of_error(error: &ValidationError<'_>, source: &Value) -> Vec<Detail> {
     let path = error.instance_path().as_str();
     let schema_path =
         error.schema_path().as_str().rsplit_once('/').map_or("", |(schema, _keyword)| schema);
@@ -21,7 +29,7 @@ pub(crate) fn details(error: &ValidationError<'_>, source: &Value) -> Vec<Detail
             .find(|branch| !is_other_type(branch, path))
             .or(context.first().filter(|_| hint.is_none()))
     {
-        return branch.iter().flat_map(|error| details(error, source)).take(MAX_DETAILS).collect();
+        return details(branch, source);
     }
     let message = match (error.kind(), hint) {
         (Kind::Required { property }, _) => {
@@ -35,6 +43,8 @@ pub(crate) fn details(error: &ValidationError<'_>, source: &Value) -> Vec<Detail
         }
         (Kind::MaxLength { limit }, _) => format!("is too long: send at most {limit} characters"),
         (Kind::MaxItems { limit }, _) => format!("has too many items: send at most {limit}"),
+        (Kind::MinItems { limit }, _) => format!("has too few items: send at least {limit}"),
+        (Kind::Not { .. }, Some(hint)) => format!("is incomplete: {hint}"),
         (_, Some(hint)) => format!("{} is not accepted: {hint}", quote(error.instance())),
         (_, None) => error.masked_with(quote(error.instance())).to_string(),
     };

@@ -15,6 +15,9 @@ use tokio::time::{Instant, interval_at, sleep};
 /// Up to this size a body is small: it draws on a budget that large ones cannot use, and is decoded in place.
 pub(super) const SMALL_BYTES: usize = 64 * 1024;
 
+/// This much of a body is charged to no budget, so an ordinary transaction gets in whatever others hold.
+const FREE_BYTES: usize = 4 * 1024;
+
 /// While a budget is more than half spent, those who hold some of it must send [`SMALL_BYTES`] in this time.
 const PACE: Duration = Duration::from_secs(1);
 
@@ -124,7 +127,11 @@ impl Intake {
             }
             // Only what has arrived is charged, so announcing a huge body reserves nothing.
             let budget = if is_large { &self.large } else { &self.small };
-            budget.extend(&mut shares[usize::from(is_large)], bytes.len())?;
+            shares[usize::from(!is_large)] = None;
+            budget.extend(
+                &mut shares[usize::from(is_large)],
+                bytes.len().saturating_sub(FREE_BYTES),
+            )?;
             tokio::select! {
                 biased;
                 () = &mut deadline => return Err(ApiError::timeout(format_args!("the body must arrive within {:?}", self.timeout))),

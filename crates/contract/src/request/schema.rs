@@ -52,9 +52,7 @@ impl Schema {
             } else {
                 self.validator.validate(document.root()).err().into_iter().collect()
             };
-            return Err(ApiError::validation(
-                errors.iter().flat_map(|error| explain::details(error, &self.source)),
-            ));
+            return Err(ApiError::validation(explain::details(&errors, &self.source)));
         }
         serde_json::from_str(text).map_err(|error| undecodable::<T>(text, &error))
     }
@@ -100,6 +98,10 @@ fn unreadable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> Api
     } else if serde_json::from_str::<IgnoredAny>(text).is_ok() {
         // Well-formed, but with a value that cannot be held, such as 1e999.
         undecodable::<T>(text, error)
+    } else if cause(error) == "trailing characters" && error.line() > 1 {
+        ApiError::invalid_json(format_args!(
+            "the body is more than one JSON value ({error}): one per line needs Content-Type: application/x-ndjson, on a route that takes it"
+        ))
     } else {
         ApiError::invalid_json(format_args!("the body is not JSON: {error}"))
     }

@@ -29,6 +29,7 @@ pub(super) async fn converse(mut stream: TcpStream, front: Arc<Front>, activity:
     let service = service_fn(|request: hyper::Request<Incoming>| async {
         activity.is_serving.store(true, Relaxed);
         activity.is_in_headers.store(false, Relaxed);
+        activity.has_progressed.store(true, Relaxed);
         let response = front.answer(request.map(Body::new)).await;
         activity.is_serving.store(false, Relaxed);
         Ok::<_, Infallible>(response)

@@ -34,8 +34,10 @@ pub(super) struct Activity {
     pub is_serving: AtomicBool,
     /// The client is not taking what is written.
     pub is_blocked: AtomicBool,
-    /// Bytes went out since the last patrol. Bytes coming in prove nothing: they are free to trickle.
-    pub has_written: AtomicBool,
+    /// The server wants more of a request than has come.
+    pub is_starved: AtomicBool,
+    /// A request began or bytes went out since the last patrol. Bytes coming in prove nothing: they are free to trickle.
+    pub has_progressed: AtomicBool,
     order: Mutex<Option<Order>>,
     waker: AtomicWaker,
 }
@@ -44,6 +46,12 @@ impl Activity {
     pub fn poll_order(&self, context: &Context<'_>) -> Poll<Order> {
         self.waker.register(context.waker());
         self.order.lock().take().map_or(Poll::Pending, Poll::Ready)
+    }
+
+    /// A request that is being handled is never the client's delay, however long it takes.
+    fn is_held_up_by_client(&self) -> bool {
+        !self.has_progressed.load(Relaxed)
+            && (self.is_starved.load(Relaxed) || self.is_blocked.load(Relaxed))
     }
 
     fn order(&self, order: Order) {
@@ -87,7 +95,7 @@ impl Connections {
     pub fn make_room(&mut self) -> bool {
         while self.open.len() >= self.limits.max_connections {
             let Some(id) = self.stale.pop() else { return false };
-            if self.open.get(&id).is_some_and(|watch| !watch.activity.has_written.load(Relaxed)) {
+            if self.open.get(&id).is_some_and(|watch| watch.activity.is_held_up_by_client()) {
                 self.open.remove(&id).iter().for_each(|watch| watch.activity.order(Order::Close));
             }
         }
@@ -98,7 +106,7 @@ impl Connections {
         let (now, Limits { client_timeout, idle_timeout, .. }) = (Instant::now(), self.limits);
         let mut stale = Vec::new();
         for (id, Watch { activity, last_progress, headers_since }) in &mut self.open {
-            if activity.has_written.swap(false, Relaxed) {
+            if activity.has_progressed.swap(false, Relaxed) {
                 (*last_progress, *headers_since) = (now, None);
             }
             *headers_since =

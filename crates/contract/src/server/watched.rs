@@ -17,7 +17,7 @@ impl Watched<'_> {
     fn note_write(&self, result: Poll<io::Result<usize>>) -> Poll<io::Result<usize>> {
         self.activity.is_blocked.store(result.is_pending(), Relaxed);
         if result.is_ready() {
-            self.activity.has_written.store(true, Relaxed);
+            self.activity.has_progressed.store(true, Relaxed);
             self.activity.is_in_headers.store(false, Relaxed);
         }
         result
@@ -31,6 +31,7 @@ impl AsyncRead for Watched<'_> {
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
         let result = Pin::new(&mut *self.stream).poll_read(context, buffer);
+        self.activity.is_starved.store(result.is_pending(), Relaxed);
         if result.is_ready() && !self.activity.is_serving.load(Relaxed) {
             self.activity.is_in_headers.store(true, Relaxed);
         }

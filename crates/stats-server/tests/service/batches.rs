@@ -62,6 +62,10 @@ fn lines_may_be_saved_any_way_but_hold_one_value_each() {
     ] {
         post_lines(&service, text).expect_error(400, "INVALID_JSON").at(path).saying(line);
     }
+    service
+        .post("/transactions/batch", "{\"amount\":1}\n{\"amount\":1}")
+        .expect(400)
+        .saying("x-ndjson");
     post_lines(&service, "\n").expect_error(400, "INVALID_JSON").saying("empty");
     assert!(service.statistics("").starts_with(r#"{"sum":0.3,"#));
 }

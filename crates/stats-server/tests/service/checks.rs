@@ -107,7 +107,7 @@ fn a_check_that_could_be_dodged_is_refused() {
     let payment = || json!({ "amount": 1, "keys": ["card"] });
     check(&service, json!({ "amount": 1, "timestamp": NOW }), json!([{ "maxCount": 1 }]))
         .expect_invalid("/transaction/timestamp");
-    check(&service, payment(), json!([])).expect_invalid("/limits");
+    check(&service, payment(), json!([])).expect_invalid("/limits").saying("at least 1");
     check(&service, payment(), json!([{ "key": "Card", "maxCount": 1 }]))
         .expect_invalid("/limits/0/key");
     check(&service, payment(), json!([{ "key": "card", "maxSum": null }]))

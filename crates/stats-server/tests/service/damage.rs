@@ -81,6 +81,20 @@ fn damage_in_the_main_file_stops_the_start_and_names_it() {
         let message = refusal(directory.path());
         assert!(message.contains("facts.db is damaged"), "{message}");
     }
+    fs::remove_file(&path).unwrap();
+    assert!(refusal(directory.path()).contains("it is missing") && !path.exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_removed_under_it_gives_503_and_no_false_success() {
+    for name in ["data/facts.db", "data/facts.db-wal"] {
+        let directory = tempfile::tempdir().unwrap();
+        let process = Process::ready_in(directory.path(), &LONG);
+        process.client.record_amounts(&["1"]);
+        fs::remove_file(directory.path().join(name)).unwrap();
+        process.client.record(json!({ "amount": 1 })).expect_error(503, "STORAGE_UNAVAILABLE");
+    }
 }
 
 #[test]
@@ -143,6 +157,16 @@ mod full_disk {
         eventually("writes resume", || write(&process, answered) == 201);
         process.kill();
         assert_eq!(Process::ready_in(directory.path(), &LONG).client.count(""), answered + 1);
+    }
+
+    #[test]
+    fn a_batch_that_does_not_fit_does_not_shut_out_small_writes() {
+        let directory = tempfile::tempdir().unwrap();
+        let process = Process::ready_in(directory.path(), &LONG);
+        limit_files(&process, Some(500_000));
+        let batch = json!(vec![json!({ "amount": 1, "keys": ["k".repeat(250)] }); 4_000]);
+        process.client.post("/transactions/batch", batch).expect(503);
+        eventually("small writes are taken", || write(&process, 0) == 201);
     }
 
     #[test]

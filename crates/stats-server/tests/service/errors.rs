@@ -47,6 +47,7 @@ fn fields_are_refused_by_name() {
 fn details_list_each_fault_up_to_a_cap() {
     let service = Service::start();
     let details = |body| service.record(body).json()["error"]["details"].as_array().unwrap().len();
+    assert_eq!(details(json!({ "amount": 1, "currency": "eu" })), 1);
     assert_eq!(details(json!({ "amount": "x", "timestamp": "y", "z": 1 })), 3);
     assert_eq!(
         details((0..25).map(|n| (format!("{n:02000}"), json!(1))).collect::<Map<_, _>>().into()),

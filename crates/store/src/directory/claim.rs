@@ -55,5 +55,11 @@ fn write_format(directory: &Path) -> io::Result<()> {
     let mut file = File::create(&draft)?;
     writeln!(file, "{VERSION}")?;
     file.sync_all()?;
-    fs::rename(draft, directory.join("format"))
+    fs::rename(draft, directory.join("format"))?;
+    // A new directory survives a power cut only if its parent's entry for it does.
+    #[cfg(unix)]
+    for folder in [directory.to_owned(), directory.join("..")].iter().flat_map(File::open) {
+        folder.sync_all()?;
+    }
+    Ok(())
 }

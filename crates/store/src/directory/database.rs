@@ -2,8 +2,9 @@
 
 use crate::queue::Commit;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, Result, params};
+use rusqlite::{Connection, OpenFlags, Result, params};
 use std::path::Path;
+use std::time::Duration;
 use window::Millis;
 
 /// Writers wait while rows are deleted, so one step takes no more than this.
@@ -31,8 +32,12 @@ fn checksum(number: i64, at: Millis, has_ids: bool, facts: &[u8]) -> u32 {
 }
 
 impl Database {
-    pub fn open(path: &Path, fsync: bool) -> Result<Self> {
-        let connection = Connection::open(path)?;
+    pub fn open(path: &Path, fsync: bool, may_create: bool) -> Result<Self> {
+        let mut flags = OpenFlags::default();
+        flags.set(OpenFlags::SQLITE_OPEN_CREATE, may_create);
+        let connection = Connection::open_with_flags(path, flags)?;
+        // Only an outside reader can be in the way, and writes must not wait long for one.
+        connection.busy_timeout(Duration::from_millis(50))?;
         // Closing must leave a damaged database as it was found.
         connection.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         connection.pragma_update(None, "synchronous", if fsync { "FULL" } else { "NORMAL" })?;
@@ -59,14 +64,17 @@ impl Database {
 
     /// Puts all that is committed on disk. Another connection can go on writing meanwhile.
     pub fn sync(&self) -> Result<bool> {
-        self.0.query_row("PRAGMA wal_checkpoint(PASSIVE)", [], |row| {
-            row.get(0).map(|was_busy: bool| !was_busy)
-        })
+        self.checkpoint("PRAGMA wal_checkpoint(PASSIVE)")
     }
 
     /// Syncs, and empties the write-ahead file.
-    pub fn settle(&self) -> Result<()> {
-        self.0.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |_| Ok(()))
+    pub fn settle(&self) -> Result<bool> {
+        self.checkpoint("PRAGMA wal_checkpoint(TRUNCATE)")
+    }
+
+    /// Returns false if another connection was in the way.
+    fn checkpoint(&self, pragma: &str) -> Result<bool> {
+        self.0.query_row(pragma, [], |row| row.get(0).map(|was_busy: bool| !was_busy))
     }
 
     pub fn close(self) -> Result<()> {

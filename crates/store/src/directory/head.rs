@@ -60,7 +60,7 @@ fn judge(note: &str, boot: &str, found: i64) -> Ending {
     let may_have_lost_power = words.next() != Some(boot);
     match started.saturating_sub(found) {
         ..=0 => Ending::Whole,
-        missing if missing == 1 || (may_have_lost_power && found >= synced) => {
+        missing if found >= synced && (missing == 1 || may_have_lost_power) => {
             Ending::Torn(missing)
         }
         missing => Ending::Lost(missing),
@@ -79,6 +79,7 @@ mod tests {
         assert_eq!(judge(note, "first-boot", 98), Ending::Lost(2));
         assert_eq!(judge(note, "second-boot", 90), Ending::Torn(10));
         assert_eq!(judge(note, "second-boot", 89), Ending::Lost(11));
+        assert_eq!(judge("100 100 first-boot\n", "first-boot", 99), Ending::Lost(1));
         assert_eq!(judge("\0\0\0", "second-boot", 5), Ending::Whole);
     }
 }

@@ -15,6 +15,8 @@ use window::{Config, Millis};
 
 /// How often the log is trimmed and synced, and how often a failed disk is tried again.
 const TICK: Duration = Duration::from_millis(250);
+const MAX_RESTORE_PAUSE: Duration = Duration::from_secs(4);
+const MIN_TRIAL_BYTES: usize = 64 * 1024;
 
 /// The store's end of the task.
 pub(crate) struct Keeper(Arc<Signals>);
@@ -22,6 +24,7 @@ pub(crate) struct Keeper(Arc<Signals>);
 #[derive(Default)]
 struct Signals {
     restored: SetOnce<Result<(), Arc<StorageError>>>,
+    failed: SetOnce<Arc<StorageError>>,
     stop: SetOnce<()>,
     stopped: SetOnce<()>,
 }
@@ -68,6 +71,10 @@ impl Keeper {
         self.0.restored.wait().await.clone()
     }
 
+    pub async fn failed(&self) -> Arc<StorageError> {
+        self.0.failed.wait().await.clone()
+    }
+
     pub async fn stop(&self) {
         let _ = self.0.stop.set(());
         if self.0.restored.initialized() {
@@ -84,37 +91,36 @@ impl Drop for Keeper {
 
 impl Task {
     async fn run(mut self) {
-        let restored = match self.on_log(|log, _| log.verify()).await {
-            Ok(()) => self.restore().await,
-            failed => failed,
-        };
-        let is_usable = restored.is_ok();
-        if is_usable {
-            let opened = self.on_log(|log, _| log.accept_as_whole()).await;
-            self.shared.lock().trouble = opened.as_ref().err().map(|_| Unavailable::NotWritable);
-            let _ = self.signals.restored.set(Ok(()));
-            self.serve(opened.err()).await;
-        }
-        let log = self.log.lock().take().filter(|_| is_usable);
+        let outcome = self.restore_and_serve().await.map_err(Arc::new);
+        let log = self.log.lock().take().filter(|_| outcome.is_ok());
         if let Ok(Some(Err(error))) = spawn_blocking(|| log.map(Log::close)).await {
             tracing::error!("could not close the storage: {error}");
         }
-        let _ = self.signals.restored.set(restored.map_err(Arc::new));
+        if let Err(error) = outcome {
+            let _ = self.signals.restored.set(Err(error.clone()));
+            let _ = self.signals.failed.set(error);
+        }
         let _ = self.signals.stopped.set(());
     }
 
-    async fn serve(&mut self, mut failure: Option<StorageError>) {
+    /// An error is one that waiting cannot cure.
+    async fn restore_and_serve(&mut self) -> Result<(), StorageError> {
+        self.on_log(|log, _| log.verify()).await?;
+        self.restore().await?;
+        let mut failure = self.on_log(|log, _| log.settle()).await.err();
+        self.shared.lock().trouble = failure.as_ref().map(|_| Unavailable::NotWritable);
+        let _ = self.signals.restored.set(Ok(()));
         loop {
             if let Some(error) = failure {
                 tracing::error!("refusing writes until the storage recovers: {error}");
-                if !self.recover().await {
-                    return;
+                if !self.recover(error.to_string()).await? {
+                    return Ok(());
                 }
                 tracing::info!("the storage has recovered: taking writes again");
             }
             failure = self.commit_until_stopped().await.err();
             if failure.is_none() {
-                return;
+                return Ok(());
             }
         }
     }
@@ -201,26 +207,41 @@ impl Task {
     }
 
     /// Brings back reads, and then writes. Returns false if it was told to stop first.
-    async fn recover(&self) -> bool {
+    async fn recover(&self, mut logged: String) -> Result<bool, StorageError> {
+        let mut log_if_new = |error: StorageError| {
+            if std::mem::replace(&mut logged, error.to_string()) != logged {
+                tracing::error!("the storage has not recovered: {error}");
+            }
+        };
         self.discard_state();
-        while self.restore().await.is_err() {
-            if self.is_told_to_stop().await {
-                return false;
+        let mut pause = TICK;
+        while let Err(error) = self.restore().await {
+            if let StorageError::Damaged { .. } = error {
+                return Err(error);
             }
-        }
-        let bytes = self.commit_bytes;
-        while !self.is_told_to_stop().await {
-            if self.on_log(move |log, now| log.try_recovery(bytes, now)).await.is_ok() {
-                self.shared.lock().trouble = None;
-                return true;
+            log_if_new(error);
+            if self.is_told_to_stop_within(pause).await {
+                return Ok(false);
             }
+            pause = MAX_RESTORE_PAUSE.min(2 * pause);
         }
-        false
+        let mut bytes = self.commit_bytes;
+        while !self.is_told_to_stop_within(TICK).await {
+            match self.on_log(move |log, now| log.try_recovery(bytes, now)).await {
+                Ok(()) => {
+                    self.shared.lock().trouble = None;
+                    return Ok(true);
+                }
+                Err(error) => log_if_new(error),
+            }
+            // One huge batch that does not fit must not shut out the small writes that would.
+            bytes = bytes.min(MIN_TRIAL_BYTES).max(bytes / 2);
+        }
+        Ok(false)
     }
 
-    /// Waits one tick for that.
-    async fn is_told_to_stop(&self) -> bool {
-        timeout(TICK, self.signals.stop.wait()).await.is_ok()
+    async fn is_told_to_stop_within(&self, pause: Duration) -> bool {
+        timeout(pause, self.signals.stop.wait()).await.is_ok()
     }
 
     /// Runs `work` on a blocking thread, with the engine's time.

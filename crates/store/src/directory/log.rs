@@ -2,18 +2,20 @@
 
 use super::claim::claim;
 use super::database::{Database, Row};
+use super::files::{Files, Identity};
 use super::head::{Ending, Head};
 use crate::queue::Commit;
 use crate::{StorageError, format};
-use rusqlite::ErrorCode;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use window::{Config, Engine, Fact, Millis};
 
 pub(super) struct Log {
     /// `None` between losing the database and opening it again.
     database: Option<Database>,
     files: Files,
+    /// That of the files when the database was opened.
+    identity: Identity,
     head: Head,
     config: Config,
     extent: Extent,
@@ -47,43 +49,21 @@ impl Extent {
     }
 }
 
-/// Enough to open the database, on any thread.
-#[derive(Clone)]
-pub(super) struct Files {
-    directory: PathBuf,
-    fsync: bool,
-}
-
-impl Files {
-    fn path(&self, suffix: &str) -> PathBuf {
-        self.directory.join(format!("facts.db{suffix}"))
-    }
-
-    fn error(&self, error: rusqlite::Error) -> StorageError {
-        match error.sqlite_error_code() {
-            None
-            | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
-                StorageError::damaged(self.path(""), error)
-            }
-            Some(_) => StorageError::io(self.path(""), error),
-        }
-    }
-
-    /// Puts what is committed on disk, without stopping the writer. Returns false if the writer was doing just that.
-    pub fn sync(&self) -> Result<bool, StorageError> {
-        Database::open(&self.path(""), self.fsync)
-            .and_then(|database| database.sync())
-            .map_err(|error| self.error(error))
-    }
-}
-
 impl Log {
     pub fn claim(directory: &Path, fsync: bool, config: Config) -> Result<Self, StorageError> {
         let lock = claim(directory)?;
         let head = Head::open(&directory.join("head"))
             .map_err(|error| StorageError::io(directory.join("head"), error))?;
         let files = Files { directory: directory.to_owned(), fsync };
-        Ok(Self { database: None, files, head, config, extent: Extent::default(), _lock: lock })
+        Ok(Self {
+            database: None,
+            files,
+            identity: Identity::default(),
+            head,
+            config,
+            extent: Extent::default(),
+            _lock: lock,
+        })
     }
 
     pub fn files(&self) -> Files {
@@ -102,13 +82,27 @@ impl Log {
         &mut self,
         work: impl FnOnce(&mut Database) -> rusqlite::Result<T>,
     ) -> Result<T, StorageError> {
-        let opened = self.database.take().map_or_else(
-            || Database::open(&self.files.path(""), self.files.fsync)?.for_writing(),
-            Ok,
-        );
-        opened
+        let mut open = || {
+            let database =
+                Database::open(&self.files.path(""), self.files.fsync, true)?.for_writing()?;
+            self.identity = self.files.identity();
+            Ok(database)
+        };
+        self.database
+            .take()
+            .map_or_else(&mut open, Ok)
             .and_then(|database| work(self.database.insert(database)))
             .map_err(|error| self.files.error(error))
+    }
+
+    fn ensure_files_are_in_place(&self) -> Result<(), StorageError> {
+        let moved = || {
+            StorageError::io(
+                self.files.path(""),
+                "was removed or replaced while in use: restart the service",
+            )
+        };
+        (self.files.identity() == self.identity).then_some(()).ok_or_else(moved)
     }
 
     fn note(&mut self, number: i64) -> Result<(), StorageError> {
@@ -121,7 +115,9 @@ impl Log {
     pub fn verify(&mut self) -> Result<(), StorageError> {
         let has_tail = self.files.path("-wal").metadata().is_ok_and(|wal| wal.len() > 0);
         let tail = self.files.path(if has_tail { "-wal" } else { "" });
-        let found = self.with_database(|database| database.last_number())?;
+        let is_missing = !self.files.path("").exists();
+        let found =
+            if is_missing { 0 } else { self.with_database(|database| database.last_number())? };
         match self
             .head
             .judge(found)
@@ -130,6 +126,9 @@ impl Log {
             Ending::Whole => {}
             Ending::Torn(count) => {
                 tracing::warn!("{}: dropped {count} torn write(s) at its end", tail.display())
+            }
+            Ending::Lost(_) if is_missing => {
+                return Err(StorageError::damaged(self.files.path(""), "it is missing"));
             }
             Ending::Lost(count) => {
                 return Err(StorageError::damaged(
@@ -172,16 +171,11 @@ impl Log {
         Ok(engine)
     }
 
-    /// Makes what was replayed the new beginning, so that a torn write is reported once.
-    pub fn accept_as_whole(&mut self) -> Result<(), StorageError> {
-        self.note(self.extent.last)?;
-        self.settle()
-    }
-
     pub fn append(&mut self, commit: &Commit) -> Result<(), StorageError> {
         let number = self.extent.last + 1;
         self.note(number)?;
         self.with_database(|database| database.insert(number, commit))?;
+        self.ensure_files_are_in_place()?;
         self.extent.extend(
             number,
             &commit.facts,
@@ -209,10 +203,13 @@ impl Log {
         })
     }
 
+    /// Puts everything on disk, and makes that the new beginning, so that a torn write is reported once.
     pub fn settle(&mut self) -> Result<(), StorageError> {
-        self.with_database(|database| database.settle())?;
-        self.mark_synced(self.extent.last);
-        Ok(())
+        self.note(self.extent.last)?;
+        if self.with_database(|database| database.settle())? {
+            self.mark_synced(self.extent.last);
+        }
+        self.note(self.extent.last)
     }
 
     /// Succeeds once a commit of `bytes` would, after a failure.
@@ -221,7 +218,8 @@ impl Log {
             self.settle()?;
             while self.trim(now)? {}
             self.with_database(|database| database.try_room(bytes))?;
-            self.accept_as_whole()
+            self.ensure_files_are_in_place()?;
+            self.settle()
         };
         let result = attempt();
         if result.is_err() && self.extent.has_expired(now) {
@@ -235,19 +233,11 @@ impl Log {
         (self.extent, self.head.synced) = (Extent::default(), 0);
         self.note(0)?;
         self.database = None;
-        for path in ["", "-wal", "-shm"]
-            .map(|suffix| self.files.path(suffix))
-            .into_iter()
-            .filter(|path| path.exists())
-        {
-            std::fs::remove_file(&path).map_err(|error| StorageError::io(path, error))?;
-        }
-        Ok(())
+        self.files.remove()
     }
 
     pub fn close(mut self) -> Result<(), StorageError> {
         self.settle()?;
-        self.note(self.extent.last)?;
         self.database
             .take()
             .map_or(Ok(()), Database::close)

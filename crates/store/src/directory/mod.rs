@@ -2,6 +2,7 @@
 
 mod claim;
 mod database;
+mod files;
 mod head;
 mod keeper;
 mod log;

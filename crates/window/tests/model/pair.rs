@@ -50,7 +50,10 @@ impl Pair {
     /// Returns whether there was room.
     pub fn record(&mut self, transactions: Vec<Transaction>) -> bool {
         match self.engine.decide(transactions.clone()) {
-            Err(Refusal::OutOfRoom) => return false,
+            Err(Refusal::OutOfRoom) => {
+                self.assert_short_of_room(&transactions);
+                return false;
+            }
             Err(refusal) => {
                 self.assert_same_fault(refusal, self.naive.clone().record(&transactions).err())
             }
@@ -69,7 +72,7 @@ impl Pair {
 
     pub fn check(&mut self, check: Check) {
         match self.engine.decide_check(check.clone()) {
-            Err(Refusal::OutOfRoom) => {}
+            Err(Refusal::OutOfRoom) => self.assert_short_of_room(&[check.transaction]),
             Err(refusal) => self.assert_same_fault(refusal, self.naive.clone().check(&check).err()),
             Ok(decision) => {
                 let (allowed, limits) = self.naive.check(&check).unwrap();
@@ -116,6 +119,13 @@ impl Pair {
             "{}",
             self.context
         );
+    }
+
+    /// The engine may overrate a write, but never by more than a new ring for each series that it touches.
+    fn assert_short_of_room(&self, transactions: &[Transaction]) {
+        let series: usize = transactions.iter().map(|transaction| 1 + transaction.keys.len()).sum();
+        let room = self.naive.config.memory_limit - self.engine.usage().bytes;
+        assert!(room < 7_400 * series as u64, "refused with {room} bytes free: {}", self.context);
     }
 
     fn assert_same_fault(&self, refusal: Refusal, position: Option<usize>) {

@@ -2,7 +2,9 @@
 
 use crate::pair::{Pair, YEAR_2026, YEAR_2038, YEAR_2106, of_nanos, span};
 use fastrand::Rng;
-use window::{Amount, Check, Config, Currency, Limit, Scope, Timestamp, Transaction};
+use window::{
+    Amount, Check, Config, Currency, Engine, Limit, Scope, Timestamp, Transaction, Usage,
+};
 
 const KEYS: [&str; 6] =
     ["busy", "busy", "busy", "b", "B", "a key too long to lie inside its own slot"];
@@ -28,6 +30,9 @@ fn random_operations_match_a_naive_list() {
             };
             pair.compare(scope, window(&pair, &mut rng));
         }
+        pair.set_clock(pair.naive.now + 3 * retention + 2_000);
+        (0..Engine::SWEEP_STEPS).for_each(|_| pair.engine.sweep());
+        assert_eq!(pair.engine.usage(), Usage::default(), "seed {seed} left something behind");
     }
 }
 
@@ -85,6 +90,7 @@ fn transaction(pair: &Pair, rng: &mut Rng) -> Transaction {
 
 fn check(pair: &Pair, rng: &mut Rng) -> Check {
     let transaction = Transaction { timestamp: None, ..transaction(pair, rng) };
+    let count = if rng.u32(..50) == 0 { Check::MAX_LIMITS } else { rng.usize(1..4) };
     let limit = |_| {
         let key = rng.choice(&transaction.keys).filter(|_| rng.bool()).cloned();
         let window = window(pair, rng);
@@ -101,6 +107,6 @@ fn check(pair: &Pair, rng: &mut Rng) -> Check {
             max_count: rng.bool().then(|| held.len() as u64 + rng.u64(0..=3)),
         }
     };
-    let limits = (0..3).map(limit).collect();
+    let limits = (0..count).map(limit).collect();
     Check { transaction, limits, record_denied: rng.u32(..3) == 0 }
 }
