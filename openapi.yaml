@@ -97,6 +97,7 @@ paths:
       operationId: recordBatch
       tags: [Transactions]
       security: [{ bearer: [write] }, {}]
+      x-codegen-request-body-name: transactions
       summary: Record many transactions
       description: If one is refused, none is recorded, and `details` points at it, as in `/17/amount`.
       requestBody:

@@ -1,5 +1,6 @@
 extends:
   - recommended-strict
+  - diff-recommended
 rules:
   operation-description: error
   parameter-description: error

@@ -1,5 +1,6 @@
 //! The `realtime-statistic` binary.
 
+mod healthcheck;
 #[cfg(unix)]
 mod os_limits;
 
@@ -28,7 +29,11 @@ fn main() -> ExitCode {
 }
 
 fn run() -> Result<()> {
-    let settings = Settings::load(&Sources::of_process())?;
+    let sources = Sources::of_process();
+    let settings = Settings::load(&sources)?;
+    if sources.flags.get_flag("healthcheck") {
+        return healthcheck::run(&settings);
+    }
     start_logging(settings.log_format);
     settings.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     let runtime = tokio::runtime::Runtime::new()?;
@@ -54,7 +59,7 @@ async fn serve(mut settings: Settings) -> Result<()> {
     announce(&settings, listener.local_addr()?);
     tokio::select! {
         () = server.serve(listener, termination) => store.close().await,
-        Err(error) = store.restored() => return Err(error.into()),
+        error = store.failed() => return Err(error.into()),
     }
     tracing::info!("stopped");
     Ok(())

@@ -1,13 +1,48 @@
 //! Every check, cheapest first.
 
-use crate::generate;
-use anyhow::Result;
+use crate::{clients, contract, generate, image, install, lint, pipeline, readme};
+use anyhow::{Context, Result, ensure};
+use std::time::Instant;
 use xshell::{Shell, cmd};
 
-pub fn run(sh: &Shell) -> Result<()> {
-    cmd!(sh, "cargo fmt --all --check").run()?;
-    generate::run(sh, true)?;
-    cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
-    cmd!(sh, "cargo test --locked --workspace").run()?;
+type Check = fn(&Shell) -> Result<()>;
+
+/// Runs the checks named in `only`, or all if it is empty.
+pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
+    let checks: &[(&str, Check)] = &[
+        ("drift", |sh| generate::run(sh, true)),
+        ("lint", lint::other_languages),
+        ("clippy", lint::rust),
+        ("test", if junit { test_with_junit } else { test }),
+        ("clients", clients::check),
+        ("contract", contract::run),
+        ("pipeline", pipeline::check),
+        ("install", install::check),
+        ("readme", readme::check),
+        ("image", image::check),
+    ];
+    let names: Vec<&str> = checks.iter().map(|(name, _)| *name).collect();
+    ensure!(
+        only.iter().all(|name| names.contains(&name.as_str())),
+        "the checks are {}",
+        names.join(", ")
+    );
+    for (name, check) in
+        checks.iter().filter(|(name, _)| only.is_empty() || only.iter().any(|own| own == name))
+    {
+        let start = Instant::now();
+        check(sh).with_context(|| format!("repeat this check with `cargo xtask ci {name}`"))?;
+        println!("== {name} passed in {} s", start.elapsed().as_secs());
+    }
     Ok(())
+}
+
+fn test(sh: &Shell) -> Result<()> {
+    Ok(cmd!(sh, "cargo test --workspace").run()?)
+}
+
+/// nextest writes the report, but does not run the examples in the documentation.
+fn test_with_junit(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo nextest run --workspace --profile junit").run()?;
+    Ok(cmd!(sh, "cargo test --workspace --doc").run()?)
 }

@@ -4,9 +4,12 @@ use crate::tools;
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 const STUBS: &str = "crates/stats-api";
+
+/// The committed, self-contained contract.
+pub const BUNDLE: &str = "crates/stats-api/openapi.json";
 
 /// Contents by relative path.
 type Files = BTreeMap<PathBuf, String>;
@@ -30,24 +33,30 @@ pub fn run(sh: &Shell, check: bool) -> Result<()> {
 }
 
 fn generate_stubs(sh: &Shell) -> Result<PathBuf> {
-    let (redocly, jar) = (tools::redocly(sh)?, tools::openapi_generator(sh)?);
+    let redocly = tools::redocly(sh)?;
     let out = tools::scratch_dir(sh, "generated/stats-api")?;
     let bundle = out.join("openapi.json");
     cmd!(sh, "{redocly} lint openapi.yaml").run()?;
     // The generator crashes on external `$ref`s, and the server has to serve one self-contained document anyway.
     cmd!(sh, "{redocly} bundle openapi.yaml --output {bundle}").run()?;
     sh.copy_file("codegen/ignored-files", out.join(".openapi-generator-ignore"))?;
-    cmd!(
-        sh,
-        "java -Dlog.level=error -jar {jar} generate --config codegen/stats-api.yaml --template-dir codegen/templates
-         --input-spec {bundle} --output {out}"
-    )
-    .ignore_stdout()
-    .run()?;
+    generator(sh, "stats-api", &bundle, &out)?
+        .args(["--template-dir", "codegen/templates"])
+        .run()?;
     sh.remove_path(out.join(".openapi-generator"))?;
     sh.remove_path(out.join(".openapi-generator-ignore"))?;
     cmd!(sh, "rustfmt --edition 2024 --config-path rustfmt.toml {out}/src/lib.rs").run()?;
     Ok(out)
+}
+
+/// openapi-generator, with the options in `codegen/{options}.yaml`.
+pub fn generator<'a>(sh: &'a Shell, options: &str, bundle: &Path, out: &Path) -> Result<Cmd<'a>> {
+    let jar = tools::openapi_generator(sh)?;
+    let java = cmd!(
+        sh,
+        "java -Dlog.level=error -XX:TieredStopAtLevel=1 -jar {jar} generate --config codegen/{options}.yaml"
+    );
+    Ok(java.arg("--input-spec").arg(bundle).arg("--output").arg(out).ignore_stdout())
 }
 
 fn read_tree(sh: &Shell, root: &Path) -> Result<Files> {

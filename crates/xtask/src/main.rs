@@ -2,7 +2,14 @@
 
 mod bench;
 mod ci;
+mod clients;
+mod contract;
 mod generate;
+mod image;
+mod install;
+mod lint;
+mod pipeline;
+mod readme;
 mod server;
 mod tools;
 
@@ -20,8 +27,18 @@ enum Task {
         #[arg(long)]
         check: bool,
     },
+    /// Generate the TypeScript, Python and Go clients under target/clients
+    Clients,
+    /// Run schemathesis against the real binary, and compare the contract with its baseline
+    Contract,
     /// Run every check
-    Ci,
+    Ci {
+        /// Run only these checks
+        only: Vec<String>,
+        /// Report the Rust tests in target/nextest/junit/results.xml (needs cargo-nextest)
+        #[arg(long)]
+        junit: bool,
+    },
     /// Measure the release build on loopback (needs wrk and two cores)
     Bench {
         /// Run only these benchmarks
@@ -36,10 +53,12 @@ fn main() -> Result<()> {
     let task = Task::parse();
     let sh = Shell::new()?;
     sh.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").canonicalize()?);
-    tools::turn_telemetry_off(&sh);
+    tools::prepare_environment(&sh);
     match task {
         Task::Generate { check } => generate::run(&sh, check),
-        Task::Ci => ci::run(&sh),
+        Task::Clients => clients::generate(&sh).map(drop),
+        Task::Contract => contract::run(&sh),
+        Task::Ci { only, junit } => ci::run(&sh, &only, junit),
         Task::Bench { only, rounds } => bench::run(&sh, &only, rounds),
     }
 }

@@ -1,12 +1,27 @@
 //! A server process on loopback that ends when dropped.
 
-use anyhow::{Context, Result};
+use crate::tools;
+use anyhow::{Context, Result, ensure};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use xshell::{Shell, cmd};
 
 pub struct Server {
     child: Child,
     pub url: String,
+}
+
+pub const ADMIN_TOKEN: &str = "test-admin-token";
+
+/// The development build, on a free port and a new directory.
+pub fn debug_build(sh: &Shell, flags: &[&str]) -> Result<Server> {
+    // With the tests' features, so that their dependencies are not compiled a second time.
+    cmd!(sh, "cargo build --quiet --locked --workspace --bins --tests").run()?;
+    let (binary, data) = (
+        tools::target_dir(sh).join("debug/realtime-statistic"),
+        tools::scratch_dir(sh, "server-data")?,
+    );
+    Server::start(cmd!(sh, "{binary} --port 0 --storage {data} {flags...}").into())
 }
 
 impl Server {
@@ -29,6 +44,40 @@ impl Server {
         Ok(server)
     }
 
+    /// Records, reads and opens Swagger UI, on a server that starts empty.
+    pub fn do_main_job(&self) -> Result<()> {
+        let get = |path| {
+            anyhow::Ok(
+                ureq::get(format!("{}{path}", self.url)).call()?.body_mut().read_to_string()?,
+            )
+        };
+        for body in [r#"{"amount":0.1}"#, r#"{"amount":"0.2"}"#] {
+            ureq::post(format!("{}/transactions", self.url))
+                .content_type("application/json")
+                .send(body)?;
+        }
+        let statistics = get("/statistics")?;
+        ensure!(
+            statistics == r#"{"sum":0.3,"avg":0.15,"max":0.2,"min":0.1,"count":2}"#,
+            "it answered {statistics}"
+        );
+        ensure!(
+            get("/docs")?.contains("swagger-ui")
+                && get("/docs/swagger-ui-bundle.js")?.len() > 100_000,
+            "no Swagger UI"
+        );
+        ensure!(get("/openapi.json")?.contains("recordTransaction"), "no contract");
+        Ok(())
+    }
+
+    /// Sends SIGTERM to the innermost process, which a container runtime has between, and expects a clean exit.
+    pub fn terminate(&mut self) -> Result<()> {
+        Command::new("kill").args(["-TERM", &innermost(self.child.id()).to_string()]).status()?;
+        let status = self.child.wait()?;
+        ensure!(status.success(), "after SIGTERM it ended with {status}");
+        Ok(())
+    }
+
     /// A figure of `/proc/PID/status`, in bytes.
     pub fn memory(&self, name: &str) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
@@ -44,6 +93,16 @@ impl Server {
         let times = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(2);
         Ok(times.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
     }
+}
+
+/// The last of a chain of processes that each started the next.
+fn innermost(process: u32) -> u32 {
+    let threads =
+        std::fs::read_dir(format!("/proc/{process}/task")).into_iter().flatten().flatten();
+    let children: String = threads
+        .flat_map(|thread| std::fs::read_to_string(thread.path().join("children")))
+        .collect();
+    children.split_whitespace().find_map(|child| child.parse().ok()).map_or(process, innermost)
 }
 
 impl Drop for Server {

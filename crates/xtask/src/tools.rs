@@ -6,10 +6,15 @@ use xshell::{Shell, cmd};
 
 const OPENAPI_GENERATOR: &str = "openapi-generator-cli==7.26.0";
 const REDOCLY: &str = "@redocly/cli@2.77.0";
+const GROOVY_LINT: &str = "npm-groovy-lint@18.0.0";
+const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11";
 
-pub fn turn_telemetry_off(sh: &Shell) {
+/// Turns telemetry off, and keeps caches out of the source tree.
+pub fn prepare_environment(sh: &Shell) {
     sh.set_var("REDOCLY_TELEMETRY", "off");
     sh.set_var("REDOCLY_SUPPRESS_UPDATE_NOTICE", "true");
+    sh.set_var("PYTHONDONTWRITEBYTECODE", "1");
+    sh.set_var("MYPY_CACHE_DIR", target_dir(sh).join("mypy"));
     sh.set_var("SCARF_ANALYTICS", "false");
     sh.set_var("npm_config_update_notifier", "false");
     sh.set_var("PIP_DISABLE_PIP_VERSION_CHECK", "1");
@@ -36,14 +41,37 @@ pub fn openapi_generator(sh: &Shell) -> Result<PathBuf> {
 }
 
 pub fn redocly(sh: &Shell) -> Result<PathBuf> {
-    let dir = install_once(sh, "redocly", REDOCLY, |dir| {
+    Ok(npm(sh, "redocly", REDOCLY)?.join(".bin/redocly"))
+}
+
+pub fn groovy_lint(sh: &Shell) -> Result<PathBuf> {
+    Ok(npm(sh, "groovy-lint", GROOVY_LINT)?.join(".bin/npm-groovy-lint"))
+}
+
+/// The `node_modules` with the TypeScript tools.
+pub fn node_modules(sh: &Shell) -> Result<PathBuf> {
+    npm(sh, "typescript", TYPESCRIPT_TOOLS)
+}
+
+/// The `bin` of a virtual environment with all of `checks/requirements.txt`.
+pub fn python_bin(sh: &Shell) -> Result<PathBuf> {
+    let dir = install_once(sh, "python", &sh.read_file("checks/requirements.txt")?, |dir| {
+        cmd!(sh, "python3 -m venv {dir}").run()?;
+        cmd!(sh, "{dir}/bin/pip install --quiet --requirement checks/requirements.txt").run()
+    })?;
+    Ok(dir.join("bin"))
+}
+
+fn npm(sh: &Shell, name: &str, pins: &str) -> Result<PathBuf> {
+    let dir = install_once(sh, name, pins, |dir| {
         cmd!(
             sh,
-            "npm install --silent --no-audit --no-fund --ignore-scripts --prefix {dir} {REDOCLY}"
+            "npm install --loglevel error --no-audit --no-fund --ignore-scripts --prefix {dir}"
         )
+        .args(pins.split(' '))
         .run()
     })?;
-    Ok(dir.join("node_modules/.bin/redocly"))
+    Ok(dir.join("node_modules"))
 }
 
 /// Runs `install` unless an earlier run finished for the same `pin`.

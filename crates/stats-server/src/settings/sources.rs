@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
+const HEALTHCHECK_HELP: &str =
+    "Serve nothing; succeed if the server that these settings describe is ready";
 const CONFIG_VARIABLE: &str = "RTS_CONFIG";
 
 /// What settings are read from.
@@ -48,6 +50,12 @@ pub fn command() -> Command {
         .after_help(
             "A flag wins over the environment, which wins over the file.\n\
              Durations are written 1500ms, 10s, 5m, 24h or 7d; a bare number is seconds.",
+        )
+        .arg(
+            Arg::new("healthcheck")
+                .long("healthcheck")
+                .action(ArgAction::SetTrue)
+                .help(HEALTHCHECK_HELP),
         )
         .arg(config)
         .args(flags)

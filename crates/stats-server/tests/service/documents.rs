@@ -1,6 +1,6 @@
 //! The served contract, its examples, and Swagger UI.
 
-use crate::support::{DOCUMENT, Service, resolve};
+use crate::support::{DOCUMENT, Service, resolve, validator};
 use serde_json::Value;
 
 #[test]
@@ -20,35 +20,87 @@ fn swagger_ui_is_served_from_the_binary() {
     );
 }
 
+/// It walks the contract, so no operation can be added and left unexercised.
 #[test]
 fn every_operation_succeeds_with_each_of_its_examples() {
     let service = Service::start();
     for (path, item) in DOCUMENT["paths"].as_object().unwrap() {
         for (method, operation) in item.as_object().unwrap() {
-            let method = method.to_uppercase();
-            let Some(content) = operation["requestBody"]["content"].as_object() else {
-                assert!(service.send(&method, path, &[], b"").status < 300, "{method} {path}");
-                continue;
-            };
-            for (media_type, media) in content {
-                for (name, example) in media["examples"].as_object().expect("a body needs examples")
-                {
-                    let body = text(&resolve(example)["value"]);
+            let bodies = example_bodies(operation);
+            assert!(!bodies.is_empty(), "{method} {path} has no example to exercise it with");
+            for target in [path.clone(), format!("{path}?{}", example_query(operation))] {
+                for (media_type, body) in &bodies {
                     let answer = service.send(
-                        &method,
-                        path,
+                        &method.to_uppercase(),
+                        &target,
                         &[("content-type", media_type)],
                         body.as_bytes(),
                     );
-                    assert!(
-                        answer.status < 300,
-                        "{method} {path}, example {name}: {}",
-                        answer.text
-                    );
+                    assert!(answer.status < 300, "{method} {target} with {body}: {}", answer.text);
                 }
             }
         }
     }
+}
+
+#[test]
+fn every_example_is_valid_for_its_schema() {
+    let mut examples = Vec::new();
+    collect_examples(&DOCUMENT, &mut examples);
+    assert!(examples.len() > 30, "only {} were found", examples.len());
+    for (schema, example) in examples {
+        assert!(validator(schema).is_valid(example), "{example} is not a valid {schema}");
+    }
+}
+
+fn collect_examples<'a>(node: &'a Value, found: &mut Vec<(&'a Value, &'a Value)>) {
+    let Some(object) = node.as_object() else {
+        return node
+            .as_array()
+            .into_iter()
+            .flatten()
+            .for_each(|item| collect_examples(item, found));
+    };
+    found.extend(node["examples"].as_array().into_iter().flatten().map(|example| (node, example)));
+    found.extend(
+        named_examples(node).chain(node.get("example")).map(|example| (&node["schema"], example)),
+    );
+    object.values().for_each(|child| collect_examples(child, found));
+}
+
+fn named_examples(media: &Value) -> impl Iterator<Item = &Value> {
+    media["examples"].as_object().into_iter().flatten().map(|(_, example)| &example["value"])
+}
+
+/// By media type. An operation without a body has one that is empty.
+fn example_bodies(operation: &Value) -> Vec<(&str, String)> {
+    let Some(content) = operation["requestBody"]["content"].as_object() else {
+        return vec![("", String::new())];
+    };
+    content
+        .iter()
+        .flat_map(|(name, media)| {
+            named_examples(media).map(|example| (name.as_str(), text(example)))
+        })
+        .collect()
+}
+
+fn example_query(operation: &Value) -> String {
+    let pair = |parameter: &Value| {
+        format!(
+            "{}={}",
+            text(&parameter["name"]),
+            text(&resolve(&parameter["schema"])["examples"][0])
+        )
+    };
+    operation["parameters"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .map(resolve)
+        .map(pair)
+        .collect::<Vec<_>>()
+        .join("&")
 }
 
 fn text(value: &Value) -> String {

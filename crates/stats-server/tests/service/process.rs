@@ -59,3 +59,22 @@ fn sigterm_lets_a_request_finish_and_requests_are_not_logged() {
     assert!(status.success());
     assert!(!log.contains("/transactions") && log.ends_with("stopped\n"), "{log}");
 }
+
+#[test]
+fn the_healthcheck_succeeds_only_while_the_server_is_ready() {
+    let directory = tempfile::tempdir().unwrap();
+    let process = Process::ready_in(directory.path(), &["--admin-token", "t"]);
+    let port = process.client.url.rsplit(':').next().unwrap().to_owned();
+    let is_healthy = || {
+        binary(directory.path())
+            .arg("--healthcheck")
+            .env("PORT", &port)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    };
+    assert!(is_healthy());
+    process.kill();
+    assert!(!is_healthy());
+}

@@ -37,7 +37,7 @@ pub fn assert_conforms(method: &str, target: &str, answer: &Answer) {
     }
 }
 
-fn validator(schema: &Value) -> Arc<Validator> {
+pub fn validator(schema: &Value) -> Arc<Validator> {
     static COMPILED: LazyLock<Mutex<HashMap<String, Arc<Validator>>>> =
         LazyLock::new(Mutex::default);
     let compile = || {

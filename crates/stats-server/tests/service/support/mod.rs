@@ -7,7 +7,7 @@ mod raw;
 mod service;
 
 pub use client::{Answer, Client};
-pub use conformance::{DOCUMENT, resolve};
+pub use conformance::{DOCUMENT, resolve, validator};
 pub use process::{Process, binary};
 pub use raw::{Raw, eventually};
 pub use service::{NOW, Service, load_settings};

@@ -1,0 +1,87 @@
+// Drives a live server through the generated Go client. Arguments: its URL and an admin token.
+package main
+
+import (
+	"context"
+	"errors"
+	"log"
+	"net/http"
+	"os"
+	"time"
+
+	"example.com/realtime-statistic/statistics"
+)
+
+const key = "card 81+&/б"
+
+func expect[T comparable](got, want T) {
+	if got != want {
+		log.Panicf("got %v, want %v", got, want)
+	}
+}
+
+func sent(_ *http.Response, err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func answer[T any](value *T, response *http.Response, err error) *T {
+	sent(response, err)
+	return value
+}
+
+func codeOf(err error) statistics.ErrorCode {
+	var failure *statistics.GenericOpenAPIError
+	expect(errors.As(err, &failure), true)
+	return failure.Model().(statistics.ErrorResponse).Error.Code
+}
+
+func number(value float64) statistics.Amount { return statistics.Float64AsAmount(&value) }
+
+func text(value string) statistics.Amount { return statistics.StringAsAmount(&value) }
+
+func onCard(amount statistics.Amount) statistics.Transaction {
+	transaction := statistics.Transaction{Amount: amount, Keys: []string{key}}
+	transaction.SetCurrency("EUR")
+	return transaction
+}
+
+func main() {
+	configuration := statistics.NewConfiguration()
+	configuration.Servers = statistics.ServerConfigurations{{URL: os.Args[1]}}
+	client := statistics.NewAPIClient(configuration)
+	ctx := context.WithValue(context.Background(), statistics.ContextAccessToken, os.Args[2])
+	transactions, reads := client.TransactionsAPI, client.StatisticsAPI
+
+	sent(transactions.DeleteTransactions(ctx).Execute())
+	first, second, expired := onCard(number(0.1)), onCard(text("90071992547409.93")), onCard(number(1))
+	first.SetId("a")
+	first.SetTimestamp(statistics.Float64AsTimestamp(statistics.PtrFloat64(float64(time.Now().UnixMilli()))))
+	second.SetTimestamp(statistics.StringAsTimestamp(statistics.PtrString(time.Now().Format(time.RFC3339Nano))))
+	expired.SetTimestamp(statistics.Float64AsTimestamp(statistics.PtrFloat64(1)))
+	sent(transactions.RecordTransaction(ctx).Transaction(first).Execute())
+	sent(transactions.RecordTransaction(ctx).Transaction(second).Execute())
+	batch := answer(transactions.RecordBatch(ctx).Transactions([]statistics.Transaction{onCard(number(-2)), expired}).Execute())
+	expect([3]int64{batch.Accepted, batch.Duplicates, batch.Expired}, [3]int64{1, 0, 1})
+
+	payment := statistics.CheckedTransaction{Amount: number(1), Keys: []string{key}}
+	payment.SetCurrency("EUR")
+	var byCount, bySum statistics.Limit
+	byCount.SetKey(key)
+	byCount.SetWindow(statistics.StringAsLimitWindow(statistics.PtrString("10s")))
+	byCount.SetMaxCount(4)
+	bySum.SetMaxSum(text("100.00"))
+	check := statistics.Check{Transaction: payment, Limits: []statistics.Limit{byCount, bySum}}
+	verdict := answer(transactions.CheckTransaction(ctx).Check(check).Execute())
+	expect([3]bool{verdict.Allowed, verdict.Limits[0].Exceeded, verdict.Limits[1].Exceeded}, [3]bool{false, false, true})
+
+	expect(answer(reads.GetDecimalStatistics(ctx).Key(key).Currency("EUR").Execute()).Sum, "90071992547408.03")
+	expect(answer(reads.GetStatistics(ctx).Key(key).Currency("EUR").Window("30s").Execute()).Min, -2)
+
+	first.Amount = number(5)
+	_, err := transactions.RecordTransaction(ctx).Transaction(first).Execute()
+	expect(codeOf(err), statistics.ERRORCODE_ID_CONFLICT)
+	_, _, err = reads.GetStatistics(context.Background()).Execute()
+	expect(codeOf(err), statistics.ERRORCODE_UNAUTHORIZED)
+}

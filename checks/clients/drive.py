@@ -1,0 +1,68 @@
+"""Drives a live server through the generated Python client. Arguments: its URL and an admin token."""
+
+import sys
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
+from decimal import Decimal
+
+from realtime_statistic import (
+    Amount,
+    ApiClient,
+    ApiException,
+    Check,
+    CheckedTransaction,
+    Configuration,
+    ErrorCode,
+    ErrorResponse,
+    Limit,
+    LimitWindow,
+    StatisticsApi,
+    Timestamp,
+    Transaction,
+    TransactionsApi,
+)
+
+KEY = "card 81+&/б"
+
+
+def code_of(call: Callable[[], object]) -> ErrorCode:
+    try:
+        call()
+    except ApiException as failure:
+        assert isinstance(failure.data, ErrorResponse)
+        return failure.data.error.code
+    raise AssertionError("the call succeeded")
+
+
+def on_card(amount: float | str, timestamp: Timestamp | None = None, id: str | None = None) -> Transaction:
+    return Transaction(amount=Amount(amount), timestamp=timestamp, currency="EUR", keys=[KEY], id=id)
+
+
+def drive(url: str, token: str) -> None:
+    client = ApiClient(Configuration(host=url, access_token=token))
+    transactions, statistics = TransactionsApi(client), StatisticsApi(client)
+
+    transactions.delete_transactions()
+    transactions.record_transaction(on_card(0.1, Timestamp(time.time_ns() // 1_000_000), "a"))
+    transactions.record_transaction(on_card("90071992547409.93", Timestamp(datetime.now(UTC).isoformat())))
+    batch = transactions.record_batch([on_card(-2), on_card(1, Timestamp(1))])
+    assert (batch.accepted, batch.duplicates, batch.expired) == (1, 0, 1), batch
+
+    payment = CheckedTransaction(amount=Amount(1), currency="EUR", keys=[KEY])
+    limits = [Limit(key=KEY, window=LimitWindow("10s"), maxCount=4), Limit(key=KEY, maxSum=Amount("100.00"))]
+    verdict = transactions.check_transaction(Check(transaction=payment, limits=limits))
+    assert [verdict.allowed, *(limit.exceeded for limit in verdict.limits)] == [False, False, True], verdict
+
+    assert Decimal(statistics.get_decimal_statistics(key=KEY, currency="EUR").sum) == Decimal("90071992547408.03")
+    assert statistics.get_statistics(key=KEY, currency="EUR", window="30s").min == -2
+
+    transactions.record_transaction(Transaction(amount=Amount(5_000_000_000)))
+    assert statistics.get_statistics().sum == 5_000_000_000, "whole numbers beyond 32 bits"
+
+    assert code_of(lambda: transactions.record_transaction(on_card(5, id="a"))) == ErrorCode.ID_CONFLICT
+    assert code_of(StatisticsApi(ApiClient(Configuration(host=url))).get_statistics) == ErrorCode.UNAUTHORIZED
+
+
+if __name__ == "__main__":
+    drive(*sys.argv[1:])

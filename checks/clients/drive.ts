@@ -1,0 +1,56 @@
+// Drives a live server through the generated TypeScript client. Arguments: its URL and an admin token.
+import { deepEqual, equal, ok } from "node:assert/strict";
+import {
+  Configuration,
+  ErrorCode,
+  ErrorResponseFromJSON,
+  ResponseError,
+  StatisticsApi,
+  TransactionsApi,
+} from "./typescript";
+
+async function codeOf(call: Promise<unknown>): Promise<ErrorCode> {
+  const failure = await call.catch((error: unknown) => error);
+  ok(failure instanceof ResponseError);
+  return ErrorResponseFromJSON(await failure.response.json()).error.code;
+}
+
+async function drive(basePath: string, accessToken: string): Promise<void> {
+  const configuration = new Configuration({ basePath, accessToken });
+  const transactions = new TransactionsApi(configuration);
+  const statistics = new StatisticsApi(configuration);
+  const key = "card 81+&/б";
+  const card = { currency: "EUR", keys: [key] };
+
+  await transactions.deleteTransactions();
+  await transactions.recordTransaction({ transaction: { ...card, amount: 0.1, timestamp: Date.now(), id: "a" } });
+  await transactions.recordTransaction({
+    transaction: { ...card, amount: "90071992547409.93", timestamp: new Date().toISOString() },
+  });
+  const batch = await transactions.recordBatch({
+    transactions: [
+      { ...card, amount: -2 },
+      { amount: 1, timestamp: 0 },
+    ],
+  });
+  deepEqual(batch, { accepted: 1, duplicates: 0, expired: 1 });
+
+  const verdict = await transactions.checkTransaction({
+    check: {
+      transaction: { ...card, amount: 1 },
+      limits: [
+        { key, window: "10s", maxCount: 4 },
+        { key, maxSum: "100.00" },
+      ],
+    },
+  });
+  deepEqual([verdict.allowed, ...verdict.limits.map((limit) => limit.exceeded)], [false, false, true]);
+
+  equal((await statistics.getDecimalStatistics({ key, currency: "EUR" })).sum, "90071992547408.03");
+  equal((await statistics.getStatistics({ key, currency: "EUR", window: "30s" })).min, -2);
+
+  equal(await codeOf(transactions.recordTransaction({ transaction: { amount: 5, id: "a" } })), ErrorCode.IdConflict);
+  equal(await codeOf(new StatisticsApi(new Configuration({ basePath })).getStatistics()), ErrorCode.Unauthorized);
+}
+
+void drive(process.argv[2] ?? "", process.argv[3] ?? "");

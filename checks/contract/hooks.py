@@ -1,0 +1,28 @@
+"""What schemathesis needs to know of this service."""
+
+import re
+
+import schemathesis
+from schemathesis import Case, CheckContext, Response, SerializationContext
+
+# The rules that the contract states in words, because JSON Schema cannot.
+BEYOND_SCHEMA = re.compile(
+    "is too large: send an amount"
+    "|names a day, time or offset that does not exist"
+    "|is not among the transaction's keys"
+)
+
+
+@schemathesis.serializer("application/x-ndjson")
+def lines(_: SerializationContext, value: object) -> bytes:
+    return str(value).encode(errors="surrogatepass")
+
+
+@schemathesis.check
+def valid_body_is_refused_only_beyond_schema(
+    _: CheckContext, response: Response, case: Case
+) -> None:
+    """Stands in for positive_data_acceptance where that is switched off."""
+    is_valid = case.meta is not None and case.meta.generation.mode.is_positive
+    if is_valid and response.status_code == 400 and case.media_type == "application/json":
+        assert BEYOND_SCHEMA.search(response.text), "a body that the schema allows got 400"

@@ -1,0 +1,5 @@
+generatorName: python
+additionalProperties:
+  packageName: realtime_statistic
+  projectName: realtime-statistic
+  packageVersion: 0.0.1

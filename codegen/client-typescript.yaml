@@ -1,0 +1,1 @@
+generatorName: typescript-fetch

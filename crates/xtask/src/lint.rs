@@ -1,0 +1,22 @@
+//! Formatters, linters and type checkers. The client drivers are type-checked where their clients are generated.
+
+use crate::tools;
+use anyhow::{Result, ensure};
+use xshell::{Shell, cmd};
+
+pub fn rust(sh: &Shell) -> Result<()> {
+    cmd!(sh, "cargo fmt --all --check").run()?;
+    Ok(cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?)
+}
+
+pub fn other_languages(sh: &Shell) -> Result<()> {
+    let (python, modules) = (tools::python_bin(sh)?, tools::node_modules(sh)?);
+    cmd!(sh, "{python}/ruff check --no-cache checks").run()?;
+    cmd!(sh, "{python}/ruff format --no-cache --check checks").run()?;
+    cmd!(sh, "{python}/mypy --strict checks/contract/hooks.py").run()?;
+    cmd!(sh, "{modules}/.bin/biome ci --error-on-warnings").run()?;
+    let unformatted = cmd!(sh, "gofmt -l checks").read()?;
+    ensure!(unformatted.is_empty(), "run `gofmt -w {unformatted}`");
+    cmd!(sh, "shellcheck .ci/run .ci/prerequisites deploy/build-static deploy/image").run()?;
+    Ok(cmd!(sh, "{python}/hadolint Dockerfile").run()?)
+}
