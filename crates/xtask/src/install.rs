@@ -10,6 +10,12 @@ use xshell::{Shell, cmd};
 
 const PACKAGE: &str = "realtime-statistic";
 
+/// A package does not carry the workspace's profile, and with another all would be compiled again.
+const WORKSPACE_PROFILE: [&str; 2] = [
+    "--config=profile.dev.debug='line-tables-only'",
+    "--config=profile.dev.package.'*'.debug=false",
+];
+
 pub fn check(sh: &Shell) -> Result<()> {
     let (checkout, target, outside) =
         (sh.current_dir(), tools::target_dir(sh), sh.create_temp_dir()?);
@@ -17,7 +23,12 @@ pub fn check(sh: &Shell) -> Result<()> {
     cmd!(sh, "cargo package --locked --workspace --exclude xtask --exclude bare-hyper --no-verify --allow-dirty --target-dir {packaged}").run()?;
 
     let _outside = sh.push_dir(outside.path());
-    cmd!(sh, "cargo install --locked --git file://{checkout} {PACKAGE} --debug --root installed --target-dir {target}").run()?;
+    // A repository of its own holds uncommitted changes too, and is never shallow, which Cargo cannot fetch from.
+    let repository = outside.path().join("repository");
+    cmd!(sh, "git init --quiet {repository}").run()?;
+    cmd!(sh, "git -C {checkout} --git-dir {repository}/.git --work-tree . add --all").run()?;
+    cmd!(sh, "git -C {repository} -c user.name=check -c user.email=check@localhost commit --quiet --no-gpg-sign --message check").run()?;
+    cmd!(sh, "cargo install --locked --git file://{repository} {PACKAGE} --debug --root installed --target-dir {target}").run()?;
     try_out(sh, &sh.current_dir().join("installed/bin").join(PACKAGE))?;
 
     // The unpacked crates stand in for the registry that they would be published to.
@@ -40,7 +51,7 @@ pub fn check(sh: &Shell) -> Result<()> {
                 format!("--config=patch.crates-io.{name}.path='{}'", directory.display())
             }));
     }
-    cmd!(sh, "cargo build --manifest-path {PACKAGE}/Cargo.toml --target-dir {target} {patches...}")
+    cmd!(sh, "cargo build --manifest-path {PACKAGE}/Cargo.toml --target-dir {target} {patches...} {WORKSPACE_PROFILE...}")
         .run()?;
     try_out(sh, &target.join("debug").join(PACKAGE))
 }

@@ -6,7 +6,8 @@ use xshell::{Shell, cmd};
 
 const OPENAPI_GENERATOR: &str = "openapi-generator-cli==7.26.0";
 const REDOCLY: &str = "@redocly/cli@2.77.0";
-const GROOVY_LINT: &str = "npm-groovy-lint@18.0.0";
+/// Later ones need Node 22.
+const GROOVY_LINT: &str = "npm-groovy-lint@16.2.0";
 const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11";
 
 /// Turns telemetry off, and keeps caches out of the source tree.
