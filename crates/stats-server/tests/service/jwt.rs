@@ -1,12 +1,13 @@
 //! Tokens from an OIDC issuer, against a key server on loopback.
 
 use crate::support::{Answer, NOW, Service, eventually};
+use aws_lc_rs::encoding::AsDer;
+use aws_lc_rs::rsa::KeySize;
+use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair, RsaKeyPair};
 use axum::routing::get;
 use axum::{Json, Router};
 use jsonwebtoken::jwk::Jwk;
 use jsonwebtoken::{Algorithm, EncodingKey, Header, get_current_timestamp};
-use rsa::pkcs1::EncodeRsaPrivateKey;
-use rsa::pkcs8::EncodePrivateKey;
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
@@ -20,27 +21,20 @@ struct SigningKey {
 }
 
 impl SigningKey {
-    fn elliptic(id: &'static str, seed: u8) -> Self {
-        let der = p256::SecretKey::from_slice(&[seed; 32]).unwrap().to_pkcs8_der().unwrap();
-        Self { id, algorithm: Algorithm::ES256, key: EncodingKey::from_ec_der(der.as_bytes()) }
+    fn elliptic(id: &'static str) -> Self {
+        let der =
+            EcdsaKeyPair::generate(&ECDSA_P256_SHA256_FIXED_SIGNING).unwrap().to_pkcs8v1().unwrap();
+        Self { id, algorithm: Algorithm::ES256, key: EncodingKey::from_ec_der(der.as_ref()) }
     }
 
-    /// What Cognito signs with. The first primes after two round numbers spare the test a search for some.
+    /// What Cognito signs with.
     fn rsa(id: &'static str) -> Self {
-        let prime = |top: u8, offset: u16| {
-            rsa::BoxedUint::from_be_slice(
-                &[&[top][..], &[0; 125], &offset.to_be_bytes()].concat(),
-                1_024,
-            )
-            .unwrap()
-        };
-        let key =
-            rsa::PrivateKey::from_p_q(prime(0xf0, 1627), prime(0xc0, 1037), 65_537_u32.into())
-                .unwrap();
+        const PKCS8_HEADER_BYTES: usize = 26;
+        let der = RsaKeyPair::generate(KeySize::Rsa2048).unwrap().as_der().unwrap();
         Self {
             id,
             algorithm: Algorithm::RS256,
-            key: EncodingKey::from_rsa_der(key.to_pkcs1_der().unwrap().as_bytes()),
+            key: EncodingKey::from_rsa_der(&der.as_ref()[PKCS8_HEADER_BYTES..]),
         }
     }
 
@@ -143,7 +137,7 @@ fn roles_come_from_scopes_or_groups() {
 
 #[test]
 fn a_token_with_anything_wrong_is_refused_with_the_cause() {
-    let key = SigningKey::elliptic("a", 1);
+    let key = SigningKey::elliptic("a");
     let symmetric = |id| SigningKey {
         id,
         algorithm: Algorithm::HS256,
@@ -166,8 +160,8 @@ fn a_token_with_anything_wrong_is_refused_with_the_cause() {
         (with(json!({ "aud": "billing" })), "another audience"),
         (with(json!({ "aud": null })), "another audience"),
         (with(json!({ "token_use": "id" })), "access token"),
-        (SigningKey::elliptic("a", 2).sign(&valid), "signature"),
-        (SigningKey::elliptic("b", 2).sign(&valid), "does not publish"),
+        (SigningKey::elliptic("a").sign(&valid), "signature"),
+        (SigningKey::elliptic("b").sign(&valid), "does not publish"),
         (symmetric("a").sign(&valid), "algorithm"),
         (symmetric("shared").sign(&valid), "does not publish"),
         (unsigned, "no signed JWT"),
@@ -180,7 +174,7 @@ fn a_token_with_anything_wrong_is_refused_with_the_cause() {
 
 #[test]
 fn keys_rotate_and_outlast_an_outage_of_the_issuer() {
-    let (old, new) = (SigningKey::elliptic("old", 1), SigningKey::elliptic("new", 2));
+    let (old, new) = (SigningKey::elliptic("old"), SigningKey::elliptic("new"));
     let issuer = KeyServer::start(&[old.public()]);
     let service = issuer.service(Duration::ZERO);
     let (old_token, new_token) =
