@@ -14,7 +14,7 @@ pipeline {
     }
 
     environment {
-        PATH = "${env.HOME}/.cargo/bin:${env.PATH}"
+        PATH = "${env.HOME}/.cargo/bin:${env.HOME}/.local/node/bin:${env.PATH}"
     }
 
     stages {

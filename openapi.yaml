@@ -239,6 +239,176 @@ paths:
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
+  /statistics/history:
+    get:
+      operationId: getHistory
+      tags: [Statistics]
+      security: [{ bearer: [read] }, {}]
+      summary: Read the window step by step
+      description: |
+        The points add up to `/statistics` exactly. A `step` that could give more than 1,000 points, or that is no
+        multiple of the server's resolution, gets 400.
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/currency"
+        - $ref: "#/components/parameters/window"
+        - name: step
+          x-model: Duration
+          in: query
+          required: false
+          description: The length of a point, such as `1s`. Absent means a round one that gives up to 91 points.
+          schema:
+            $ref: shared-schemas/statistics/Duration.yaml
+      responses:
+        "200":
+          x-variant: Ok
+          description: The points.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/History.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /statistics/percentiles:
+    get:
+      operationId: getPercentiles
+      tags: [Statistics]
+      security: [{ bearer: [read] }, {}]
+      summary: Read the percentiles
+      description: |
+        For a total, not for a key. The window includes the whole second that its edge falls in (or the whole cell, if
+        the server's resolution is coarser), so `count` can be above that of `/statistics`.
+      parameters:
+        - $ref: "#/components/parameters/currency"
+        - $ref: "#/components/parameters/window"
+      responses:
+        "200":
+          x-variant: Ok
+          description: The percentiles.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/Percentiles.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /statistics/top:
+    get:
+      operationId: getTopKeys
+      tags: [Statistics]
+      security: [{ bearer: [read] }, {}]
+      summary: Read the largest keys
+      description: |
+        It visits every key, a few at a time so that writes go on. Each key's figures are exact as of its visit.
+      parameters:
+        - $ref: "#/components/parameters/currency"
+        - $ref: "#/components/parameters/window"
+        - name: prefix
+          in: query
+          required: false
+          description: Only the keys that start with this, such as `card:`.
+          schema:
+            type: string
+            maxLength: 256
+            examples: ["card:"]
+        - name: by
+          in: query
+          required: false
+          description: What to rank by. Absent means `sum`.
+          schema:
+            $ref: shared-schemas/statistics/Ranking.yaml
+        - name: limit
+          x-model: Count
+          in: query
+          required: false
+          description: How many keys at most. Absent means 10.
+          schema:
+            x-hint: send a whole number from 1 to 100
+            type: integer
+            format: int32
+            minimum: 1
+            maximum: 100
+            examples: [10]
+      responses:
+        "200":
+          x-variant: Ok
+          description: The keys.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/TopKeys.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /statistics/currencies:
+    get:
+      operationId: getCurrencies
+      tags: [Statistics]
+      security: [{ bearer: [read] }, {}]
+      summary: List the currencies that have traffic
+      description: |
+        Every other read shows one currency, and zeros for one that has none.
+      parameters:
+        - $ref: "#/components/parameters/window"
+      responses:
+        "200":
+          x-variant: Ok
+          description: The currencies.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/Currencies.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /statistics/stream:
+    get:
+      operationId: streamStatistics
+      tags: [Statistics]
+      security: [{ bearer: [read] }, {}]
+      summary: Follow the statistics
+      description: |
+        Server-sent events whose `data` is what `/statistics` answers: at once, and then each second. The stream ends
+        when the server stops, its storage is away or the token expires; connect again then.
+
+        Swagger UI and the generated clients wait for its end, so read it with `curl -N`, `fetch` or `EventSource`.
+      parameters:
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/currency"
+        - $ref: "#/components/parameters/window"
+      responses:
+        "200":
+          x-variant: Ok
+          x-events: Statistics
+          description: The events.
+          content:
+            text/event-stream:
+              schema:
+                $ref: shared-schemas/statistics/StatisticsEvent.yaml
+        "400": { $ref: "#/components/responses/BadRequest" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/Forbidden" }
+        "422": { $ref: "#/components/responses/WindowTooLong" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
   /health:
     get:
       operationId: getHealth

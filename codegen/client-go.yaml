@@ -6,3 +6,6 @@ additionalProperties:
   packageName: statistics
   # Without it, the values of all enums share one namespace.
   enumClassPrefix: true
+  # A later release may add a field to a response, or an error code.
+  disallowAdditionalPropertiesIfNotPresent: false
+  enumUnknownDefaultCase: true

@@ -3,3 +3,6 @@ additionalProperties:
   packageName: realtime_statistic
   projectName: realtime-statistic
   packageVersion: 0.0.1
+  # A later release may add a field to a response, or an error code.
+  disallowAdditionalPropertiesIfNotPresent: false
+  enumUnknownDefaultCase: true

@@ -15,5 +15,6 @@ schemaMappings:
   Duration: Duration
   Figure: Figure
   FigureText: FigureText
+  Instant: Instant
   LimitWindow: LimitWindow
   Timestamp: Timestamp

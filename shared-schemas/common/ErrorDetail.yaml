@@ -1,6 +1,5 @@
 description: One fault in a request.
 type: object
-additionalProperties: false
 required: [path, message]
 properties:
   path:

@@ -1,6 +1,5 @@
 description: The body of every failure.
 type: object
-additionalProperties: false
 required: [error]
 properties:
   error:

@@ -1,6 +1,5 @@
 description: What went wrong.
 type: object
-additionalProperties: false
 required: [code, message]
 properties:
   code:

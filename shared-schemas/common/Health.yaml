@@ -1,6 +1,5 @@
 description: The answer to a probe.
 type: object
-additionalProperties: false
 required: [status]
 properties:
   status:

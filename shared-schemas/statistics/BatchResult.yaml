@@ -1,6 +1,5 @@
 description: What became of a batch's transactions. The three add up to its length.
 type: object
-additionalProperties: false
 required: [accepted, duplicates, expired]
 properties:
   accepted:

@@ -1,6 +1,5 @@
 description: The decision on a check. A retry of a recorded `id` gets its first decision again.
 type: object
-additionalProperties: false
 required: [allowed, limits]
 properties:
   allowed:

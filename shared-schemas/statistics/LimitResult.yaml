@@ -1,6 +1,5 @@
 description: How one limit fared.
 type: object
-additionalProperties: false
 required: [exceeded, statistics]
 properties:
   exceeded:

@@ -1,6 +1,7 @@
 //! Walks the OpenAPI document, through utoipa's model, to find what each operation takes.
 
 use crate::access::{Authenticator, Guard};
+use crate::events::Streams;
 use crate::metrics::HttpMetrics;
 use crate::request::{BodyRules, Intake, QueryRules, Schema};
 use crate::{Operation, Policy, Server};
@@ -26,6 +27,7 @@ pub struct Contract {
     policy: Policy,
     authenticator: Option<Arc<Authenticator>>,
     intake: Arc<Intake>,
+    streams: Arc<Streams>,
     metrics: HttpMetrics,
 }
 
@@ -57,6 +59,7 @@ impl Contract {
             json,
             authenticator: Authenticator::new(&policy.access),
             intake: Arc::new(Intake::new(&policy.limits)),
+            streams: Streams::new(&policy.limits),
             metrics: HttpMetrics::register(registry)
                 .map_err(|error| ContractError(error.to_string()))?,
             policy,
@@ -65,7 +68,7 @@ impl Contract {
 
     /// A server for `router`, which holds the contract's operations and whatever else is public.
     pub fn server(&self, router: Router) -> Server {
-        Server::new(router, &self.policy, self.metrics.clone())
+        Server::new(router, &self.policy, self.metrics.clone(), self.streams.clone())
     }
 
     /// Compiles the validators of the operation with this `operationId`.
@@ -84,7 +87,13 @@ impl Contract {
             None => None,
         };
         let (guard, query) = (self.guard(id, operation)?, self.query_rules(json)?);
-        Ok(Operation { guard, query, body, metrics: self.metrics.of_operation(id) })
+        Ok(Operation {
+            guard,
+            query,
+            body,
+            metrics: self.metrics.of_operation(id),
+            streams: self.streams.clone(),
+        })
     }
 
     /// Only `security: []` makes an operation public. The empty requirement `{}` just says that a server may be open.

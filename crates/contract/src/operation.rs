@@ -1,13 +1,15 @@
 //! One operation's way from a request to typed arguments.
 
-use crate::ApiError;
 use crate::access::Guard;
+use crate::events::Streams;
 use crate::metrics::OperationMetrics;
 use crate::request::{BodyRules, QueryRules};
+use crate::{ApiError, Events};
 use axum::extract::Request;
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
 use serde::de::{DeserializeOwned, IgnoredAny};
+use std::sync::Arc;
 use std::time::Instant;
 
 /// The compiled rules of one operation of a [`Contract`](crate::Contract).
@@ -17,6 +19,7 @@ pub struct Operation {
     pub(crate) query: QueryRules,
     pub(crate) body: Option<BodyRules>,
     pub(crate) metrics: OperationMetrics,
+    pub(crate) streams: Arc<Streams>,
 }
 
 impl Operation {
@@ -44,6 +47,15 @@ impl Operation {
     /// Refuses any query parameter, for an operation that has none.
     pub fn no_query(&self, uri: &Uri) -> Result<(), ApiError> {
         uri.query().map_or(Ok(()), |query| self.query.decode(query).map(|IgnoredAny| ()))
+    }
+
+    /// A response of server-sent events, to the caller who sent `headers`.
+    pub fn stream<T: 'static>(
+        &self,
+        headers: HeaderMap,
+        events: Events<T>,
+    ) -> Result<Response, ApiError> {
+        self.streams.clone().respond(events, self.guard.clone(), headers)
     }
 
     /// The body, read and validated.

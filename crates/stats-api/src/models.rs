@@ -4,6 +4,14 @@ use crate::models;
 use serde::{Deserialize, Serialize};
 pub use stats_wire::*;
 
+/// The query parameters of `GET /statistics/currencies`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct GetCurrenciesQuery {
+    /// How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+    #[serde(rename = "window")]
+    pub window: Option<models::Duration>,
+}
+
 /// The query parameters of `GET /statistics/decimal`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct GetDecimalStatisticsQuery {
@@ -18,9 +26,71 @@ pub struct GetDecimalStatisticsQuery {
     pub window: Option<models::Duration>,
 }
 
+/// The query parameters of `GET /statistics/history`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct GetHistoryQuery {
+    /// Only the transactions with this key, such as `card:81`. Absent means the total.
+    #[serde(rename = "key")]
+    pub key: Option<String>,
+    /// Only the transactions in this currency, such as `EUR`. Absent means those sent without one.
+    #[serde(rename = "currency")]
+    pub currency: Option<models::Currency>,
+    /// How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+    #[serde(rename = "window")]
+    pub window: Option<models::Duration>,
+    /// The length of a point, such as `1s`. Absent means a round one that gives up to 91 points.
+    #[serde(rename = "step")]
+    pub step: Option<models::Duration>,
+}
+
+/// The query parameters of `GET /statistics/percentiles`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct GetPercentilesQuery {
+    /// Only the transactions in this currency, such as `EUR`. Absent means those sent without one.
+    #[serde(rename = "currency")]
+    pub currency: Option<models::Currency>,
+    /// How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+    #[serde(rename = "window")]
+    pub window: Option<models::Duration>,
+}
+
 /// The query parameters of `GET /statistics`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct GetStatisticsQuery {
+    /// Only the transactions with this key, such as `card:81`. Absent means the total.
+    #[serde(rename = "key")]
+    pub key: Option<String>,
+    /// Only the transactions in this currency, such as `EUR`. Absent means those sent without one.
+    #[serde(rename = "currency")]
+    pub currency: Option<models::Currency>,
+    /// How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+    #[serde(rename = "window")]
+    pub window: Option<models::Duration>,
+}
+
+/// The query parameters of `GET /statistics/top`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct GetTopKeysQuery {
+    /// Only the transactions in this currency, such as `EUR`. Absent means those sent without one.
+    #[serde(rename = "currency")]
+    pub currency: Option<models::Currency>,
+    /// How far back to look, such as `10s`, up to the retention. Absent means the server's window.
+    #[serde(rename = "window")]
+    pub window: Option<models::Duration>,
+    /// Only the keys that start with this, such as `card:`.
+    #[serde(rename = "prefix")]
+    pub prefix: Option<String>,
+    /// What to rank by. Absent means `sum`.
+    #[serde(rename = "by")]
+    pub by: Option<models::Ranking>,
+    /// How many keys at most. Absent means 10.
+    #[serde(rename = "limit")]
+    pub limit: Option<models::Count>,
+}
+
+/// The query parameters of `GET /statistics/stream`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct StreamStatisticsQuery {
     /// Only the transactions with this key, such as `card:81`. Absent means the total.
     #[serde(rename = "key")]
     pub key: Option<String>,
@@ -89,6 +159,29 @@ pub struct CheckedTransaction {
     /// Makes a retry count once. Without ids, equal transactions all count.
     #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+}
+
+/// Where there is something to see.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Currencies {
+    /// Those with a transaction in the window, busiest first.
+    #[serde(rename = "currencies")]
+    pub currencies: Vec<models::CurrencyCount>,
+    /// The length of the window that was looked at.
+    #[serde(rename = "windowMillis")]
+    pub window_millis: models::Count,
+    /// The length of the longest window that can be asked for.
+    #[serde(rename = "retentionMillis")]
+    pub retention_millis: models::Count,
+}
+
+/// The traffic of one currency. Without `currency`, that of the transactions sent without one.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct CurrencyCount {
+    #[serde(rename = "currency", skip_serializing_if = "Option::is_none")]
+    pub currency: Option<models::Currency>,
+    #[serde(rename = "count")]
+    pub count: models::Count,
 }
 
 /// The five figures of a window, with the amounts as strings. All are zero when it is empty.
@@ -223,11 +316,41 @@ impl From<HealthStatus> for &'static str {
     }
 }
 
+/// A window, step by step.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct History {
+    /// Oldest first, empty steps included. Steps align to the epoch, so the first and last are partial.
+    #[serde(rename = "points")]
+    pub points: Vec<models::Point>,
+}
+
 /// The sender's name for a transaction, remembered for the server's `--id-retention` from its arrival. A retry must have the same content, compared by value, with the keys in any order.
 pub type Id = String;
 
 /// Anything to count by, such as a card or a merchant. It is opaque and case-sensitive, in any script.
 pub type Key = String;
+
+/// The five figures of one key.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct KeyStatistics {
+    /// Anything to count by, such as a card or a merchant. It is opaque and case-sensitive, in any script.
+    #[serde(rename = "key")]
+    pub key: String,
+    /// The total of the amounts.
+    #[serde(rename = "sum")]
+    pub sum: models::Figure,
+    /// The sum divided by the count, rounded half to even at 9 places.
+    #[serde(rename = "avg")]
+    pub avg: models::Figure,
+    /// The largest amount.
+    #[serde(rename = "max")]
+    pub max: models::Figure,
+    /// The smallest amount.
+    #[serde(rename = "min")]
+    pub min: models::Figure,
+    #[serde(rename = "count")]
+    pub count: models::Count,
+}
 
 /// The transaction counts once in the total, and once under each distinct key.
 pub type Keys = Vec<String>;
@@ -262,6 +385,68 @@ pub struct LimitResult {
 /// Metrics in the Prometheus text format.
 pub type Metrics = String;
 
+/// Each is within 1% of the amount at rank ⌊q × (count − 1)⌋. All are zero when the window is empty.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Percentiles {
+    #[serde(rename = "count")]
+    pub count: models::Count,
+    /// The median.
+    #[serde(rename = "p50")]
+    pub p50: models::Figure,
+    /// The 90th percentile.
+    #[serde(rename = "p90")]
+    pub p90: models::Figure,
+    /// The 95th percentile.
+    #[serde(rename = "p95")]
+    pub p95: models::Figure,
+    /// The 99th percentile.
+    #[serde(rename = "p99")]
+    pub p99: models::Figure,
+}
+
+/// The five figures of the transactions with `start ≤ timestamp < end`. All are zero if there are none.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Point {
+    /// The first instant, in epoch milliseconds.
+    #[serde(rename = "start")]
+    pub start: models::Instant,
+    /// The first instant after it.
+    #[serde(rename = "end")]
+    pub end: models::Instant,
+    /// The total of the amounts.
+    #[serde(rename = "sum")]
+    pub sum: models::Figure,
+    /// The sum divided by the count, rounded half to even at 9 places.
+    #[serde(rename = "avg")]
+    pub avg: models::Figure,
+    /// The largest amount.
+    #[serde(rename = "max")]
+    pub max: models::Figure,
+    /// The smallest amount.
+    #[serde(rename = "min")]
+    pub min: models::Figure,
+    #[serde(rename = "count")]
+    pub count: models::Count,
+}
+
+/// What makes a key large.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Ranking {
+    #[serde(rename = "sum")]
+    Sum,
+    #[serde(rename = "count")]
+    Count,
+}
+
+impl From<Ranking> for &'static str {
+    fn from(value: Ranking) -> Self {
+        match value {
+            Ranking::Sum => "sum",
+            Ranking::Count => "count",
+        }
+    }
+}
+
 /// The five figures of a window. All are zero when it is empty.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Statistics {
@@ -279,6 +464,22 @@ pub struct Statistics {
     pub min: models::Figure,
     #[serde(rename = "count")]
     pub count: models::Count,
+}
+
+/// One server-sent event.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct StatisticsEvent {
+    /// The five figures, as JSON.
+    #[serde(rename = "data")]
+    pub data: String,
+}
+
+/// The largest keys of a window.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct TopKeys {
+    /// Largest first, and ties by key.
+    #[serde(rename = "keys")]
+    pub keys: Vec<models::KeyStatistics>,
 }
 
 /// One payment, refund or other amount at a point in time. `null` in an optional field means absent.

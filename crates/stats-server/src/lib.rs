@@ -1,5 +1,7 @@
 //! The statistics service: settings, and thin handlers between the generated stubs and the store.
 
+mod dashboard;
+pub mod demo;
 mod handlers;
 mod metrics;
 pub mod settings;
@@ -17,7 +19,7 @@ pub fn server(settings: &Settings, store: Arc<Store>) -> Result<Server> {
     let metrics = Metrics::new(settings.engine.memory_limit)?;
     let contract =
         Contract::parse(stats_api::DOCUMENT, settings.policy.clone(), metrics.registry())?;
-    let api =
-        stats_api::server::router(&contract, Handlers { store, metrics, window: settings.window })?;
-    Ok(contract.server(api.merge(contract::swagger_ui(stats_api::DOCUMENT))))
+    let api = stats_api::server::router(&contract, Handlers::new(store, metrics, settings))?;
+    Ok(contract
+        .server(api.merge(contract::swagger_ui(stats_api::DOCUMENT)).merge(dashboard::router())))
 }

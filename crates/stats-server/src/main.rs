@@ -56,6 +56,10 @@ async fn serve(mut settings: Settings) -> Result<()> {
             tracing::info!("restoring the stored transactions; /ready fails until that is done")
         }
     }
+    if settings.demo {
+        tracing::warn!("this is a demo: its traffic is made up, and nothing is stored");
+        tokio::spawn(realtime_statistic::demo::feed(store.clone()));
+    }
     announce(&settings, listener.local_addr()?);
     tokio::select! {
         () = server.serve(listener, termination) => store.close().await,
@@ -92,6 +96,6 @@ fn announce(settings: &Settings, address: SocketAddr) {
     settings.exposure_warning(address).iter().for_each(|warning| tracing::warn!("{warning}"));
     let (window, storage, url) = (settings.window, &settings.storage, format!("http://{address}"));
     tracing::info!(
-        "serving a window of {window} from {storage} at {url}, Swagger UI at {url}/docs"
+        "serving a window of {window} from {storage} at {url}, with the dashboard there and Swagger UI at {url}/docs"
     );
 }

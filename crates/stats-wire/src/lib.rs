@@ -14,4 +14,4 @@ pub use count::Count;
 pub use duration::{Duration, LimitWindow};
 pub use figure::{Figure, FigureText};
 pub use parsed::{Amount, Currency, Parsed};
-pub use timestamp::Timestamp;
+pub use timestamp::{Instant, Timestamp};

@@ -1,8 +1,11 @@
-//! The schema `Timestamp`.
+//! The schemas `Timestamp` and `Instant`.
 
 use crate::scalar;
 use chrono::{DateTime, FixedOffset};
 use serde::{Deserialize, Deserializer};
+
+/// Epoch milliseconds, in a response.
+pub type Instant = window::Millis;
 
 /// A timestamp, sent as epoch milliseconds or in RFC 3339.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! What can go wrong, for a request and for the operator.
 
 use std::path::PathBuf;
-use window::Refusal;
+use window::{Refusal, WindowTooLong};
 
 /// Why a write did not succeed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -12,6 +12,20 @@ pub enum StoreError {
     /// Its outcome is unknown. A retry with the same id is safe.
     #[error(transparent)]
     Unavailable(#[from] Unavailable),
+}
+
+/// Why the largest keys were not found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum TopError {
+    /// The window is longer than is kept.
+    #[error(transparent)]
+    Window(#[from] WindowTooLong),
+    /// No read is being taken.
+    #[error(transparent)]
+    Unavailable(#[from] Unavailable),
+    /// Too many others are waiting for theirs.
+    #[error("too many requests for top keys are waiting: try again shortly")]
+    Busy,
 }
 
 /// Why the store cannot answer just now.

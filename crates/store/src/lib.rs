@@ -12,5 +12,5 @@ mod state;
 mod store;
 
 pub use clock::{Clock, ManualClock, SystemClock};
-pub use error::{StorageError, StoreError, Unavailable};
+pub use error::{StorageError, StoreError, TopError, Unavailable};
 pub use store::{Storage, Store};

@@ -2,16 +2,22 @@
 
 use crate::directory::{self, Keeper};
 use crate::state::{Shared, State};
-use crate::{Clock, StorageError, StoreError, Unavailable};
+use crate::{Clock, StorageError, StoreError, TopError, Unavailable};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
-use window::{Check, Config, Decision, Engine, Fact, Refusal, Tally, Transaction, Usage, Verdict};
+use tokio::sync::{Mutex, Semaphore};
+use window::{
+    Check, Config, Decision, Engine, Fact, Refusal, Summary, Tally, TopQuery, TopScan, Transaction,
+    Usage, Verdict,
+};
 
 /// Together these visit every key and id in about a second.
 const SWEEP_PAUSE: Duration = Duration::from_millis(8);
 const SWEEP_STEPS_PER_PAUSE: usize = Engine::SWEEP_STEPS / 128;
+
+const MAX_WAITING_SCANS: usize = 64;
 
 /// Where facts are kept.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -41,6 +47,8 @@ impl fmt::Display for Storage {
 pub struct Store {
     shared: Arc<Shared>,
     keeper: Option<Keeper>,
+    scan_line: Semaphore,
+    scan_turn: Mutex<()>,
 }
 
 impl Store {
@@ -59,7 +67,12 @@ impl Store {
             }
         };
         tokio::spawn(sweep_while_alive(Arc::downgrade(&shared)));
-        Ok(Self { shared, keeper })
+        Ok(Self {
+            shared,
+            keeper,
+            scan_line: Semaphore::new(MAX_WAITING_SCANS),
+            scan_turn: Mutex::new(()),
+        })
     }
 
     /// Waits until what was stored is restored. After an error the store is of no use.
@@ -109,13 +122,25 @@ impl Store {
     }
 
     /// Looks at the engine at the present time. Writes wait meanwhile, so be brief.
-    pub fn read<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
+    pub async fn read<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
         let state = self.shared.lock();
         if state.trouble == Some(Unavailable::Restoring) {
             Err(Unavailable::Restoring)
         } else {
             Ok(look(&state.engine))
         }
+    }
+
+    /// The largest keys. The lock is given up after every thousand keys or so.
+    pub async fn top(&self, query: TopQuery) -> Result<Vec<(String, Summary)>, TopError> {
+        // One at a time, so that however many ask, writers wait for one step at most.
+        let _place = self.scan_line.try_acquire().map_err(|_| TopError::Busy)?;
+        let _turn = self.scan_turn.lock().await;
+        let mut scan = TopScan::new(query);
+        while self.read(|engine| scan.step(engine)).await?? {
+            tokio::task::yield_now().await;
+        }
+        Ok(scan.finish())
     }
 
     /// What the engine holds.

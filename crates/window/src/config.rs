@@ -33,6 +33,19 @@ impl Config {
         }
     }
 
+    /// How long after its arrival a fact can still change an answer, if it holds no id. The edge of a window
+    /// takes in a whole cell, and that of percentiles a whole second.
+    pub fn reach(&self) -> Span {
+        Span::from_millis((self.retention.millis() + self.resolution.millis().max(1_000)) as u64)
+    }
+
+    /// About the logical bytes of a total that is never idle, and whose amounts fill 500 bins of each sketch.
+    pub fn busiest_total_bytes(&self) -> u64 {
+        let sketches = Timeline::at(0, self).slices_per_span() as u64;
+        self.busiest_series_bytes()
+            .saturating_add(sketches.saturating_mul(cost::SKETCH + 500 * cost::BIN))
+    }
+
     /// About the logical bytes of one series that has a transaction in every cell.
     pub fn busiest_series_bytes(&self) -> u64 {
         // Each bucket of 256 cells has held plain entries before it split.

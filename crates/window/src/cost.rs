@@ -17,6 +17,12 @@ pub(crate) const RING: u64 = 1_792;
 /// One key or total, without the bytes of its name.
 pub(crate) const SERIES: u64 = 128;
 
+/// One sketch for percentiles, without its bins.
+pub(crate) const SKETCH: u64 = 192;
+
+/// One bin of a sketch.
+pub(crate) const BIN: u64 = 16;
+
 /// One id.
 pub(crate) const ID: u64 = 104;
 

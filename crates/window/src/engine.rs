@@ -6,8 +6,11 @@ use crate::keys::Keys;
 use crate::ledger::Ledger;
 use crate::series::Series;
 use crate::shards::SHARDS;
+use crate::sketches::Sketches;
 use crate::timeline::{Ticks, Timeline, second_from};
-use crate::{Config, Currency, Fact, Millis, Record, Scope, Span, Summary, WindowTooLong, cost};
+use crate::{
+    Config, Currency, Distribution, Fact, Millis, Record, Scope, Span, Summary, WindowTooLong, cost,
+};
 use std::collections::BTreeMap;
 
 /// The end of the year 9999. Clocks are held to this and to the epoch, so that no sum of times can overflow.
@@ -22,9 +25,16 @@ pub struct Engine {
     pub(crate) timeline: Timeline,
     pub(crate) ids: Ids,
     pub(crate) ledger: Ledger,
-    totals: BTreeMap<Option<Currency>, Series>,
-    keys: Keys,
+    pub(crate) totals: BTreeMap<Option<Currency>, Total>,
+    pub(crate) keys: Keys,
     next_to_sweep: usize,
+}
+
+/// All the transactions of one currency.
+#[derive(Default)]
+pub(crate) struct Total {
+    series: Series,
+    pub sketches: Sketches,
 }
 
 /// What [`Engine::advance`] made of the wall clock.
@@ -105,8 +115,11 @@ impl Engine {
         let Self { timeline, ledger, .. } = self;
         let transaction = &record.transaction;
         let entry = Entry { tick: timeline.tick(record.time(arrival)), amount: transaction.amount };
+        let total = self.totals.entry(transaction.currency).or_default();
+        // Also if its tick has expired and its slice has not, so that a replay gives the same percentiles.
+        total.sketches.insert(entry, timeline, ledger);
         if timeline.live.contains(entry.tick) {
-            self.totals.entry(transaction.currency).or_default().insert(entry, 0, timeline, ledger);
+            total.series.insert(entry, 0, timeline, ledger);
             for key in &transaction.keys {
                 self.keys.insert(transaction.currency, key, entry, timeline, ledger);
             }
@@ -130,8 +143,23 @@ impl Engine {
     pub fn totals(&self, window: Span) -> Result<Vec<(Option<Currency>, Summary)>, WindowTooLong> {
         let ticks = self.ticks(window)?;
         let totals =
-            self.totals.iter().map(|(currency, series)| (*currency, series.summarize(ticks)));
+            self.totals.iter().map(|(currency, total)| (*currency, total.series.summarize(ticks)));
         Ok(totals.filter(|(_, summary)| summary.count() > 0).collect())
+    }
+
+    /// How a currency's amounts are spread. The window includes the whole second, or cell, that its edge falls in.
+    pub fn distribution(
+        &self,
+        currency: Option<Currency>,
+        window: Span,
+    ) -> Result<Distribution, WindowTooLong> {
+        let (first, none) = (self.timeline.slice(self.ticks(window)?.first), Sketches::default());
+        Ok(self.totals.get(&currency).map_or(&none, |total| &total.sketches).distribution(first))
+    }
+
+    /// The settings that it was made with.
+    pub fn config(&self) -> &Config {
+        &self.config
     }
 
     pub(crate) fn ticks(&self, window: Span) -> Result<Ticks, WindowTooLong> {
@@ -146,7 +174,7 @@ impl Engine {
     pub(crate) fn series(&self, scope: Scope<'_>) -> Option<&Series> {
         match scope.key {
             Some(key) => self.keys.get(scope.currency, key),
-            None => self.totals.get(&scope.currency),
+            None => self.totals.get(&scope.currency).map(|total| &total.series),
         }
     }
 
@@ -157,7 +185,9 @@ impl Engine {
         self.keys.sweep(shard, &self.timeline);
         self.ids.sweep(shard, &self.timeline);
         if shard == 0 {
-            self.totals.retain(|_, series| series.sweep(&self.timeline).is_some());
+            self.totals.retain(|_, total| {
+                total.series.sweep(&self.timeline).is_some() | total.sketches.sweep(&self.timeline)
+            });
         }
     }
 

@@ -41,6 +41,13 @@ impl Keys {
         self.slots.table(hash).find(hash, |slot| slot.is(currency, name)).map(|slot| &slot.series)
     }
 
+    pub fn in_shard(
+        &self,
+        shard: usize,
+    ) -> impl Iterator<Item = (Option<Currency>, &str, &Series)> {
+        self.slots.values(shard).map(|slot| (slot.currency, slot.name.as_str(), &slot.series))
+    }
+
     pub fn insert(
         &mut self,
         currency: Option<Currency>,

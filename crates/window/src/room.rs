@@ -1,16 +1,19 @@
 //! Decides whether a write fits within the memory limit.
 
+use crate::bucket::Entry;
+use crate::engine::Total;
 use crate::series::Series;
 use crate::timeline::Tick;
-use crate::{Engine, Fact, Record, Refusal, Scope, cost};
+use crate::{Engine, Fact, Record, Refusal, Scope, cost, sketches};
 use std::collections::HashMap;
 
 impl Engine {
     /// The fact that records these now, if there are any and they fit.
     pub(crate) fn fact_within_room(&self, records: Vec<Record>) -> Result<Option<Fact>, Refusal> {
         let room = self.config.memory_limit.saturating_sub(self.ledger.used());
+        let for_sketches = sketches::largest_growth(&self.timeline);
         // The close estimate looks up every series, so it is made only near the limit.
-        if records.iter().map(largest_growth).sum::<u64>() > room
+        if records.iter().map(|record| largest_growth(record) + for_sketches).sum::<u64>() > room
             && self.room_needed(&records) > room
         {
             return Err(Refusal::OutOfRoom);
@@ -19,25 +22,35 @@ impl Engine {
     }
 
     fn room_needed(&self, records: &[Record]) -> u64 {
-        let mut added: HashMap<Scope<'_>, Vec<Tick>> = HashMap::new();
+        let mut added: HashMap<Scope<'_>, Vec<Entry>> = HashMap::new();
         for record in records {
-            let tick = self.timeline.tick(record.time(self.now()));
+            let entry = Entry {
+                tick: self.timeline.tick(record.time(self.now())),
+                amount: record.transaction.amount,
+            };
             record
                 .transaction
                 .scopes()
-                .for_each(|scope| added.entry(scope).or_default().push(tick));
+                .for_each(|scope| added.entry(scope).or_default().push(entry));
         }
-        let absent = Series::default();
-        let for_series = added.into_iter().map(|(scope, mut ticks)| {
-            ticks.sort_unstable();
-            self.series(scope).unwrap_or(&absent).room_needed(
-                &ticks,
-                scope.key.map_or(0, str::len),
-                &self.timeline,
-            )
-        });
+        let for_series = added.into_iter().map(|(scope, entries)| self.room_in(scope, &entries));
         let ids = records.iter().filter(|record| record.transaction.id.is_some()).count() as u64;
         for_series.sum::<u64>() + ids * cost::ID
+    }
+
+    fn room_in(&self, scope: Scope<'_>, entries: &[Entry]) -> u64 {
+        let mut ticks: Vec<Tick> = entries.iter().map(|entry| entry.tick).collect();
+        ticks.sort_unstable();
+        let (no_series, no_total) = (Series::default(), Total::default());
+        let series = self.series(scope).unwrap_or(&no_series);
+        match scope.key {
+            Some(key) => series.room_needed(&ticks, key.len(), &self.timeline),
+            None => {
+                let sketches = &self.totals.get(&scope.currency).unwrap_or(&no_total).sketches;
+                series.room_needed(&ticks, 0, &self.timeline)
+                    + sketches.room_needed(entries, &self.timeline)
+            }
+        }
     }
 }
 

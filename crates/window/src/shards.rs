@@ -27,6 +27,10 @@ impl<T> Shards<T> {
         &self.0[index(hash)].table
     }
 
+    pub fn values(&self, shard: usize) -> impl Iterator<Item = &T> {
+        self.0[shard].table.iter()
+    }
+
     /// The table to add something to that expires at `expiry`.
     pub fn table_mut(&mut self, hash: u64, expiry: Second) -> &mut HashTable<T> {
         let shard = &mut self.0[index(hash)];

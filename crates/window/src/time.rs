@@ -55,7 +55,7 @@ impl fmt::Display for TimeUnit {
 }
 
 /// A length of time in whole milliseconds, spelled `1500ms`, `10s`, `5m`, `24h` or `7d`. A bare number is seconds.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span(i64);
 
 /// A text that is no [`Span`].

@@ -8,6 +8,9 @@ pub(crate) type Tick = i64;
 /// Whole seconds since the epoch.
 pub(crate) type Second = i64;
 
+/// A run of whole ticks that lasts at most a second, or else one tick. Percentiles are kept by it.
+pub(crate) type Slice = i64;
+
 /// The ticks `first..=last`.
 #[derive(Clone, Copy)]
 pub(crate) struct Ticks {
@@ -26,16 +29,46 @@ pub(crate) struct Timeline {
     pub now: Millis,
     /// The ticks of the retention.
     pub live: Ticks,
+    /// The slice of the first live tick.
+    pub oldest_slice: Slice,
     retention: i64,
     resolution: i64,
+    ticks_per_slice: i64,
+    slices_per_span: i64,
 }
 
 impl Timeline {
     pub fn at(now: Millis, config: &Config) -> Self {
         let (retention, resolution) =
             (config.retention.millis(), config.resolution.millis().max(1));
-        let unset = Self { now, live: Ticks { first: 0, last: 0 }, retention, resolution };
-        Self { live: unset.window(config.retention), ..unset }
+        let ticks_per_slice = (1_000 / resolution).max(1);
+        let slices_per_span = retention / (resolution * ticks_per_slice) + 1;
+        let live = Ticks { first: 0, last: 0 };
+        let unset = Self {
+            now,
+            live,
+            oldest_slice: 0,
+            retention,
+            resolution,
+            ticks_per_slice,
+            slices_per_span,
+        };
+        let live = unset.window(config.retention);
+        Self { live, oldest_slice: unset.slice(live.first), ..unset }
+    }
+
+    pub fn slice(&self, tick: Tick) -> Slice {
+        tick.div_euclid(self.ticks_per_slice)
+    }
+
+    /// About how many slices are live at once.
+    pub fn slices_per_span(&self) -> i64 {
+        self.slices_per_span
+    }
+
+    /// The first second at whose start no tick of `slice` is live.
+    pub fn slice_expiry(&self, slice: Slice) -> Second {
+        self.expiry((slice + 1) * self.ticks_per_slice - 1)
     }
 
     pub fn tick(&self, time: Millis) -> Tick {

@@ -1,6 +1,6 @@
 //! Every check, cheapest first.
 
-use crate::{clients, contract, generate, image, install, lint, pipeline, readme};
+use crate::{browser, clients, contract, generate, image, install, lint, pipeline, readme};
 use anyhow::{Context, Result, ensure};
 use std::time::Instant;
 use xshell::{Shell, cmd};
@@ -16,6 +16,7 @@ pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
         ("test", if junit { test_with_junit } else { test }),
         ("clients", clients::check),
         ("contract", contract::run),
+        ("browser", browser::check),
         ("pipeline", pipeline::check),
         ("install", install::check),
         ("readme", readme::check),

@@ -27,7 +27,7 @@ pub fn generate_one(sh: &Shell, language: &str, bundle: &Path, out: &Path) -> Re
 
 pub fn check(sh: &Shell) -> Result<()> {
     let clients = generate(sh)?;
-    let server = server::debug_build(sh, &["--admin-token", ADMIN_TOKEN])?;
+    let server = server::start_debug(sh, &["--admin-token", ADMIN_TOKEN])?;
     let arguments = [server.url.as_str(), ADMIN_TOKEN];
     drive_typescript(sh, &clients, &arguments)?;
     drive_python(sh, &clients, &arguments)?;

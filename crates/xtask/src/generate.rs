@@ -1,12 +1,13 @@
-//! Turns `openapi.yaml` into the committed stubs crate.
+//! Turns `openapi.yaml` into the committed stubs crate, and the dashboard's TypeScript into its committed script.
 
-use crate::tools;
+use crate::{clients, tools};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
 const STUBS: &str = "crates/stats-api";
+const DASHBOARD: &str = "crates/stats-server/dashboard";
 
 /// The committed, self-contained contract.
 pub const BUNDLE: &str = "crates/stats-api/openapi.json";
@@ -15,13 +16,25 @@ pub const BUNDLE: &str = "crates/stats-api/openapi.json";
 type Files = BTreeMap<PathBuf, String>;
 
 pub fn run(sh: &Shell, check: bool) -> Result<()> {
-    let fresh = read_tree(sh, &generate_stubs(sh)?)?;
-    let committed_dir = sh.create_dir(STUBS)?;
+    let stubs = generate_stubs(sh)?;
+    install(sh, &stubs, STUBS, check)?;
+    install(
+        sh,
+        &build_dashboard(sh, &stubs.join("openapi.json"))?,
+        &format!("{DASHBOARD}/generated"),
+        check,
+    )
+}
+
+/// Makes the committed directory `name` equal to `fresh`, or with `check` insists that it is.
+fn install(sh: &Shell, fresh: &Path, name: &str, check: bool) -> Result<()> {
+    let fresh = read_tree(sh, fresh)?;
+    let committed_dir = sh.create_dir(name)?;
     let committed = read_tree(sh, &committed_dir)?;
     let drifted = differing(&fresh, &committed);
     ensure!(
         !check || drifted.is_empty(),
-        "{STUBS} is out of date in {drifted:?}: run `cargo xtask generate`"
+        "{name} is out of date in {drifted:?}: run `cargo xtask generate`"
     );
     for path in drifted {
         match fresh.get(path) {
@@ -47,6 +60,23 @@ fn generate_stubs(sh: &Shell) -> Result<PathBuf> {
     sh.remove_path(out.join(".openapi-generator-ignore"))?;
     cmd!(sh, "rustfmt --edition 2024 --config-path rustfmt.toml {out}/src/lib.rs").run()?;
     Ok(out)
+}
+
+/// The script uses only the client's types, so none of the client's code ends up in it.
+fn build_dashboard(sh: &Shell, bundle: &Path) -> Result<PathBuf> {
+    let (modules, work) =
+        (tools::node_modules(sh)?, tools::scratch_dir(sh, "generated/dashboard")?);
+    clients::generate_one(sh, "typescript", bundle, &work.join("client"))?;
+    let sources = sh.create_dir(work.join("src"))?;
+    sh.read_dir(format!("{DASHBOARD}/src"))?
+        .iter()
+        .try_for_each(|file| sh.copy_file(file, &sources))?;
+    let _inside = sh.push_dir(&work);
+    cmd!(sh, "{modules}/.bin/tsc --noEmit --strict --target es2022 --module preserve src/main.ts")
+        .run()?;
+    let banner = "--banner:js=// Generated from ../src by `cargo xtask generate`. Do not edit.";
+    cmd!(sh, "{modules}/.bin/esbuild src/main.ts --bundle --format=esm --target=es2022 --log-level=warning {banner} --outfile=out/app.js").run()?;
+    Ok(work.join("out"))
 }
 
 /// openapi-generator, with the options in `codegen/{options}.yaml`.

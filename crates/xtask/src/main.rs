@@ -1,6 +1,8 @@
 //! Development tasks, run as `cargo xtask <task>`.
 
+mod baseline;
 mod bench;
+mod browser;
 mod ci;
 mod clients;
 mod contract;

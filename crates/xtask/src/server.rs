@@ -3,6 +3,7 @@
 use crate::tools;
 use anyhow::{Context, Result, ensure};
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use xshell::{Shell, cmd};
 
@@ -13,14 +14,16 @@ pub struct Server {
 
 pub const ADMIN_TOKEN: &str = "test-admin-token";
 
-/// The development build, on a free port and a new directory.
-pub fn debug_build(sh: &Shell, flags: &[&str]) -> Result<Server> {
+/// Returns the path of the development build.
+pub fn build_debug(sh: &Shell) -> Result<PathBuf> {
     // With the tests' features, so that their dependencies are not compiled a second time.
     cmd!(sh, "cargo build --quiet --locked --workspace --bins --tests").run()?;
-    let (binary, data) = (
-        tools::target_dir(sh).join("debug/realtime-statistic"),
-        tools::scratch_dir(sh, "server-data")?,
-    );
+    Ok(tools::target_dir(sh).join("debug/realtime-statistic"))
+}
+
+/// The development build, on a free port and a new directory.
+pub fn start_debug(sh: &Shell, flags: &[&str]) -> Result<Server> {
+    let (binary, data) = (build_debug(sh)?, tools::scratch_dir(sh, "server-data")?);
     Server::start(cmd!(sh, "{binary} --port 0 --storage {data} {flags...}").into())
 }
 
@@ -65,6 +68,10 @@ impl Server {
             get("/docs")?.contains("swagger-ui")
                 && get("/docs/swagger-ui-bundle.js")?.len() > 100_000,
             "no Swagger UI"
+        );
+        ensure!(
+            get("/")?.contains("app.js") && get("/dashboard/app.js")?.contains("fetch("),
+            "no dashboard"
         );
         ensure!(get("/openapi.json")?.contains("recordTransaction"), "no contract");
         Ok(())

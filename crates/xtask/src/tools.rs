@@ -8,7 +8,7 @@ const OPENAPI_GENERATOR: &str = "openapi-generator-cli==7.26.0";
 const REDOCLY: &str = "@redocly/cli@2.77.0";
 /// Later ones need Node 22.
 const GROOVY_LINT: &str = "npm-groovy-lint@16.2.0";
-const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11";
+const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11 esbuild@0.28.2 playwright-core@1.64.1";
 
 /// Turns telemetry off, and keeps caches out of the source tree.
 pub fn prepare_environment(sh: &Shell) {

@@ -41,6 +41,7 @@ pub(crate) struct Authenticator {
 }
 
 /// Admits the callers that have one role.
+#[derive(Clone)]
 pub(crate) struct Guard {
     authenticator: Arc<Authenticator>,
     needed: Rank,

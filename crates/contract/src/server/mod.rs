@@ -10,6 +10,7 @@ mod watched;
 
 pub use signals::termination;
 
+use crate::events::Streams;
 use crate::metrics::HttpMetrics;
 use crate::{Limits, Policy};
 use axum::Router;
@@ -31,18 +32,32 @@ const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 pub struct Server {
     front: Arc<Front>,
     limits: Limits,
+    streams: Arc<Streams>,
 }
 
 impl Server {
-    pub(crate) fn new(router: Router, policy: &Policy, metrics: HttpMetrics) -> Self {
+    pub(crate) fn new(
+        router: Router,
+        policy: &Policy,
+        metrics: HttpMetrics,
+        streams: Arc<Streams>,
+    ) -> Self {
         Self {
             front: Arc::new(Front::new(router, &policy.cors_origins, metrics)),
             limits: policy.limits,
+            streams,
         }
     }
 
     /// Serves until `shutdown` resolves. Requests under way then get eight seconds to finish.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
+        // The kernel would buffer hours of events for a client that has stopped reading. Connections inherit this.
+        #[cfg(target_os = "linux")]
+        if let Err(error) =
+            socket2::SockRef::from(&listener).set_tcp_user_timeout(Some(self.limits.client_timeout))
+        {
+            tracing::warn!("stalled clients will be dropped late: {error}");
+        }
         let mut connections = Connections::new(self.limits);
         let mut tasks = JoinSet::new();
         let mut patrols = interval(PATROL_PERIOD);
@@ -65,6 +80,7 @@ impl Server {
             }
         }
         drop(listener);
+        self.streams.close();
         connections.order_all(Order::Finish);
         if timeout(SHUTDOWN_GRACE, async { while tasks.join_next().await.is_some() {} })
             .await

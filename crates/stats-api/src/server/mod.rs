@@ -13,8 +13,13 @@ struct Service<A> {
     get_health: Operation,
     get_metrics: Operation,
     get_readiness: Operation,
+    get_currencies: Operation,
     get_decimal_statistics: Operation,
+    get_history: Operation,
+    get_percentiles: Operation,
     get_statistics: Operation,
+    get_top_keys: Operation,
+    stream_statistics: Operation,
     check_transaction: Operation,
     delete_transactions: Operation,
     record_batch: Operation,
@@ -28,8 +33,13 @@ pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractErr
         get_health: contract.operation("getHealth")?,
         get_metrics: contract.operation("getMetrics")?,
         get_readiness: contract.operation("getReadiness")?,
+        get_currencies: contract.operation("getCurrencies")?,
         get_decimal_statistics: contract.operation("getDecimalStatistics")?,
+        get_history: contract.operation("getHistory")?,
+        get_percentiles: contract.operation("getPercentiles")?,
         get_statistics: contract.operation("getStatistics")?,
+        get_top_keys: contract.operation("getTopKeys")?,
+        stream_statistics: contract.operation("streamStatistics")?,
         check_transaction: contract.operation("checkTransaction")?,
         delete_transactions: contract.operation("deleteTransactions")?,
         record_batch: contract.operation("recordBatch")?,
@@ -40,7 +50,12 @@ pub fn router<A: Api>(contract: &Contract, api: A) -> Result<Router, ContractErr
         .route("/metrics", routing::get(get_metrics::<A>))
         .route("/ready", routing::get(get_readiness::<A>))
         .route("/statistics", routing::get(get_statistics::<A>))
+        .route("/statistics/currencies", routing::get(get_currencies::<A>))
         .route("/statistics/decimal", routing::get(get_decimal_statistics::<A>))
+        .route("/statistics/history", routing::get(get_history::<A>))
+        .route("/statistics/percentiles", routing::get(get_percentiles::<A>))
+        .route("/statistics/stream", routing::get(stream_statistics::<A>))
+        .route("/statistics/top", routing::get(get_top_keys::<A>))
         .route(
             "/transactions",
             routing::delete(delete_transactions::<A>).post(record_transaction::<A>),
@@ -92,6 +107,22 @@ async fn get_readiness<A: Api>(
     operation.answer(stub).await
 }
 
+async fn get_currencies<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Response {
+    use apis::statistics::GetCurrenciesResponse as Answer;
+    let (api, operation) = (&service.api, &service.get_currencies);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        let query = operation.query(request.uri())?;
+        match api.get_currencies(query).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
+}
+
 async fn get_decimal_statistics<A: Api>(
     State(service): State<Arc<Service<A>>>,
     request: Request,
@@ -102,6 +133,35 @@ async fn get_decimal_statistics<A: Api>(
         operation.authorize(request.headers()).await?;
         let query = operation.query(request.uri())?;
         match api.get_decimal_statistics(query).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
+}
+
+async fn get_history<A: Api>(State(service): State<Arc<Service<A>>>, request: Request) -> Response {
+    use apis::statistics::GetHistoryResponse as Answer;
+    let (api, operation) = (&service.api, &service.get_history);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        let query = operation.query(request.uri())?;
+        match api.get_history(query).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
+}
+
+async fn get_percentiles<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Response {
+    use apis::statistics::GetPercentilesResponse as Answer;
+    let (api, operation) = (&service.api, &service.get_percentiles);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        let query = operation.query(request.uri())?;
+        match api.get_percentiles(query).await? {
             Answer::Ok(body) => respond::json(200, &body),
         }
     };
@@ -119,6 +179,38 @@ async fn get_statistics<A: Api>(
         let query = operation.query(request.uri())?;
         match api.get_statistics(query).await? {
             Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
+}
+
+async fn get_top_keys<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Response {
+    use apis::statistics::GetTopKeysResponse as Answer;
+    let (api, operation) = (&service.api, &service.get_top_keys);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        let query = operation.query(request.uri())?;
+        match api.get_top_keys(query).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    };
+    operation.answer(stub).await
+}
+
+async fn stream_statistics<A: Api>(
+    State(service): State<Arc<Service<A>>>,
+    request: Request,
+) -> Response {
+    use apis::statistics::StreamStatisticsResponse as Answer;
+    let (api, operation) = (&service.api, &service.stream_statistics);
+    let stub = async move {
+        operation.authorize(request.headers()).await?;
+        let query = operation.query(request.uri())?;
+        match api.stream_statistics(query).await? {
+            Answer::Ok(events) => operation.stream(request.into_parts().0.headers, events),
         }
     };
     operation.answer(stub).await

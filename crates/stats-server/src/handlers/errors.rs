@@ -3,8 +3,8 @@
 use axum::http::StatusCode;
 use contract::{ApiError, Detail};
 use stats_api::models::ErrorCode;
-use store::{StoreError, Unavailable};
-use window::{LimitFault, Refusal, TransactionFault, WindowTooLong};
+use store::{StoreError, TopError, Unavailable};
+use window::{HistoryFault, LimitFault, Refusal, TransactionFault, WindowTooLong};
 
 const UNPROCESSABLE: StatusCode = StatusCode::UNPROCESSABLE_ENTITY;
 
@@ -55,10 +55,42 @@ fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -> ApiError 
 }
 
 /// `parent` is the JSON Pointer to what has the `window`.
-pub(super) fn window_too_long(fault: WindowTooLong, parent: &str) -> ApiError {
+fn window_too_long(fault: WindowTooLong, parent: &str) -> ApiError {
     ApiError::of_fields(
         UNPROCESSABLE,
         ErrorCode::WindowTooLong,
         [Detail::new(format!("{parent}/window"), fault)],
     )
+}
+
+/// Why the engine refuses a read.
+pub(super) trait ReadFault {
+    fn into_api_error(self) -> ApiError;
+}
+
+impl ReadFault for WindowTooLong {
+    fn into_api_error(self) -> ApiError {
+        window_too_long(self, "")
+    }
+}
+
+impl ReadFault for HistoryFault {
+    fn into_api_error(self) -> ApiError {
+        match self {
+            Self::Window(fault) => fault.into_api_error(),
+            Self::StepOffResolution(_) | Self::StepTooShort(_) => {
+                ApiError::validation([Detail::new("/step", self)])
+            }
+        }
+    }
+}
+
+impl ReadFault for TopError {
+    fn into_api_error(self) -> ApiError {
+        match self {
+            Self::Window(fault) => fault.into_api_error(),
+            Self::Unavailable(why) => unavailable(why),
+            Self::Busy => ApiError::capacity(self),
+        }
+    }
 }

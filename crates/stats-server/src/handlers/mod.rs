@@ -1,38 +1,72 @@
 //! The generated traits, implemented on the store. A handler only translates.
 
 mod errors;
+mod feeds;
 mod figures;
 mod operations;
 mod statistics;
 mod transactions;
 
 use crate::metrics::Metrics;
+use crate::settings::Settings;
 use contract::ApiError;
+use errors::ReadFault;
+use feeds::Feeds;
 use stats_api::models;
 use std::sync::Arc;
 use store::Store;
-use window::{Engine, Span, WindowTooLong};
+use window::{Currency, Engine, Scope, Span};
 
 pub(crate) struct Handlers {
-    pub store: Arc<Store>,
-    pub metrics: Metrics,
+    store: Arc<Store>,
+    metrics: Metrics,
+    feeds: Arc<Feeds>,
     /// The window of a read that names none.
-    pub window: Span,
+    window: Span,
+}
+
+/// One window of one series.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Query {
+    currency: Option<Currency>,
+    key: Option<String>,
+    window: Span,
+}
+
+impl Query {
+    fn scope(&self) -> Scope<'_> {
+        Scope { currency: self.currency, key: self.key.as_deref() }
+    }
 }
 
 impl Handlers {
-    /// Reads the engine for a request whose `window` parameter may be too long.
-    fn look<T>(
+    pub fn new(store: Arc<Store>, metrics: Metrics, settings: &Settings) -> Self {
+        let feeds = Feeds::new(store.clone(), settings.stream_period);
+        Self { store, metrics, feeds, window: settings.window }
+    }
+
+    fn query(
         &self,
-        look: impl FnOnce(&Engine) -> Result<T, WindowTooLong>,
-    ) -> Result<T, ApiError> {
-        self.store
-            .read(look)
-            .map_err(errors::unavailable)?
-            .map_err(|fault| errors::window_too_long(fault, ""))
+        key: Option<String>,
+        currency: Option<models::Currency>,
+        window: Option<models::Duration>,
+    ) -> Query {
+        Query {
+            currency: currency.map(|currency| currency.0),
+            key,
+            window: self.window_or_default(window),
+        }
     }
 
     fn window_or_default(&self, window: Option<models::Duration>) -> Span {
         window.map_or(self.window, |window| window.0)
     }
+}
+
+/// Reads the engine for a request whose parameters it may refuse.
+async fn look<T, E: ReadFault>(
+    store: &Store,
+    look: impl FnOnce(&Engine) -> Result<T, E>,
+) -> Result<T, ApiError> {
+    store.read(look).await.map_err(errors::unavailable)?.map_err(E::into_api_error)
 }

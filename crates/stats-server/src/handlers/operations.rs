@@ -1,6 +1,6 @@
 //! Probes and metrics.
 
-use super::{Handlers, errors};
+use super::{Handlers, errors, look};
 use crate::metrics::Snapshot;
 use contract::ApiError;
 use stats_api::apis::operations::{
@@ -22,7 +22,8 @@ impl Operations for Handlers {
 
     async fn get_metrics(&self) -> Result<GetMetricsResponse, ApiError> {
         // Metrics matter most when storage is away, so they do not fail with it.
-        let totals = self.look(|engine| engine.totals(self.window)).unwrap_or_default();
+        let totals =
+            look(&self.store, |engine| engine.totals(self.window)).await.unwrap_or_default();
         let snapshot =
             Snapshot { is_ready: self.store.ready().is_ok(), usage: self.store.usage(), totals };
         self.metrics.render(snapshot).map(GetMetricsResponse::Ok).map_err(ApiError::internal)

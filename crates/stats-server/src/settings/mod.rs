@@ -13,8 +13,12 @@ use bytesize::ByteSize;
 use contract::Policy;
 use sources::Merged;
 use std::net::SocketAddr;
+use std::time::Duration;
 use store::Storage;
 use window::{Config, Span};
+
+/// Gives the dashboard's window picker something to pick.
+const DEMO_RETENTION: Span = Span::from_secs(15 * 60);
 
 /// Checked settings.
 #[derive(Debug, Clone)]
@@ -32,6 +36,10 @@ pub struct Settings {
     pub storage: Storage,
     /// Who may call, and how much.
     pub policy: Policy,
+    /// Feed made-up traffic. The storage is then always memory.
+    pub demo: bool,
+    /// The time between two events of a stream. No flag sets it.
+    pub stream_period: Duration,
     /// How log lines are written.
     pub log_format: LogFormat,
     /// What looks wrong, but does not stop the start.
@@ -59,7 +67,9 @@ impl Settings {
     pub fn load(sources: &Sources) -> Result<Self> {
         let merged = sources.merge()?;
         let window = merged.required(&table::WINDOW, parse::positive_span)?;
-        let engine = engine_config(&merged, window)?;
+        let demo = merged.required(&table::DEMO, parse::switch)?;
+        let engine =
+            engine_config(&merged, window, if demo { window.max(DEMO_RETENTION) } else { window })?;
         let fsync = merged.required(&table::FSYNC, parse::switch)?;
         let strays = sources
             .stray_variables()
@@ -69,7 +79,13 @@ impl Settings {
             port: merged.required(&table::PORT, parse::port)?,
             window,
             engine,
-            storage: merged.required(&table::STORAGE, |text| parse::storage(text, fsync))?,
+            storage: if demo {
+                Storage::Memory
+            } else {
+                merged.required(&table::STORAGE, |text| parse::storage(text, fsync))?
+            },
+            demo,
+            stream_period: Duration::from_secs(1),
             policy: policy::policy(&merged, engine.memory_limit)?,
             log_format: merged.required(&table::LOG_FORMAT, parse::log_format)?,
             warnings: strays.chain(sizing_warning(&engine)).collect(),
@@ -77,9 +93,10 @@ impl Settings {
     }
 }
 
-fn engine_config(merged: &Merged, window: Span) -> Result<Config> {
-    let mut config =
-        Config::new(merged.optional(&table::RETENTION, parse::positive_span)?.unwrap_or(window));
+fn engine_config(merged: &Merged, window: Span, default_retention: Span) -> Result<Config> {
+    let mut config = Config::new(
+        merged.optional(&table::RETENTION, parse::positive_span)?.unwrap_or(default_retention),
+    );
     config.resolution = merged.required(&table::RESOLUTION, parse::positive_span)?;
     config.id_retention =
         merged.optional(&table::ID_RETENTION, parse::positive_span)?.unwrap_or(config.id_retention);
@@ -99,7 +116,7 @@ fn engine_config(merged: &Merged, window: Span) -> Result<Config> {
 }
 
 fn sizing_warning(config: &Config) -> Option<String> {
-    let (busiest, limit) = (ByteSize(config.busiest_series_bytes()), ByteSize(config.memory_limit));
+    let (busiest, limit) = (ByteSize(config.busiest_total_bytes()), ByteSize(config.memory_limit));
     (busiest > limit).then(|| {
         format!(
             "a busy total alone could take {busiest} at a retention of {} and a resolution of {}, and the memory \

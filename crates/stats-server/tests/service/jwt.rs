@@ -1,6 +1,6 @@
 //! Tokens from an OIDC issuer, against a key server on loopback.
 
-use crate::support::{Answer, NOW, Service, eventually};
+use crate::support::{Answer, NOW, Raw, Service, eventually};
 use aws_lc_rs::encoding::AsDer;
 use aws_lc_rs::rsa::KeySize;
 use aws_lc_rs::signature::{ECDSA_P256_SHA256_FIXED_SIGNING, EcdsaKeyPair, RsaKeyPair};
@@ -170,6 +170,24 @@ fn a_token_with_anything_wrong_is_refused_with_the_cause() {
     }
     read(&service, &key.sign(&valid)).expect(200);
     assert_eq!(issuer.fetches.load(SeqCst), 1, "unknown keys must not cause a fetch each");
+}
+
+#[test]
+fn a_stream_ends_when_its_token_stops_being_valid() {
+    let key = SigningKey::elliptic("a");
+    let issuer = KeyServer::start(&[key.public()]);
+    let service = issuer.service(Duration::ZERO);
+    let token = key.sign(&issuer.claims(json!({})));
+    let mut stream = Raw::send(
+        &service,
+        &format!("GET /statistics/stream HTTP/1.0\r\nAuthorization: Bearer {token}\r\n\r\n"),
+    );
+    let mut status = [0; 12];
+    std::io::Read::read_exact(&mut stream.0, &mut status).unwrap();
+    assert_eq!(&status, b"HTTP/1.0 200");
+    *issuer.published.lock().unwrap() = json!([]);
+    let lines = std::io::BufRead::lines(std::io::BufReader::new(stream.0));
+    assert!(lines.take(100).count() < 100);
 }
 
 #[test]

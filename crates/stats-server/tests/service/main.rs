@@ -22,5 +22,7 @@ mod limits;
 mod observability;
 mod process;
 mod settings;
+mod stream;
 mod support;
 mod time;
+mod views;

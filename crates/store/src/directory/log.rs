@@ -245,8 +245,8 @@ impl Log {
     }
 }
 
-/// When a commit is no longer needed. A coarse cell counts for up to one resolution past the retention.
+/// When a commit is no longer needed.
 fn expiry(config: &Config, at: Millis, has_ids: bool) -> Millis {
     let for_ids = if has_ids { config.id_retention.millis() } else { 0 };
-    at.saturating_add(for_ids.max(config.retention.millis() + config.resolution.millis()))
+    at.saturating_add(for_ids.max(config.reach().millis()))
 }

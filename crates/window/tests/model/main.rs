@@ -6,3 +6,4 @@ mod memory;
 mod naive;
 mod pair;
 mod random;
+mod views;

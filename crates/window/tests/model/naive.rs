@@ -19,7 +19,9 @@ impl Naive {
     pub fn set_clock(&mut self, wall: Millis) {
         self.now = self.now.max(wall);
         let Config { retention, resolution, id_retention, .. } = self.config;
-        self.list.retain(|(time, _)| *time > self.now - retention.millis() - resolution.millis());
+        self.list.retain(|(time, _)| {
+            *time > self.now - retention.millis() - resolution.millis().max(1_000)
+        });
         self.ids.retain(|(arrival, ..)| *arrival > self.now - id_retention.millis());
     }
 

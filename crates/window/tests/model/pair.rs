@@ -125,7 +125,7 @@ impl Pair {
     fn assert_short_of_room(&self, transactions: &[Transaction]) {
         let series: usize = transactions.iter().map(|transaction| 1 + transaction.keys.len()).sum();
         let room = self.naive.config.memory_limit - self.engine.usage().bytes;
-        assert!(room < 7_400 * series as u64, "refused with {room} bytes free: {}", self.context);
+        assert!(room < 8_100 * series as u64, "refused with {room} bytes free: {}", self.context);
     }
 
     fn assert_same_fault(&self, refusal: Refusal, position: Option<usize>) {

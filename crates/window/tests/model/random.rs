@@ -28,7 +28,14 @@ fn random_operations_match_a_naive_list() {
                 currency: currency(&mut rng),
                 key: rng.bool().then(|| KEYS[rng.usize(..KEYS.len())]),
             };
-            pair.compare(scope, window(&pair, &mut rng));
+            let window = window(&pair, &mut rng);
+            pair.compare(scope, window);
+            match step % 12 {
+                0 => pair.compare_history(scope, window, &mut rng),
+                4 => pair.compare_percentiles(scope.currency, window),
+                8 => pair.compare_top(scope.currency, window, &mut rng),
+                _ => {}
+            }
         }
         pair.set_clock(pair.naive.now + 3 * retention + 2_000);
         (0..Engine::SWEEP_STEPS).for_each(|_| pair.engine.sweep());

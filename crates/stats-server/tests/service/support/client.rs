@@ -2,6 +2,7 @@
 
 use super::conformance::assert_conforms;
 use serde_json::Value;
+use std::io::{BufRead, BufReader};
 use std::time::Duration;
 use ureq::Agent;
 use ureq::http::{HeaderMap, Request};
@@ -39,11 +40,14 @@ impl Client {
         let request =
             headers.iter().fold(request, |request, (name, value)| request.header(*name, *value));
         let (head, mut body) = self.agent.run(request.body(body).unwrap())?.into_parts();
-        let answer = Answer {
-            status: head.status.as_u16(),
-            headers: head.headers,
-            text: body.read_to_string()?,
-        };
+        let mut answer =
+            Answer { status: head.status.as_u16(), headers: head.headers, text: String::new() };
+        if answer.header("content-type") == "text/event-stream" {
+            // It has no end, so its first event stands for it.
+            BufReader::new(body.as_reader()).read_line(&mut answer.text)?;
+        } else {
+            answer.text = body.read_to_string()?;
+        }
         assert_conforms(method, target, &answer);
         Ok(answer)
     }

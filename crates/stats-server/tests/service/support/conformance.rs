@@ -35,6 +35,13 @@ pub fn assert_conforms(method: &str, target: &str, answer: &Answer) {
     {
         panic!("{error} at {}: {context}", error.instance_path());
     }
+    if media_type == "text/event-stream" {
+        let data = serde_json::from_str(answer.text.strip_prefix("data: ").unwrap()).unwrap();
+        assert!(
+            validator(&resolve(schema)["properties"]["data"]["contentSchema"]).is_valid(&data),
+            "{context}"
+        );
+    }
 }
 
 pub fn validator(schema: &Value) -> Arc<Validator> {

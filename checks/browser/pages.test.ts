@@ -1,0 +1,141 @@
+// The dashboard, the stream and Swagger UI, in a real browser. SERVER_BINARY names the service.
+import { deepEqual, equal, match } from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { after, type TestContext, test } from "node:test";
+import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
+import { scratchDirectory, startNginx, startService } from "./servers";
+
+const executablePath = process.env.CHROMIUM ?? execSync("command -v chromium").toString().trim();
+const browser = chromium.launch({ executablePath });
+after(async () => (await browser).close());
+
+/** The test fails if the page throws, opens a dialog, breaks its security policy or loads from elsewhere. */
+async function open(context: TestContext, url: string, options: BrowserContextOptions = {}): Promise<Page> {
+  const page = await (await browser).newPage(options);
+  const faults: string[] = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  page.on("console", (message) => /Content.Security|Trusted/.test(message.text()) && faults.push(message.text()));
+  page.on("request", (request) => /^(data:|http:\/\/127\.0\.0\.1:)/.test(request.url()) || faults.push(request.url()));
+  context.after(async () => {
+    await page.close();
+    deepEqual(faults, []);
+  });
+  await page.goto(url);
+  return page;
+}
+
+/** Waits until the element has this text, whatever its spaces. */
+async function shows(page: Page, selector: string, text: string): Promise<void> {
+  const pattern = [...text.replaceAll(" ", "")].map((letter) => letter.replace(/[.()]/, "\\$&")).join("\\s*");
+  await page.locator(selector, { hasText: new RegExp(`^${pattern}$`) }).waitFor();
+}
+
+test("a transaction appears with all its digits, and later expires", async (context) => {
+  const service = await startService(context, "--window", "5s");
+  const page = await open(context, service.url);
+  await page.getByText("No transactions in the last 5 seconds").waitFor();
+  await service.record({ amount: "900719925474099.123456789", currency: "EUR" });
+  await shows(page, "#sum", "900 719 925 474 099.123456789");
+  await shows(page, "#p50", "900 719 925 474 099.123456789");
+  await page.getByText("No transactions in the last 5 seconds").waitFor();
+  await shows(page, "#sum", "0");
+  await shows(page, "#max", "–");
+});
+
+test("a key shows as text, is picked by keyboard, and stays in the URL", async (context) => {
+  const [service, key] = [await startService(context, "--retention", "5m"), "<img src=x onerror=alert(1)>"];
+  await service.record({ amount: 7, keys: [key] });
+  await service.record({ amount: 1 });
+  const page = await open(context, service.url);
+  await shows(page, "#keys bdi", key);
+  await page.locator("#keys a").press("Enter");
+  await shows(page, "#sum", "7");
+  await page.getByLabel("Window").selectOption("5m");
+  await page.reload();
+  await shows(page, "#scope", `over the last 5 minutes, for ${key}`);
+  equal(await page.locator("main img").count(), 0);
+  await page.goBack();
+  await page.goBack();
+  await shows(page, "#sum", "8");
+});
+
+test("a currency without traffic points to one that has some", async (context) => {
+  const service = await startService(context);
+  await service.record({ amount: 500, currency: "JPY" });
+  const page = await open(context, `${service.url}/?currency=eur`);
+  await page.getByRole("button", { name: "Show those in JPY" }).click();
+  await shows(page, "#sum", "500");
+  await page.goto(`${service.url}/?window=1h`);
+  await page.getByText("longer than the server's retention").waitFor();
+});
+
+test("the page says that it is disconnected, and recovers from a restart", async (context) => {
+  const storage = ["--storage", scratchDirectory(context), "--window", "10m"];
+  const first = await startService(context, ...storage);
+  await first.record({ amount: 1 });
+  const page = await open(context, first.url);
+  await shows(page, "#sum", "1");
+  await first.stop();
+  await shows(page, "#status", "Disconnected");
+  const second = await startService(context, ...storage, "--port", new URL(first.url).port);
+  await second.record({ amount: 2 });
+  await shows(page, "#sum", "3");
+  await shows(page, "#status", "Live");
+  await second.stop();
+});
+
+test("the page asks for a token, and says when it is wrong", async (context) => {
+  const service = await startService(context, "--write-token", "right");
+  await service.record({ amount: 4 }, "right");
+  const page = await open(context, service.url);
+  for (const [prompt, token] of [
+    ["needs a token that may read", "wrong"],
+    ["That token was refused", "right"],
+  ]) {
+    await page.getByText(prompt).waitFor();
+    await page.getByLabel("Token").fill(token);
+    await page.keyboard.press("Enter");
+  }
+  await shows(page, "#sum", "4");
+});
+
+test("the demo fills every panel, and fits a phone", async (context) => {
+  const service = await startService(context, "--demo");
+  const page = await open(context, service.url, { viewport: { width: 360, height: 740 } });
+  await page.locator("#keys li").nth(9).waitFor();
+  await page.locator("#chart rect").nth(100).waitFor({ state: "attached" });
+  await page.locator("#plot").press("ArrowLeft");
+  match(await page.locator("#readout").innerText(), /sum .+ count/);
+  equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+test("the stream passes nginx under a prefix, and reaches another origin", async (context) => {
+  const service = await startService(context, "--cors-origin", "*");
+  await service.record({ amount: 6 });
+  // The page gives up after five silent seconds, so a proxy that held events back would never let it show any.
+  const proxy = await startNginx(context, service.url);
+  const page = await open(context, `${proxy}/`);
+  await shows(page, "#sum", "6");
+  await page.goto(`${proxy}/health`);
+  const firstEvent = (url: string): Promise<string> =>
+    new Promise((resolve, reject) => {
+      Object.assign(new EventSource(url), { onmessage: (event: MessageEvent) => resolve(event.data), onerror: reject });
+    });
+  equal(JSON.parse(await page.evaluate(firstEvent, `${service.url}/statistics/stream`)).sum, 6);
+});
+
+test("Swagger UI authorizes, and its untouched example is recorded", async (context) => {
+  const service = await startService(context, "--write-token", "right");
+  const page = await open(context, `${service.url}/docs`);
+  await page.getByRole("button", { name: "Authorize", exact: true }).click();
+  await page.locator(".auth-container input").fill("right");
+  await page.getByRole("button", { name: "Apply credentials" }).click();
+  await page.locator(".auth-btn-wrapper").getByRole("button", { name: "Close" }).click();
+  await page.getByText("Record a transaction", { exact: true }).click();
+  await page.getByRole("button", { name: "Try it out" }).click();
+  await page.getByRole("button", { name: "Execute" }).click();
+  await shows(page, ".live-responses-table tbody .response-col_status", "201");
+  const answer = await fetch(`${service.url}/statistics`, { headers: { Authorization: "Bearer right" } });
+  equal((await answer.json()).sum, 12.3);
+});

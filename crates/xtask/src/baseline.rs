@@ -1,0 +1,76 @@
+//! Holds the contract to its last release.
+
+use crate::tools;
+use anyhow::{Context, Result, ensure};
+use serde_json::{Value, json};
+use xshell::{Shell, cmd};
+
+/// Fails if the bundle at `current` would break a program that was written against `baseline`.
+pub fn refuse_breaks(sh: &Shell, baseline: &str, current: &str) -> Result<()> {
+    let found = breaks(sh, baseline, &read(sh, current)?)?;
+    ensure!(
+        found.is_empty(),
+        "the contract would break programs written against {baseline}:\n{}",
+        found.join("\n")
+    );
+    Ok(())
+}
+
+/// A check that cannot fail is worth nothing, so it is shown one break of each kind.
+pub fn prove_itself(sh: &Shell, baseline: &str) -> Result<()> {
+    for (pointer, value) in [
+        ("/components/schemas/BatchResult/properties", json!({})),
+        ("/components/schemas/Keys/maxItems", json!(8)),
+        ("/components/schemas/ErrorCode/enum", json!(["INTERNAL"])),
+        ("/components/schemas/Limit/if/properties", json!({})),
+        ("/paths/~1statistics/get/security/0/bearer/0", json!("admin")),
+        ("/paths/~1transactions~1batch/post/requestBody/x-max-bytes", json!(1_024)),
+    ] {
+        let mut broken = read(sh, baseline)?;
+        *broken.pointer_mut(pointer).with_context(|| format!("the baseline has no {pointer}"))? =
+            value;
+        ensure!(!breaks(sh, baseline, &broken)?.is_empty(), "a break at {pointer} went unnoticed");
+    }
+    Ok(())
+}
+
+fn read(sh: &Shell, path: &str) -> Result<Value> {
+    Ok(serde_json::from_str(&sh.read_file(path)?)?)
+}
+
+fn breaks(sh: &Shell, baseline: &str, current: &Value) -> Result<Vec<String>> {
+    let (redocly, file) =
+        (tools::redocly(sh)?, tools::scratch_dir(sh, "compared-contract")?.join("openapi.json"));
+    sh.write_file(&file, current.to_string())?;
+    let output = cmd!(sh, "{redocly} diff {baseline} {file} --format json --fail-on none")
+        .quiet()
+        .ignore_stderr()
+        .read()?;
+    let report: Value = serde_json::from_str(&output)?;
+    let changes = report["changes"].as_array().context("redocly listed no changes")?;
+    let major = changes.iter().filter(|change| change["impact"] == "major");
+    let mut found: Vec<String> =
+        major.map(|change| format!("{}: {}", change["path"], change["verdicts"])).collect();
+    unrated_breaks("", &read(sh, baseline)?, current, &mut found);
+    Ok(found)
+}
+
+/// The breaks that redocly takes for harmless.
+fn unrated_breaks(path: &str, old: &Value, new: &Value, found: &mut Vec<String>) {
+    for (name, old) in old.as_object().into_iter().flatten() {
+        let (path, new) = (format!("{path}/{name}"), &new[name]);
+        let holds = match (name.as_str(), old) {
+            ("security" | "if" | "then", _) => old == new,
+            ("x-max-bytes", _) => old.as_u64() <= new.as_u64(),
+            ("enum", Value::Array(old)) => {
+                old.iter().all(|value| new.as_array().is_some_and(|new| new.contains(value)))
+            }
+            _ => true,
+        };
+        if holds {
+            unrated_breaks(&path, old, new, found);
+        } else {
+            found.push(format!("{path}: was {old}, is {new}"));
+        }
+    }
+}

@@ -1,0 +1,20 @@
+description: The five figures of one key.
+type: object
+required: [key, sum, avg, max, min, count]
+properties:
+  key:
+    $ref: Key.yaml
+  sum:
+    $ref: Figure.yaml
+    description: The total of the amounts.
+  avg:
+    $ref: Figure.yaml
+    description: The sum divided by the count, rounded half to even at 9 places.
+  max:
+    $ref: Figure.yaml
+    description: The largest amount.
+  min:
+    $ref: Figure.yaml
+    description: The smallest amount.
+  count:
+    $ref: Count.yaml
