@@ -14,6 +14,8 @@ use crate::events::Streams;
 use crate::metrics::HttpMetrics;
 use crate::{Limits, Policy};
 use axum::Router;
+use axum::extract::Request;
+use axum::response::Response;
 use connections::{Connections, Order};
 use front::Front;
 use std::pin::pin;
@@ -47,6 +49,11 @@ impl Server {
             limits: policy.limits,
             streams,
         }
+    }
+
+    /// Answers one request that came some other way than over a connection.
+    pub async fn answer(&self, request: Request) -> Response {
+        self.front.answer(request).await
     }
 
     /// Serves until `shutdown` resolves. Requests under way then get eight seconds to finish.
