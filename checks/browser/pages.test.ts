@@ -70,6 +70,24 @@ test("a currency without traffic points to one that has some", async (context) =
   await page.getByText("longer than the server's retention").waitFor();
 });
 
+test("a top key keeps its currency, though another has become the busiest", async (context) => {
+  const service = await startService(context);
+  await service.record({ amount: 3, currency: "EUR", keys: ["shop"] });
+  const page = await open(context, service.url);
+  await shows(page, "#sum", "3");
+  for (const amount of [10, 20]) await service.record({ amount, currency: "USD" });
+  await page.locator("#currencies a", { hasText: "USD" }).waitFor();
+  await page.locator("#keys a").press("Enter");
+  await shows(page, "#scope", "in EUR over the last 60 seconds, for shop");
+  await page.locator("#keys a:focus").waitFor();
+});
+
+test("a panel that gets no answer is dimmed", async (context) => {
+  const page = await open(context, (await startService(context)).url);
+  await page.route("**/statistics/history*", () => {});
+  await page.locator("#history.stale").waitFor();
+});
+
 test("the page says that it is disconnected, and recovers from a restart", async (context) => {
   const storage = ["--storage", scratchDirectory(context), "--window", "10m"];
   const first = await startService(context, ...storage);

@@ -65,9 +65,10 @@ impl Engine {
         window: Span,
         step: Option<Span>,
     ) -> Result<Vec<Point>, HistoryFault> {
-        self.ticks(window)?;
+        let ticks = self.ticks(window)?;
         let step = self.checked_step(window, step)?;
-        let (first, last) = (self.now() - window.millis() + 1, self.now());
+        // From the start of the cell that the window's edge falls in, as all of that counts.
+        let (first, last) = (ticks.first * self.config.resolution.millis().max(1), self.now());
         let series = self.series(scope);
         let point = |number: i64| {
             let (start, end) = (first.max(number * step), (last + 1).min((number + 1) * step));
@@ -94,7 +95,7 @@ impl Engine {
                 let least = shortest(DEFAULT_POINTS);
                 Ok(ROUND_STEPS
                     .into_iter()
-                    .find(|step| *step >= least && step % resolution == 0)
+                    .find(|step| (least..10 * least).contains(step) && step % resolution == 0)
                     .unwrap_or(least))
             }
             Some(step) if step % resolution != 0 => {

@@ -41,7 +41,7 @@ enum Task {
         #[arg(long)]
         junit: bool,
     },
-    /// Measure the release build on loopback (needs wrk and two cores)
+    /// Measure the release build on loopback (needs wrk, redis-server and two cores)
     Bench {
         /// Run only these benchmarks
         only: Vec<String>,

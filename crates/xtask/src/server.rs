@@ -29,7 +29,17 @@ pub fn start_debug(sh: &Shell, flags: &[&str]) -> Result<Server> {
 
 impl Server {
     /// Runs `command` and waits for the start-up line that names its URL.
-    pub fn start(mut command: Command) -> Result<Self> {
+    pub fn start(command: Command) -> Result<Self> {
+        Self::start_until(command, |line| {
+            line.split([' ', ',']).find(|word| word.starts_with("http://")).map(str::to_owned)
+        })
+    }
+
+    /// Runs `command` until a line of its output gives its URL.
+    pub fn start_until(
+        mut command: Command,
+        url_in: impl Fn(&str) -> Option<String>,
+    ) -> Result<Self> {
         let child = command
             .stdout(Stdio::piped())
             .spawn()
@@ -39,9 +49,7 @@ impl Server {
             .lines()
             .map_while(Result::ok);
         server.url = lines
-            .find_map(|line| {
-                line.split([' ', ',']).find(|word| word.starts_with("http://")).map(str::to_owned)
-            })
+            .find_map(|line| url_in(&line))
             .with_context(|| format!("{command:?} ended before it served"))?;
         std::thread::spawn(move || lines.for_each(|line| eprintln!("{line}")));
         Ok(server)
@@ -118,4 +126,9 @@ impl Drop for Server {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// For servers that cannot pick one themselves.
+pub fn free_port() -> Result<u16> {
+    Ok(std::net::TcpListener::bind("127.0.0.1:0")?.local_addr()?.port())
 }

@@ -17,24 +17,31 @@ const DURATION: Duration = Duration::from_secs(1);
 const TRANSACTION: &str = r#"{"amount":1.25}"#;
 
 fn main() -> Result<()> {
-    let numbers: Vec<usize> = std::env::args().skip(1).map(|text| text.parse()).collect::<Result<_, _>>()?;
+    let numbers: Vec<usize> =
+        std::env::args().skip(1).map(|text| text.parse()).collect::<Result<_, _>>()?;
     let [threads, items] = numbers[..] else { anyhow::bail!("usage: in-process THREADS ITEMS") };
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
     println!("{}", runtime.block_on(measure(threads, items))?);
     Ok(())
 }
 
 async fn measure(threads: usize, items: usize) -> Result<f64> {
     let flags = settings::command().get_matches_from(["in-process", "--storage", "memory"]);
-    let settings = Settings::load(&Sources { flags, environment: Default::default(), directory: ".".into() })?;
+    let settings =
+        Settings::load(&Sources { flags, environment: Default::default(), directory: ".".into() })?;
     let store = Arc::new(Store::open(&settings.storage, settings.engine, Arc::new(SystemClock))?);
     let server = Arc::new(realtime_statistic::server(&settings, store.clone())?);
     let start = Instant::now();
-    let senders: JoinSet<_> = (0..threads).map(|_| send(server.clone(), items, start + DURATION)).collect();
+    let senders: JoinSet<_> =
+        (0..2 * threads).map(|_| send(server.clone(), items, start + DURATION)).collect();
     let sent: usize = senders.join_all().await.into_iter().sum::<Result<_>>()?;
     let rate = sent as f64 / start.elapsed().as_secs_f64();
     let held = store.read(|engine| engine.read(Scope::default(), settings.window)).await??;
-    ensure!(held.count() == sent as u64 && held.sum().to_f64().round() == (sent as f64 * 1.25).round(), "sent {sent}, and it holds {held:?}");
+    ensure!(
+        held.count() == sent as u64 && held.sum().to_f64().round() == (sent as f64 * 1.25).round(),
+        "sent {sent}, and it holds {held:?}"
+    );
     Ok(rate)
 }
 
@@ -50,6 +57,8 @@ async fn send(server: Arc<Server>, items: usize, until: Instant) -> Result<usize
         let response = server.answer(request.body(body.clone().into())?).await;
         ensure!(response.status().is_success(), "it answered {}", response.status());
         sent += items;
+        // As a connection does between requests.
+        tokio::task::yield_now().await;
     }
     Ok(sent)
 }

@@ -15,6 +15,15 @@ export function element<Tag extends keyof HTMLElementTagNameMap>(
   return created;
 }
 
+/** Has `act` take the place of following the link, unless the user asks for a new tab or window. */
+export function onPlainClick(link: HTMLAnchorElement, act: () => void): void {
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    act();
+  });
+}
+
 /** Leaves equal text alone, so that a screen reader does not repeat it. */
 export function setText(target: Element, text: string): void {
   if (target.textContent !== text) target.textContent = text;

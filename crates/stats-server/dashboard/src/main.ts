@@ -16,9 +16,14 @@ let hangUp = (): void => {};
 let lastEvent: number | undefined;
 
 function restart(): void {
+  showSelection(selected());
+  startOver();
+}
+
+/** Leaves the pickers alone, as someone may be typing. */
+function startOver(): void {
   lastEvent = undefined;
   clear();
-  showSelection(selected());
   announce("connecting");
   connect();
 }
@@ -46,7 +51,7 @@ async function connect(): Promise<void> {
   }).catch((error: unknown) => error);
   if (!isCurrent) return;
   connection.abort();
-  if (outcome === true) restart();
+  if (outcome === true) startOver();
   else if (report(outcome)) after(RETRY_MILLIS * (1 + Math.random()), connect);
 }
 

@@ -14,7 +14,7 @@ export function selected(): Selection {
     window: get("window"),
     currency: currency === NO_CURRENCY ? currency : currency.toUpperCase(),
     key: get("key"),
-    by: get("by"),
+    by: get("by") === "count" ? "count" : "",
   };
 }
 

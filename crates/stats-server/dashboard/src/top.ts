@@ -1,14 +1,21 @@
 // The list of top keys. Each is a link to its own figures.
 import type { KeyStatistics } from "../client";
 import type { Exact } from "./api";
-import { byId, element, setText } from "./dom";
+import { byId, element, onPlainClick, setText } from "./dom";
 import { grouped, showFigure } from "./format";
 import { linkTo, select, selected } from "./selection";
 
 /** Rows last from one refresh to the next, so that focus and a click under way are not lost. */
 let rows = new Map<string, HTMLLIElement>();
 
-export function showTopKeys(keys: Exact<KeyStatistics>[] | undefined): void {
+/** Their currency. A link names it, since another may be the busiest by the time it is followed. */
+let currency = "";
+
+/** The key last picked, whose row gets the focus back once the list has been made anew. */
+let picked: string | undefined;
+
+export function showTopKeys(keys: Exact<KeyStatistics>[] | undefined, shown = ""): void {
+  currency = shown;
   const [list, focused, selection] = [byId("keys"), document.activeElement, selected()];
   const size = (each: Exact<KeyStatistics>): number =>
     Math.abs(Number(selection.by === "count" ? each.count : each.sum));
@@ -17,7 +24,7 @@ export function showTopKeys(keys: Exact<KeyStatistics>[] | undefined): void {
   for (const [position, each] of (keys ?? []).entries()) {
     const row = rows.get(each.key) ?? newRow(each.key);
     const link = row.firstElementChild as HTMLAnchorElement;
-    link.href = linkTo({ key: each.key });
+    link.href = linkTo({ key: each.key, currency });
     link.ariaCurrent = String(each.key === selection.key);
     link.style.setProperty("--share", `${(100 * size(each)) / largest || 0}%`);
     showFigure(link.children[1] as HTMLElement, each.sum);
@@ -28,16 +35,19 @@ export function showTopKeys(keys: Exact<KeyStatistics>[] | undefined): void {
   for (const [key, row] of rows) if (!kept.has(key)) row.remove();
   rows = kept;
   if (focused instanceof HTMLElement && list.contains(focused)) focused.focus({ preventScroll: true });
+  if (keys && picked !== undefined) {
+    if (focused === document.body) rows.get(picked)?.querySelector("a")?.focus({ preventScroll: true });
+    picked = undefined;
+  }
   setText(byId("no-keys"), keys?.length === 0 ? "No transaction in this window has a key." : "");
 }
 
 function newRow(key: string): HTMLLIElement {
   const link = element("a", element("bdi", key), element("b"), element("span"));
   link.title = key;
-  link.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    select({ key: key === selected().key ? "" : key });
+  onPlainClick(link, () => {
+    picked = key;
+    select({ key: key === selected().key ? "" : key, currency });
   });
   return element("li", link);
 }

@@ -2,6 +2,7 @@
 import type { Currencies, Percentiles, Statistics } from "../client";
 import { type Exact, follow, read } from "./api";
 import { showHistory } from "./chart";
+import { showCurrencies } from "./currencies";
 import { byId, setText } from "./dom";
 import { duration, showFigure } from "./format";
 import { announce } from "./notice";
@@ -11,6 +12,9 @@ import { showTopKeys } from "./top";
 
 /** Finding the top keys visits every key, so a page spends at most about a twentieth of its time waiting for them. */
 const REST_PER_WAIT = 20;
+
+/** A panel that has waited this long for its answer is dimmed, and asks again. */
+const PATIENCE_MILLIS = 5_000;
 
 export function clear(): void {
   showFigures(undefined);
@@ -28,25 +32,27 @@ export async function show(selection: Selection, signal: AbortSignal, onEvent: (
   const currency = shown === NO_CURRENCY ? "" : shown;
   const period = `the last ${duration(Number(traffic.windowMillis)).words}`;
   const refreshers = [
-    refresher("pickers", 0, signal, async () => {
+    refresher("pickers", 0, signal, async (signal) => {
       traffic = await read("currencies", { window }, signal);
       showChoices(traffic);
     }),
-    refresher("history", 0, signal, async () =>
+    refresher("history", 0, signal, async (signal) =>
       showHistory((await read("history", { window, currency, key }, signal)).points),
     ),
-    refresher("spread", 0, signal, async () =>
+    refresher("spread", 0, signal, async (signal) =>
       showPercentiles(await read("percentiles", { window, currency }, signal)),
     ),
-    refresher("top", REST_PER_WAIT, signal, async () =>
-      showTopKeys((await read("top", { window, currency, by }, signal)).keys),
+    refresher("top", REST_PER_WAIT, signal, async (signal) =>
+      showTopKeys((await read("top", { window, currency, by }, signal)).keys, shown),
     ),
   ];
   for await (const figures of follow({ window, currency, key }, signal)) {
     onEvent();
     if (!selection.currency && isOutgrown(shown, traffic)) return true;
     showFigures(figures);
-    setText(byId("scope"), `${currency && `in ${currency} `}over ${period}${key && `, for ${key}`}`);
+    showCurrencies(traffic, shown);
+    const isNamed = currency || traffic.currencies.some((each) => each.currency);
+    setText(byId("scope"), `${isNamed ? `${named(shown)} ` : ""}over ${period}${key && `, for ${key}`}`);
     if (figures.count === "0") explainEmptiness(key, shown, period, traffic);
     else announce("live");
     for (const refresh of refreshers) refresh();
@@ -64,8 +70,11 @@ function isOutgrown(shown: string, { currencies }: Exact<Currencies>): boolean {
   return Number(currencies[0]?.count ?? 0) > 2 * Number(own?.count ?? 0);
 }
 
+function named(code: string): string {
+  return code === NO_CURRENCY ? "without a currency" : `in ${code}`;
+}
+
 function explainEmptiness(key: string, shown: string, period: string, traffic: Exact<Currencies>): void {
-  const named = (code: string): string => (code === NO_CURRENCY ? "without a currency" : `in ${code}`);
   const other = busiest(traffic);
   if (other === undefined) {
     announce("live", `No transactions in ${period}. They show here as they are posted to /transactions.`);
@@ -81,13 +90,18 @@ function explainEmptiness(key: string, shown: string, period: string, traffic: E
 }
 
 /** Makes `load` run once at a time, and dims its panel while it fails. */
-function refresher(panel: string, restPerWait: number, signal: AbortSignal, load: () => Promise<void>): () => void {
+function refresher(
+  panel: string,
+  restPerWait: number,
+  signal: AbortSignal,
+  load: (signal: AbortSignal) => Promise<void>,
+): () => void {
   let notBefore = 0;
   return async () => {
     const start = performance.now();
     if (start < notBefore) return;
     notBefore = Number.POSITIVE_INFINITY;
-    const hasFailed = await load().then(
+    const hasFailed = await load(AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)])).then(
       () => false,
       () => !signal.aborted,
     );

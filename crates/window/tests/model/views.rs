@@ -13,7 +13,13 @@ impl Pair {
         let (now, resolution) = (self.naive.now, self.naive.config.resolution.millis());
         let step = rng.bool().then(|| (window / resolution / rng.i64(1..40) + 1) * resolution);
         let points = self.engine.history(scope, span(window), step.map(span)).unwrap();
-        assert_eq!((points[0].start, points[points.len() - 1].end), (now - window + 1, now + 1));
+        let first = (now - window + 1).div_euclid(resolution) * resolution;
+        assert_eq!((points[0].start, points[points.len() - 1].end), (first, now + 1));
+        assert!(
+            step.is_some() || points.len() as i64 >= (window / resolution / 10).min(4),
+            "{}",
+            self.context
+        );
         let is_joined = |start, end| start == end && step.is_none_or(|step| start % step == 0);
         assert!(
             points.windows(2).all(|two| is_joined(two[1].start, two[0].end)),
@@ -22,10 +28,7 @@ impl Pair {
         );
         let within: Vec<_> = self.naive.within(scope, window).collect();
         for point in &points {
-            // A coarse edge reaches back past the first point's start.
-            let own = within
-                .iter()
-                .filter(|(time, _)| (point.start..point.end).contains(time.max(&points[0].start)));
+            let own = within.iter().filter(|(time, _)| (point.start..point.end).contains(time));
             let amounts: Vec<i128> =
                 own.map(|(_, transaction)| transaction.amount.nanos()).collect();
             self.assert_summarizes(point.summary, &amounts);

@@ -1,22 +1,37 @@
 //! Resident memory.
 
+use super::batches::out_of_order;
 use super::load::{self, post_batches};
 use super::report::{Report, Target};
-use super::rig::{AMOUNT, Rig, verify};
+use super::rig::{AMOUNT, LONG_RETENTION, Rig, verify};
 use anyhow::{Result, ensure};
 
 const MIB: f64 = (1 << 20) as f64;
+
+/// The same million is sent a hundred times, into a full minute.
+pub fn flat(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    let server = rig.in_memory(&LONG_RETENTION)?;
+    let million: Vec<String> = out_of_order(1_000_000, 60_000).collect();
+    post_batches(&server, &million)?;
+    let first = server.memory("VmRSS")? / MIB;
+    post_batches(&server, million.iter().cycle().take(99 * million.len()))?;
+    verify(&server, 100_000_000, 0)?;
+    let last = server.memory("VmRSS")? / MIB;
+    let detail = format!("{last:.0} MiB; against {first:.0} MiB");
+    report.row(
+        "Resident at 100 million transactions ÷ at 1 million",
+        last / first,
+        Target::AtMost(1.1),
+        detail,
+    );
+    Ok(())
+}
 
 pub fn quiet_keys(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     const KEYS: u64 = 1_000_000;
     let server = rig.in_memory(&[])?;
     let before = server.memory("VmRSS")?;
-    post_batches(
-        &server,
-        load::batches(0..3 * KEYS, |n| {
-            format!(r#"{{"amount":{AMOUNT},"keys":["card:{:012}"]}}"#, n % KEYS)
-        }),
-    )?;
+    post_batches(&server, load::keyed(0..3 * KEYS, KEYS))?;
     verify(&server, 3 * KEYS, 0)?;
     let per_key = (server.memory("VmRSS")? - before) / KEYS as f64;
     report.row(
@@ -33,16 +48,8 @@ pub fn flood(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     const LIMIT_MIB: f64 = 256.0;
     const SENT: u64 = 6_000_000;
     let limit = format!("{LIMIT_MIB}MiB");
-    let server = rig.on_disk(&[
-        "--memory-limit",
-        &limit,
-        "--window",
-        "8s",
-        "--retention",
-        "8s",
-        "--id-retention",
-        "8s",
-    ])?;
+    let server =
+        rig.on_disk(&["--memory-limit", &limit, "--window", "8s", "--id-retention", "8s"])?;
     let item = |n| {
         format!(r#"{{"amount":{AMOUNT},"keys":["card:{n:012}","device:{n:036}"],"id":"{n:036}"}}"#)
     };

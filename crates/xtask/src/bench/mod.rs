@@ -1,15 +1,18 @@
 //! The benchmarks. Each compares alternating rounds of one run, and verifies what the server ends up holding.
 
 mod batches;
+mod in_process;
+mod latency;
 mod load;
 mod memory;
+mod redis;
 mod report;
 mod requests;
 mod rig;
 
 use anyhow::{Result, ensure};
 use report::Report;
-use rig::Rig;
+use rig::{LOAD_CORE, Rig};
 use xshell::{Shell, cmd};
 
 type Benchmark = fn(&Rig<'_>, &mut Report) -> Result<()>;
@@ -17,9 +20,17 @@ type Benchmark = fn(&Rig<'_>, &mut Report) -> Result<()>;
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("reads", requests::reads),
     ("writes", requests::writes),
-    ("batches", batches::unkeyed),
+    ("checks", requests::checks),
+    ("batches", batches::against_redis),
+    ("restart", batches::restart),
+    ("flat", memory::flat),
     ("keys", memory::quiet_keys),
     ("flood", memory::flood),
+    ("tail", latency::tail),
+    ("neighbours", latency::beside_heavy_requests),
+    ("library", in_process::library),
+    ("threads", in_process::threads),
+    ("tenfold", requests::tenfold),
 ];
 
 /// Runs the benchmarks named in `only`, or all if it is empty.
@@ -30,7 +41,13 @@ pub fn run(sh: &Shell, only: &[String], rounds: usize) -> Result<()> {
         "the benchmarks are {}",
         names.join(", ")
     );
-    cmd!(sh, "cargo build --release --locked --package realtime-statistic --package bare-hyper")
+    cmd!(sh, "cargo build --release --locked --package realtime-statistic --package bench")
+        .run()?;
+    // This process makes load too.
+    let own_id = std::process::id().to_string();
+    cmd!(sh, "taskset --all-tasks --pid --cpu-list {LOAD_CORE} {own_id}")
+        .quiet()
+        .ignore_stdout()
         .run()?;
     let (rig, mut report) = (Rig { sh, rounds }, Report::start());
     for (_, benchmark) in

@@ -1,5 +1,6 @@
 //! Prints results as the rows of a Markdown table, and holds them to their targets.
 
+use super::load::{Run, describe};
 use anyhow::{Result, ensure};
 use std::fmt::Display;
 
@@ -9,6 +10,7 @@ pub enum Target {
     AtMost(f64),
     /// A ratio within this of 1.
     Within(f64),
+    None,
 }
 
 pub struct Report {
@@ -26,6 +28,7 @@ impl Report {
             Target::AtLeast(least) => (result >= least, format!("≥ {least}")),
             Target::AtMost(most) => (result <= most, format!("≤ {most}")),
             Target::Within(margin) => ((result - 1.0).abs() <= margin, format!("1 ± {margin}")),
+            Target::None => (true, String::new()),
         };
         self.missed += usize::from(!is_met);
         let places = if result < 20.0 { 2 } else { 0 };
@@ -33,6 +36,12 @@ impl Report {
             "| {what} | {result:.places$} | {target}{} | {detail} |",
             if is_met { "" } else { ", **missed**" }
         );
+    }
+
+    /// The ratio of two rates.
+    pub fn compare(&mut self, what: impl Display, ours: &[Run], theirs: &[Run], target: Target) {
+        let detail = format!("{}; against {}", describe(ours), describe(theirs));
+        self.row(what, median_ratio(ours, theirs, Run::rate), target, detail);
     }
 
     pub fn finish(self) -> Result<()> {

@@ -1,9 +1,12 @@
 //! Starts the servers under test, on one core.
 
+use super::load::Run;
 use crate::server::Server;
 use crate::tools;
 use anyhow::{Result, ensure};
 use serde_json::Value;
+use std::ffi::OsStr;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::{SystemTime, UNIX_EPOCH};
 use xshell::Shell;
@@ -13,6 +16,11 @@ pub const LOAD_CORE: &str = "1";
 
 /// Every benchmark sends this amount, so that a sum can be verified from a count.
 pub const AMOUNT: f64 = 1.25;
+
+/// Keeps what a benchmark fills in until it has been verified.
+pub const LONG_RETENTION: [&str; 2] = ["--retention", "10m"];
+
+const DATA: &str = "bench/data";
 
 pub struct Rig<'a> {
     pub sh: &'a Shell,
@@ -29,26 +37,27 @@ impl Rig<'_> {
 
     /// With the default storage, in a new directory.
     pub fn on_disk(&self, flags: &[&str]) -> Result<Server> {
-        self.service(&tools::scratch_dir(self.sh, "bench/data")?.to_string_lossy(), flags)
+        tools::scratch_dir(self.sh, DATA)?;
+        self.on_same_disk(flags)
     }
 
-    /// The retention keeps everything until it has been verified.
-    fn service(&self, storage: &str, flags: &[&str]) -> Result<Server> {
-        let mut command = self.pinned("realtime-statistic");
-        command.args(["--port", "0", "--storage", storage]).args(flags).env("RTS_RETENTION", "10m");
+    /// On what the last [`Self::on_disk`] left.
+    pub fn on_same_disk(&self, flags: &[&str]) -> Result<Server> {
+        self.service(&tools::target_dir(self.sh).join(DATA).to_string_lossy(), flags)
+    }
+
+    pub fn service(&self, storage: &str, flags: &[&str]) -> Result<Server> {
+        let mut command = pinned(SERVER_CORE, self.built("realtime-statistic"));
+        command.args(["--port", "0", "--storage", storage]).args(flags);
         Server::start(command)
     }
 
     pub fn bare_hyper(&self) -> Result<Server> {
-        Server::start(self.pinned("bare-hyper"))
+        Server::start(pinned(SERVER_CORE, self.built("bare-hyper")))
     }
 
-    fn pinned(&self, binary: &str) -> Command {
-        let mut command = Command::new("taskset");
-        command
-            .args(["--cpu-list", SERVER_CORE])
-            .arg(tools::target_dir(self.sh).join("release").join(binary));
-        command
+    pub fn built(&self, binary: &str) -> PathBuf {
+        tools::target_dir(self.sh).join("release").join(binary)
     }
 
     /// Gives each contender a turn in every round, and returns the results of each.
@@ -70,16 +79,48 @@ pub fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as u64)
 }
 
-/// Fast and wrong must not pass. `unanswered` is how many requests a load generator may have left in flight.
-pub fn verify(server: &Server, answered: u64, unanswered: u64) -> Result<()> {
-    let text = ureq::get(format!("{}/statistics?window=10m", server.url))
-        .call()?
-        .body_mut()
-        .read_to_string()?;
+pub fn pinned(cores: &str, program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new("taskset");
+    command.args(["--cpu-list", cores]).arg(program);
+    command
+}
+
+pub fn get(server: &Server, target: &str) -> Result<String> {
+    Ok(ureq::get(format!("{}{target}", server.url)).call()?.body_mut().read_to_string()?)
+}
+
+/// How many transactions the server holds, once their sum is found to fit.
+pub fn held(server: &Server) -> Result<u64> {
+    let retention =
+        &serde_json::from_str::<Value>(&get(server, "/statistics/currencies")?)?["retentionMillis"];
+    let text = get(server, &format!("/statistics?window={retention}ms"))?;
     let figures: Value = serde_json::from_str(&text)?;
     let count = figures["count"].as_u64().unwrap_or(0);
-    let is_right = (answered..=answered + unanswered).contains(&count)
-        && figures["sum"].as_f64() == Some(count as f64 * AMOUNT);
-    ensure!(is_right, "expected {answered} × {AMOUNT}, got {text}");
+    ensure!(
+        figures["sum"].as_f64() == Some(count as f64 * AMOUNT),
+        "{text} is no multiple of {AMOUNT}"
+    );
+    Ok(count)
+}
+
+/// Fast and wrong must not pass. `unanswered` is how many requests a load generator may have left in flight.
+pub fn verify(server: &Server, answered: u64, unanswered: u64) -> Result<()> {
+    let count = held(server)?;
+    ensure!(
+        (answered..=answered + unanswered).contains(&count),
+        "{answered} were answered, and {count} counted"
+    );
     Ok(())
+}
+
+/// Runs `load` on an empty server, verifies it, and empties the server again.
+pub fn verified(
+    server: &Server,
+    unanswered: u64,
+    load: impl FnOnce() -> Result<Run>,
+) -> Result<Run> {
+    let run = load()?;
+    verify(server, run.count, unanswered)?;
+    ureq::delete(format!("{}/transactions", server.url)).call()?;
+    Ok(run)
 }

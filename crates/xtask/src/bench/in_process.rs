@@ -1,0 +1,48 @@
+//! Runs the programs of the `bench` crate that use no socket.
+
+use super::report::{Report, Target, median, median_ratio};
+use super::rig::{LOAD_CORE, Rig, SERVER_CORE};
+use anyhow::{Context, Result};
+use xshell::cmd;
+
+pub fn library(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    let table = cmd!(rig.sh, "taskset --cpu-list {SERVER_CORE}")
+        .arg(rig.built("library"))
+        .arg("--bench")
+        .read()?;
+    for (name, most) in [("record", 50.0), ("read", 1_000.0)] {
+        let nanos = median_nanos(&table, name).with_context(|| format!("divan printed {table}"))?;
+        report.row(
+            format!("The library alone, ns a {name}"),
+            nanos,
+            Target::AtMost(most),
+            "6 million in the window",
+        );
+    }
+    Ok(())
+}
+
+fn median_nanos(table: &str, name: &str) -> Option<f64> {
+    let row = table.lines().find(|row| row.contains(&format!("─ {name} ")))?;
+    let (number, unit) = row.split('│').nth(2)?.trim().split_once(' ')?;
+    let scale = ["ns", "µs", "ms"].iter().position(|known| *known == unit)?;
+    Some(number.parse::<f64>().ok()? * 1e3_f64.powi(scale as i32))
+}
+
+pub fn threads(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    let program = rig.built("in-process");
+    for (what, items) in [("single writes", "1"), ("batches", "10000")] {
+        let rate = |threads: &str, cores: &str| {
+            Ok(cmd!(rig.sh, "taskset --cpu-list {cores} {program} {threads} {items}")
+                .read()?
+                .parse::<f64>()?)
+        };
+        let both = format!("{SERVER_CORE},{LOAD_CORE}");
+        let [one, two] =
+            rig.alternate([&mut || rate("1", SERVER_CORE), &mut || rate("2", &both)])?;
+        let ratio = median_ratio(&two, &one, |rate| *rate);
+        let detail = format!("{:.0}k/s; against {:.0}k/s", median(two) / 1e3, median(one) / 1e3);
+        report.row(format!("Two threads ÷ one, {what} in process"), ratio, Target::None, detail);
+    }
+    Ok(())
+}
