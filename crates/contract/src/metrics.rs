@@ -1,7 +1,10 @@
 //! Requests and latency by operation.
 
 use axum::http::StatusCode;
-use prometheus::{Histogram, HistogramOpts, HistogramVec, IntCounterVec, Opts, Registry};
+use prometheus::{
+    Histogram, HistogramOpts, HistogramVec, IntCounter, IntCounterVec, Opts, Registry,
+};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 const LATENCY_BUCKETS: [f64; 12] =
@@ -16,6 +19,8 @@ pub(crate) struct HttpMetrics {
 pub(crate) struct OperationMetrics {
     id: String,
     requests: IntCounterVec,
+    /// The counters of 200 to 204, which spares most requests a look-up by label.
+    successes: [OnceLock<IntCounter>; 5],
     latency: Histogram,
 }
 
@@ -39,6 +44,7 @@ impl HttpMetrics {
         OperationMetrics {
             id: id.to_owned(),
             requests: self.requests.clone(),
+            successes: Default::default(),
             latency: self.latency.with_label_values(&[id]),
         }
     }
@@ -51,7 +57,11 @@ impl HttpMetrics {
 
 impl OperationMetrics {
     pub fn observe(&self, status: StatusCode, latency: Duration) {
-        self.requests.with_label_values(&[&self.id, status.as_str()]).inc();
+        let counter = || self.requests.with_label_values(&[&self.id, status.as_str()]);
+        match self.successes.get(usize::from(status.as_u16()).wrapping_sub(200)) {
+            Some(known) => known.get_or_init(counter).inc(),
+            None => counter().inc(),
+        }
         self.latency.observe(latency.as_secs_f64());
     }
 }

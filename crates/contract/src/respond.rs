@@ -7,6 +7,8 @@ use axum::http::{HeaderValue, StatusCode};
 use axum::response::Response;
 use serde::Serialize;
 
+const USUAL_BYTES: usize = 256;
+
 /// A response without a body.
 pub fn empty(status: u16) -> Result<Response, ApiError> {
     with_status(status, Body::empty())
@@ -14,11 +16,9 @@ pub fn empty(status: u16) -> Result<Response, ApiError> {
 
 /// A JSON response.
 pub fn json(status: u16, body: &impl Serialize) -> Result<Response, ApiError> {
-    with_content(
-        status,
-        "application/json",
-        serde_json::to_vec(body).map_err(ApiError::internal)?.into(),
-    )
+    let mut text = Vec::with_capacity(USUAL_BYTES);
+    serde_json::to_writer(&mut text, body).map_err(ApiError::internal)?;
+    with_content(status, "application/json", text.into())
 }
 
 /// A plain text response.

@@ -1,5 +1,6 @@
 //! JSON numbers and strings as text.
 
+use compact_str::format_compact;
 use serde::de::Error as _;
 use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -13,7 +14,9 @@ pub fn read<'de, D: Deserializer<'de>, T, E: Display>(
     parse: impl FnOnce(&str) -> Result<T, E>,
 ) -> Result<T, D::Error> {
     let json = <&RawValue>::deserialize(deserializer)?.get();
-    let text = if json.contains('\\') {
+    let text = if !json.starts_with('"') {
+        Cow::Borrowed(json)
+    } else if json.contains('\\') {
         Cow::Owned(serde_json::from_str::<String>(json).map_err(D::Error::custom)?)
     } else {
         Cow::Borrowed(json.trim_matches('"'))
@@ -23,5 +26,7 @@ pub fn read<'de, D: Deserializer<'de>, T, E: Display>(
 
 /// Writes the digits of `value` as a JSON number.
 pub fn write_number<S: Serializer>(value: &impl Display, serializer: S) -> Result<S::Ok, S::Error> {
-    RawValue::from_string(value.to_string()).map_err(S::Error::custom)?.serialize(serializer)
+    // Most fit on the stack.
+    let digits = format_compact!("{value}");
+    serde_json::from_str::<&RawValue>(&digits).map_err(S::Error::custom)?.serialize(serializer)
 }

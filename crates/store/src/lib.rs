@@ -7,6 +7,7 @@ mod clock;
 mod directory;
 mod error;
 mod format;
+mod gather;
 mod queue;
 mod state;
 mod store;

@@ -61,6 +61,10 @@ impl Queue {
         self.latest.clone()
     }
 
+    pub fn waiting_bytes(&self) -> usize {
+        self.open.as_ref().map_or(0, |(commit, _)| commit.facts.len())
+    }
+
     pub fn take(&mut self) -> Option<(Commit, Receipt)> {
         self.open.take()
     }

@@ -5,7 +5,7 @@ use crate::{
     Engine, Exceeded, Fact, Record, Refusal, Span, TimeUnit, Timestamp, Transaction,
     TransactionFault,
 };
-use std::collections::HashMap;
+use hashbrown::HashTable;
 
 /// A number this near to now in another unit was surely meant in that unit: no two units are ever this close.
 const CLOSE_TO_NOW: Span = Span::from_secs(24 * 60 * 60);
@@ -33,29 +33,28 @@ pub struct Tally {
 
 impl Engine {
     /// Decides on transactions that arrive now, all or nothing.
-    pub fn decide(&self, transactions: Vec<Transaction>) -> Result<Decision<Tally>, Refusal> {
+    pub fn decide(&self, mut transactions: Vec<Transaction>) -> Result<Decision<Tally>, Refusal> {
         let mut tally = Tally::default();
-        let last = transactions.len().saturating_sub(1);
+        transactions.iter_mut().for_each(Transaction::normalize_keys);
+        let mut ids = self.look_up_ids(&transactions).into_iter();
         let mut records = Vec::with_capacity(transactions.len());
-        let mut earlier: HashMap<(u64, u64), Fingerprint> = HashMap::new();
-        for (index, mut transaction) in transactions.into_iter().enumerate() {
+        let mut earlier: HashTable<Fingerprint> = HashTable::with_capacity(ids.len());
+        for (index, transaction) in transactions.into_iter().enumerate() {
             let at_fault = |fault| Refusal::Transaction(index, fault);
-            transaction.normalize_keys();
-            let fingerprint = self.ids.fingerprint(&transaction);
-            let known = fingerprint.and_then(|fingerprint| {
-                let remembered =
-                    self.ids.get(fingerprint, self.now()).map(|remembered| &remembered.fingerprint);
-                Some((fingerprint, remembered.or_else(|| earlier.get(&fingerprint.id))?))
+            let looked_up = transaction.id.as_ref().and_then(|_| ids.next());
+            let known = looked_up.and_then(|(own, remembered)| {
+                Some((
+                    own,
+                    remembered.or_else(|| earlier.find(own.id.0, |other| other.id == own.id))?,
+                ))
             });
             if let Some((fingerprint, first)) = known {
                 fingerprint.must_match(first).map_err(at_fault)?;
                 tally.duplicates += 1;
             } else if self.is_live(transaction.timestamp).map_err(at_fault)? {
-                earlier.extend(
-                    fingerprint
-                        .filter(|_| index < last)
-                        .map(|fingerprint| (fingerprint.id, fingerprint)),
-                );
+                if let Some((own, _)) = looked_up {
+                    earlier.insert_unique(own.id.0, own, |other| other.id.0);
+                }
                 records.push(Record { transaction, exceeded: Exceeded::default() });
                 tally.accepted += 1;
             } else {
@@ -63,6 +62,22 @@ impl Engine {
             }
         }
         Ok(Decision { outcome: tally, fact: self.fact_within_room(records)? })
+    }
+
+    /// For each transaction that has an id: its fingerprint, and the one that the id first came with.
+    fn look_up_ids(
+        &self,
+        transactions: &[Transaction],
+    ) -> Vec<(Fingerprint, Option<&Fingerprint>)> {
+        let mut ids: Vec<_> = transactions
+            .iter()
+            .filter_map(|each| Some((self.ids.fingerprint(each)?, None)))
+            .collect();
+        // In a loop of their own, so that the processor can overlap their waits for memory.
+        for (own, first) in &mut ids {
+            *first = self.ids.get(*own, self.now()).map(|remembered| &remembered.fingerprint);
+        }
+        ids
     }
 
     fn is_live(&self, timestamp: Option<Timestamp>) -> Result<bool, TransactionFault> {

@@ -1,16 +1,13 @@
-//! The state, and how time and facts change it.
+//! The state, how time changes it, and how it is read.
 
-use crate::bucket::Entry;
-use crate::ids::{Ids, Remembered};
+use crate::ids::Ids;
 use crate::keys::Keys;
 use crate::ledger::Ledger;
 use crate::series::Series;
 use crate::shards::SHARDS;
 use crate::sketches::Sketches;
-use crate::timeline::{Ticks, Timeline, second_from};
-use crate::{
-    Config, Currency, Distribution, Fact, Millis, Record, Scope, Span, Summary, WindowTooLong, cost,
-};
+use crate::timeline::{Ticks, Timeline};
+use crate::{Config, Currency, Distribution, Millis, Scope, Span, Summary, WindowTooLong};
 use std::collections::BTreeMap;
 
 /// The end of the year 9999. Clocks are held to this and to the epoch, so that no sum of times can overflow.
@@ -33,7 +30,7 @@ pub struct Engine {
 /// All the transactions of one currency.
 #[derive(Default)]
 pub(crate) struct Total {
-    series: Series,
+    pub series: Series,
     pub sketches: Sketches,
 }
 
@@ -45,7 +42,7 @@ pub enum ClockMove {
     /// The wall clock stepped back. The engine's time stands still until it catches up.
     Held,
     /// The wall clock is further behind than the retention, so everything it stamps would count as expired.
-    /// Apply a [`Fact::Cleared`] at the wall clock's time to start again.
+    /// Apply a [`Fact::Cleared`](crate::Fact::Cleared) at the wall clock's time to start again.
     FarBehind,
 }
 
@@ -95,42 +92,6 @@ impl Engine {
             self.ledger.release_through(self.timeline.second());
         }
         ClockMove::Followed
-    }
-
-    /// Makes the change that a fact describes, first advancing to its time.
-    pub fn apply(&mut self, fact: &Fact) {
-        match fact {
-            Fact::Cleared { at } => {
-                *self = Self::new(self.config);
-                self.advance(*at);
-            }
-            Fact::Recorded { at, records } => {
-                self.advance(*at);
-                records.iter().for_each(|record| self.insert(record, *at));
-            }
-        }
-    }
-
-    fn insert(&mut self, record: &Record, arrival: Millis) {
-        let Self { timeline, ledger, .. } = self;
-        let transaction = &record.transaction;
-        let entry = Entry { tick: timeline.tick(record.time(arrival)), amount: transaction.amount };
-        let total = self.totals.entry(transaction.currency).or_default();
-        // Also if its tick has expired and its slice has not, so that a replay gives the same percentiles.
-        total.sketches.insert(entry, timeline, ledger);
-        if timeline.live.contains(entry.tick) {
-            total.series.insert(entry, 0, timeline, ledger);
-            for key in &transaction.keys {
-                self.keys.insert(transaction.currency, key, entry, timeline, ledger);
-            }
-        }
-        let until = arrival.saturating_add(self.config.id_retention.millis());
-        if until > timeline.now
-            && let Some(fingerprint) = self.ids.fingerprint(transaction)
-        {
-            self.ids.insert(Remembered { fingerprint, until, exceeded: record.exceeded });
-            ledger.charge(second_from(until), cost::ID);
-        }
     }
 
     /// The summary of the scope's transactions with `now − window < time ≤ now`.
@@ -192,7 +153,7 @@ impl Engine {
     }
 
     /// Moves everything out, leaving an empty engine at the same time. Freeing a million keys takes a while, so
-    /// do this before applying a [`Fact::Cleared`], and drop the result where nobody waits.
+    /// do this before applying a [`Fact::Cleared`](crate::Fact::Cleared), and drop the result where nobody waits.
     pub fn take(&mut self) -> Self {
         let mut empty = Self::new(self.config);
         empty.advance(self.now());

@@ -1,5 +1,7 @@
 //! What was decided. Applying a fact never decides again.
 
+use crate::bucket::Entry;
+use crate::timeline::Timeline;
 use crate::{Millis, Transaction};
 
 /// One atomic change to an engine.
@@ -33,8 +35,10 @@ pub struct Record {
 pub struct Exceeded(pub u64);
 
 impl Record {
-    /// When it counts, given when it arrived: a missing or skewed timestamp means then.
-    pub(crate) fn time(&self, arrival: Millis) -> Millis {
-        self.transaction.timestamp.map_or(arrival, |timestamp| timestamp.millis().min(arrival))
+    /// It counts at its timestamp, or at its arrival if that is missing or skewed.
+    pub(crate) fn entry(&self, arrival: Millis, timeline: &Timeline) -> Entry {
+        let Transaction { timestamp, amount, .. } = self.transaction;
+        let time = timestamp.map_or(arrival, |timestamp| timestamp.millis().min(arrival));
+        Entry { tick: timeline.tick(time), amount }
     }
 }

@@ -24,6 +24,7 @@
 //! ```
 
 mod amount;
+mod apply;
 mod bucket;
 mod check;
 mod config;

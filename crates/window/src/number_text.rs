@@ -30,6 +30,15 @@ pub(crate) fn scaled(text: &str, places: i64, rounding: Rounding) -> Option<i128
         _ => return None,
     };
 
+    // Nearly every number is short and needs no rounding.
+    if let (0, ..=19, padding @ 0..=18) =
+        (exponent, whole.len() + fraction.len(), places - fraction.len() as i64)
+    {
+        let append = |value: u64, digit: &u8| value * 10 + u64::from(digit - b'0');
+        let digits = fraction.iter().fold(whole.iter().fold(0, append), append);
+        return Some(sign * i128::from(digits) * i128::from(10_u64.pow(padding as u32)));
+    }
+
     let all_digits = || whole.iter().chain(fraction).map(|digit| digit - b'0');
     let Some(leading_zeros) = all_digits().position(|digit| digit != 0) else { return Some(0) };
     let kept = (whole.len() as i64 - leading_zeros as i64 + places).saturating_add(exponent);

@@ -24,10 +24,7 @@ impl Engine {
     fn room_needed(&self, records: &[Record]) -> u64 {
         let mut added: HashMap<Scope<'_>, Vec<Entry>> = HashMap::new();
         for record in records {
-            let entry = Entry {
-                tick: self.timeline.tick(record.time(self.now())),
-                amount: record.transaction.amount,
-            };
+            let entry = record.entry(self.now(), &self.timeline);
             record
                 .transaction
                 .scopes()

@@ -43,8 +43,15 @@ impl Sketches {
     ) {
         let bin = Bin::of(amount);
         for place in places(tick, timeline) {
-            let sketch = self.0.entry(place).or_insert_with(|| Sketch::starting_with(amount));
-            ledger.charge(timeline.slice_expiry(place.0), sketch.add(amount, bin));
+            let bytes = match self.0.last_entry().filter(|newest| *newest.key() == place) {
+                Some(newest) => newest.into_mut().add(amount, bin),
+                None => self
+                    .0
+                    .entry(place)
+                    .or_insert_with(|| Sketch::starting_with(amount))
+                    .add(amount, bin),
+            };
+            ledger.charge(timeline.slice_expiry(place.0), bytes);
         }
     }
 

@@ -1,6 +1,7 @@
 //! The task that restores the state, commits what is queued, tidies up, and recovers from a failing disk.
 
 use super::log::Log;
+use crate::gather::gather;
 use crate::queue::Queue;
 use crate::state::Shared;
 use crate::{StorageError, Unavailable};
@@ -136,8 +137,7 @@ impl Task {
             let step = tokio::select! {
                 () = self.queued.notified() => {
                     (is_synced, is_settled) = (false, false);
-                    // Requests that have already arrived get to share this commit.
-                    tokio::task::yield_now().await;
+                    gather(|| self.shared.lock().queue.as_ref().map_or(0, Queue::waiting_bytes)).await;
                     self.commit().await
                 }
                 () = std::future::ready(()), if is_trimming => self.on_log(|log, now| log.trim(now)).await.map(|more| {
