@@ -8,6 +8,11 @@ use window::Millis;
 pub trait Clock: Send + Sync + 'static {
     /// The time now.
     fn now(&self) -> Millis;
+
+    /// Whether it also takes the place of Valkey's clock, which otherwise is the only one that replicas heed.
+    fn overrides_storage(&self) -> bool {
+        false
+    }
 }
 
 /// The operating system's clock.
@@ -39,5 +44,9 @@ impl ManualClock {
 impl Clock for ManualClock {
     fn now(&self) -> Millis {
         self.0.load(Ordering::SeqCst)
+    }
+
+    fn overrides_storage(&self) -> bool {
+        true
     }
 }

@@ -38,9 +38,14 @@ pub enum Unavailable {
     /// The log takes no writes, or not as fast as they come.
     #[error("the storage is not taking writes: retry with the same id, which is safe")]
     NotWritable,
+    /// The log cannot be read, so the state may be out of date.
+    #[error(
+        "the storage cannot be reached: try again shortly, and a write with the same id, which is safe"
+    )]
+    Unreachable,
 }
 
-/// Why a directory cannot be used.
+/// Why a storage cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StorageError {
@@ -67,6 +72,14 @@ pub enum StorageError {
         path: PathBuf,
         /// What is wrong with it.
         how: String,
+    },
+    /// Valkey is not set up as it must be, or its log is not one that this replica can follow.
+    #[error("{storage}: {cause}")]
+    Valkey {
+        /// Its address and the prefix.
+        storage: String,
+        /// What is wrong.
+        cause: String,
     },
     /// The operating system or SQLite refused.
     #[error("{}: {cause}", .path.display())]

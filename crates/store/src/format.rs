@@ -68,6 +68,17 @@ pub(crate) fn append(fact: &Fact, bytes: &mut Vec<u8>) -> postcard::Result<()> {
     postcard::to_io(&stored, bytes).map(drop)
 }
 
+/// All the facts in `bytes`. `None` if they are anything else.
+pub(crate) fn take_all(mut bytes: &[u8]) -> Option<Vec<Fact>> {
+    let mut facts = Vec::new();
+    while !bytes.is_empty() {
+        let (fact, rest) = take(bytes)?;
+        facts.push(fact);
+        bytes = rest;
+    }
+    Some(facts)
+}
+
 /// The first fact, and the bytes after it. `None` if they are no fact.
 pub(crate) fn take(bytes: &[u8]) -> Option<(Fact, &[u8])> {
     let (stored, rest) =

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use tokio::sync::{Notify, SetOnce};
 use window::{Fact, Millis};
 
-/// With this much waiting, the disk is not keeping up, and more would only fill the memory.
-const MAX_WAITING_BYTES: usize = 32 << 20;
+/// With this much waiting, the log is not keeping up, and more would only fill the memory.
+pub(crate) const MAX_WAITING_BYTES: usize = 32 << 20;
 
 /// Says whether a commit succeeded, once that is known.
 pub(crate) type Receipt = Arc<SetOnce<Result<(), Unavailable>>>;

@@ -8,19 +8,20 @@ use window::{ClockMove, Engine, Fact};
 
 pub(crate) struct Shared {
     state: Mutex<State>,
-    clock: Arc<dyn Clock>,
+    /// `None` if the log has a clock of its own.
+    clock: Option<Arc<dyn Clock>>,
 }
 
 pub(crate) struct State {
     pub engine: Engine,
-    /// Why writes are refused, if they are. Reads are refused only while restoring.
+    /// Why writes are refused, if they are. Reads go on if it is only that the log takes no writes.
     pub trouble: Option<Unavailable>,
     /// `None` if facts are kept nowhere.
     pub queue: Option<Queue>,
 }
 
 impl Shared {
-    pub fn new(state: State, clock: Arc<dyn Clock>) -> Arc<Self> {
+    pub fn new(state: State, clock: Option<Arc<dyn Clock>>) -> Arc<Self> {
         Arc::new(Self { state: Mutex::new(state), clock })
     }
 
@@ -29,7 +30,7 @@ impl Shared {
     /// The clock is read under the lock, so that a thread that waited does not look like a clock stepping back.
     pub fn lock(&self) -> MutexGuard<'_, State> {
         let mut state = self.state.lock();
-        let wall = self.clock.now();
+        let Some(wall) = self.clock.as_ref().map(|clock| clock.now()) else { return state };
         let before = state.engine.now();
         if state.engine.advance(wall) == ClockMove::FarBehind
             && state.commit(&Fact::Cleared { at: wall }).is_ok()
@@ -48,15 +49,28 @@ impl State {
         self.trouble.map_or(Ok(()), Err)
     }
 
+    pub fn readable(&self) -> Result<(), Unavailable> {
+        self.trouble.filter(|trouble| *trouble != Unavailable::NotWritable).map_or(Ok(()), Err)
+    }
+
     /// Queues the fact to be kept, and applies it.
     pub fn commit(&mut self, fact: &Fact) -> Result<(), Unavailable> {
         self.writable()?;
         self.queue.as_mut().map_or(Ok(()), |queue| queue.push(fact))?;
+        self.apply(fact);
+        Ok(())
+    }
+
+    pub fn apply(&mut self, fact: &Fact) {
         if let Fact::Cleared { .. } = fact {
-            let forgotten = self.engine.take();
-            tokio::task::spawn_blocking(move || drop(forgotten));
+            self.forget();
         }
         self.engine.apply(fact);
-        Ok(())
+    }
+
+    /// Empties the engine, and frees what it held where nobody waits.
+    pub fn forget(&mut self) {
+        let forgotten = self.engine.take();
+        tokio::task::spawn_blocking(move || drop(forgotten));
     }
 }

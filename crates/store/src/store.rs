@@ -1,16 +1,18 @@
 //! The commands.
 
-use crate::directory::{self, Keeper};
+use crate::command::{Command, Outcome};
+use crate::directory;
+use crate::lifecycle::Keeper;
 use crate::state::{Shared, State};
-use crate::{Clock, StorageError, StoreError, TopError, Unavailable};
+use crate::valkey::{self, Inbox};
+use crate::{Clock, StorageError, StoreError, TopError, Unavailable, Valkey};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 use tokio::sync::{Mutex, Semaphore};
 use window::{
-    Check, Config, Decision, Engine, Fact, Refusal, Summary, Tally, TopQuery, TopScan, Transaction,
-    Usage, Verdict,
+    Check, Config, Engine, Summary, Tally, TopQuery, TopScan, Transaction, Usage, Verdict,
 };
 
 /// Together these visit every key and id in about a second.
@@ -32,6 +34,8 @@ pub enum Storage {
         /// Have a write on disk before it is answered, so that it survives a power cut too.
         fsync: bool,
     },
+    /// In a stream of Valkey or Redis, which any number of replicas follow.
+    Valkey(Box<Valkey>),
 }
 
 impl fmt::Display for Storage {
@@ -39,6 +43,7 @@ impl fmt::Display for Storage {
         match self {
             Self::Memory => f.write_str("memory"),
             Self::Directory { path, .. } => path.display().fmt(f),
+            Self::Valkey(valkey) => valkey.fmt(f),
         }
     }
 }
@@ -47,6 +52,8 @@ impl fmt::Display for Storage {
 pub struct Store {
     shared: Arc<Shared>,
     keeper: Option<Keeper>,
+    /// With Valkey, every request waits here for a round trip.
+    inbox: Option<Arc<Inbox>>,
     scan_line: Semaphore,
     scan_turn: Mutex<()>,
 }
@@ -58,18 +65,25 @@ impl Store {
         config: Config,
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StorageError> {
-        let shared =
-            Shared::new(State { engine: Engine::new(config), trouble: None, queue: None }, clock);
-        let keeper = match storage {
-            Storage::Memory => None,
+        let own_clock = (!matches!(storage, Storage::Valkey(_))).then(|| clock.clone());
+        let shared = Shared::new(
+            State { engine: Engine::new(config), trouble: None, queue: None },
+            own_clock,
+        );
+        let (keeper, inbox) = match storage {
+            Storage::Memory => (None, None),
             Storage::Directory { path, fsync } => {
-                Some(directory::keep(path, *fsync, config, shared.clone())?)
+                (Some(directory::keep(path, *fsync, config, shared.clone())?), None)
+            }
+            Storage::Valkey(valkey) => {
+                Some(valkey::follow(valkey, config, clock, shared.clone())).unzip()
             }
         };
         tokio::spawn(sweep_while_alive(Arc::downgrade(&shared)));
         Ok(Self {
             shared,
             keeper,
+            inbox,
             scan_line: Semaphore::new(MAX_WAITING_SCANS),
             scan_turn: Mutex::new(()),
         })
@@ -105,39 +119,44 @@ impl Store {
 
     /// Records the transactions, all or nothing.
     pub async fn record(&self, transactions: Vec<Transaction>) -> Result<Tally, StoreError> {
-        self.write(|engine| engine.decide(transactions)).await
+        Ok(self.write(Command::Record(transactions)).await?.tally)
     }
 
     /// Decides on limits and records, in one atomic step.
     pub async fn check(&self, check: Check) -> Result<Verdict, StoreError> {
-        self.write(|engine| engine.decide_check(check)).await
+        Ok(self.write(Command::Check(check.into())).await?.verdict)
     }
 
     /// Forgets everything.
     pub async fn clear(&self) -> Result<(), StoreError> {
-        self.write(|engine| {
-            Ok(Decision { outcome: (), fact: Some(Fact::Cleared { at: engine.now() }) })
-        })
-        .await
+        self.write(Command::Clear).await.map(drop)
     }
 
     /// Looks at the engine at the present time. Writes wait meanwhile, so be brief.
     pub async fn read<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
+        self.catch_up().await?;
+        self.look(look)
+    }
+
+    async fn catch_up(&self) -> Result<(), Unavailable> {
+        let Some(inbox) = &self.inbox else { return Ok(()) };
+        self.shared.lock().readable()?;
+        inbox.catch_up().await
+    }
+
+    fn look<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
         let state = self.shared.lock();
-        if state.trouble == Some(Unavailable::Restoring) {
-            Err(Unavailable::Restoring)
-        } else {
-            Ok(look(&state.engine))
-        }
+        state.readable().map(|()| look(&state.engine))
     }
 
     /// The largest keys. The lock is given up after every thousand keys or so.
     pub async fn top(&self, query: TopQuery) -> Result<Vec<(String, Summary)>, TopError> {
         // One at a time, so that however many ask, writers wait for one step at most.
         let _place = self.scan_line.try_acquire().map_err(|_| TopError::Busy)?;
+        self.catch_up().await?;
         let _turn = self.scan_turn.lock().await;
         let mut scan = TopScan::new(query);
-        while self.read(|engine| scan.step(engine)).await?? {
+        while self.look(|engine| scan.step(engine))?? {
             tokio::task::yield_now().await;
         }
         Ok(scan.finish())
@@ -148,20 +167,17 @@ impl Store {
         self.shared.lock().engine.usage()
     }
 
-    async fn write<T>(
-        &self,
-        decide: impl FnOnce(&Engine) -> Result<Decision<T>, Refusal>,
-    ) -> Result<T, StoreError> {
+    async fn write(&self, command: Command) -> Result<Outcome, StoreError> {
+        if let Some(inbox) = &self.inbox {
+            self.ready()?;
+            return Ok(inbox.submit(command)?.await.unwrap_or(Err(Unavailable::Unreachable))??);
+        }
         let (outcome, receipt) = {
             let mut state = self.shared.lock();
             state.writable()?;
-            let decided = decide(&state.engine);
-            let (outcome, fact) = match decided {
-                Ok(Decision { outcome, fact }) => (Ok(outcome), fact),
-                // A refusal waits too: the id that it conflicts with may yet be lost.
-                Err(refusal) => (Err(refusal), None),
-            };
+            let (outcome, fact) = command.decide(&state.engine);
             fact.iter().try_for_each(|fact| state.commit(fact))?;
+            // A refusal waits too: the id that it conflicts with may yet be lost.
             let receipt = state.queue.as_ref().and_then(|queue| queue.latest());
             // A batch is freed outside the lock.
             drop(state);

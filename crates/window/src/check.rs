@@ -30,7 +30,7 @@ pub struct Limit {
 }
 
 /// The answer to a [`Check`].
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Verdict {
     /// No limit was exceeded.
     pub allowed: bool,

@@ -4,21 +4,35 @@ use crate::bucket::Entry;
 use crate::engine::Total;
 use crate::series::Series;
 use crate::timeline::Tick;
-use crate::{Engine, Fact, Record, Refusal, Scope, cost, sketches};
+use crate::{Engine, Fact, Record, Refusal, Scope, Transaction, cost, sketches};
 use std::collections::HashMap;
 
 impl Engine {
     /// The fact that records these now, if there are any and they fit.
     pub(crate) fn fact_within_room(&self, records: Vec<Record>) -> Result<Option<Fact>, Refusal> {
-        let room = self.config.memory_limit.saturating_sub(self.ledger.used());
-        let for_sketches = sketches::largest_growth(&self.timeline);
-        // The close estimate looks up every series, so it is made only near the limit.
-        if records.iter().map(|record| largest_growth(record) + for_sketches).sum::<u64>() > room
-            && self.room_needed(&records) > room
-        {
+        if !self.fits(&records, self.config.memory_limit) {
             return Err(Refusal::OutOfRoom);
         }
         Ok((!records.is_empty()).then(|| Fact::Recorded { at: self.now(), records }))
+    }
+
+    /// Whether recording these now would keep the engine within `limit` logical bytes.
+    pub fn fits(&self, records: &[Record], limit: u64) -> bool {
+        // The close estimate looks up every series, so it is made only near the limit.
+        self.surely_fits(records.iter().map(|record| &record.transaction), limit)
+            || self.room_needed(records) <= limit.saturating_sub(self.ledger.used())
+    }
+
+    /// Like [`Self::fits`] but quick, and false wherever it is not obvious.
+    pub fn surely_fits<'a>(
+        &self,
+        transactions: impl IntoIterator<Item = &'a Transaction>,
+        limit: u64,
+    ) -> bool {
+        let for_sketches = sketches::largest_growth(&self.timeline);
+        let most: u64 =
+            transactions.into_iter().map(|each| largest_growth(each) + for_sketches).sum();
+        most <= limit.saturating_sub(self.ledger.used())
     }
 
     fn room_needed(&self, records: &[Record]) -> u64 {
@@ -51,8 +65,8 @@ impl Engine {
     }
 }
 
-fn largest_growth(record: &Record) -> u64 {
+fn largest_growth(transaction: &Transaction) -> u64 {
     let for_keys: u64 =
-        record.transaction.keys.iter().map(|key| cost::LARGEST_GROWTH + key.len() as u64).sum();
+        transaction.keys.iter().map(|key| cost::LARGEST_GROWTH + key.len() as u64).sum();
     cost::LARGEST_GROWTH + for_keys + cost::ID
 }

@@ -33,7 +33,7 @@ impl Transaction {
     }
 
     /// Keys are a set: neither their order nor a repeat means anything.
-    pub(crate) fn normalize_keys(&mut self) {
+    pub fn normalize_keys(&mut self) {
         self.keys.sort_unstable();
         self.keys.dedup();
     }

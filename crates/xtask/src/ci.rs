@@ -1,6 +1,8 @@
 //! Every check, cheapest first.
 
-use crate::{browser, clients, contract, generate, image, install, lint, pipeline, readme};
+use crate::{
+    browser, clients, contract, generate, image, install, lint, pipeline, readme, storages,
+};
 use anyhow::{Context, Result, ensure};
 use std::time::Instant;
 use xshell::{Shell, cmd};
@@ -14,6 +16,7 @@ pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
         ("lint", lint::other_languages),
         ("clippy", lint::rust),
         ("test", if junit { test_with_junit } else { test }),
+        ("storages", storages::check),
         ("clients", clients::check),
         ("contract", contract::run),
         ("browser", browser::check),

@@ -13,6 +13,7 @@ mod lint;
 mod pipeline;
 mod readme;
 mod server;
+mod storages;
 mod tools;
 
 use anyhow::Result;

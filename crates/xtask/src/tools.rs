@@ -8,6 +8,7 @@ const OPENAPI_GENERATOR: &str = "openapi-generator-cli==7.26.0";
 const REDOCLY: &str = "@redocly/cli@2.77.0";
 /// Later ones need Node 22.
 const GROOVY_LINT: &str = "npm-groovy-lint@16.2.0";
+const VALKEY: &str = "valkey-server=9";
 const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11 esbuild@0.28.2 playwright-core@1.64.1";
 
 /// Turns telemetry off, and keeps caches out of the source tree.
@@ -61,6 +62,21 @@ pub fn python_bin(sh: &Shell) -> Result<PathBuf> {
         cmd!(sh, "{dir}/bin/pip install --quiet --requirement checks/requirements.txt").run()
     })?;
     Ok(dir.join("bin"))
+}
+
+pub fn is_installed(sh: &Shell, program: &str) -> bool {
+    cmd!(sh, "{program} --version").read().is_ok()
+}
+
+pub fn valkey(sh: &Shell) -> Result<PathBuf> {
+    Ok(conda_forge(sh, "valkey", VALKEY)?.join("bin/valkey-server"))
+}
+
+fn conda_forge(sh: &Shell, name: &str, pins: &str) -> Result<PathBuf> {
+    let dir = install_once(sh, name, pins, |dir| {
+        cmd!(sh, "micromamba create --yes --quiet --prefix {dir}/env --override-channels --channel conda-forge").args(pins.split(' ')).run()
+    })?;
+    Ok(dir.join("env"))
 }
 
 fn npm(sh: &Shell, name: &str, pins: &str) -> Result<PathBuf> {

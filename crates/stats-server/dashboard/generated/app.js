@@ -55,6 +55,13 @@ function element(tag, ...children) {
   created.append(...children);
   return created;
 }
+function onPlainClick(link, act) {
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    act();
+  });
+}
 function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
@@ -236,12 +243,12 @@ function shape(tag, attributes, text = "") {
 var NO_CURRENCY = "none";
 function selected() {
   const get = (name) => new URLSearchParams(location.search).get(name) ?? "";
-  const currency = get("currency");
+  const currency2 = get("currency");
   return {
     window: get("window"),
-    currency: currency === NO_CURRENCY ? currency : currency.toUpperCase(),
+    currency: currency2 === NO_CURRENCY ? currency2 : currency2.toUpperCase(),
     key: get("key"),
-    by: get("by")
+    by: get("by") === "count" ? "count" : ""
   };
 }
 function linkTo(changes) {
@@ -292,7 +299,7 @@ function showSelection(selection) {
   offer("currency", [["", "Busiest"]], selection.currency);
 }
 function showChoices({ currencies, windowMillis, retentionMillis }) {
-  const { window, currency } = selected();
+  const { window, currency: currency2 } = selected();
   const [current, retention] = [Number(windowMillis), Number(retentionMillis)];
   const lengths = /* @__PURE__ */ new Set([...WINDOW_SECONDS.map((seconds) => seconds * 1e3), current, retention]);
   const windows = [...lengths].filter((length) => length <= retention).sort((a, b) => a - b);
@@ -305,7 +312,7 @@ function showChoices({ currencies, windowMillis, retentionMillis }) {
   offer(
     "currency",
     [["", "Busiest"], ...codes.map((code) => [code, code === NO_CURRENCY ? "No currency" : code])],
-    currency
+    currency2
   );
 }
 function offer(id, choices, value) {
@@ -317,9 +324,33 @@ function offer(id, choices, value) {
   if (picker.value !== value) picker.value = value;
 }
 
+// src/currencies.ts
+var MAX_LINKS = 6;
+function showCurrencies({ currencies }, shown) {
+  const list = byId("currencies");
+  const counts = new Map(currencies.slice(0, MAX_LINKS).map((each) => [each.currency ?? NO_CURRENCY, each.count]));
+  const codes = counts.size === 1 && counts.has(shown) ? [] : [...counts.keys()].sort();
+  if (list.dataset.codes !== codes.join()) list.replaceChildren(...codes.map(newLink));
+  list.dataset.codes = codes.join();
+  for (const [position, currency2] of codes.entries()) {
+    const link = list.children[position];
+    link.href = linkTo({ currency: currency2 });
+    link.ariaCurrent = String(currency2 === shown);
+    setText(link.children[1], `${grouped(counts.get(currency2) ?? "")}\u202F\xD7`);
+  }
+}
+function newLink(currency2) {
+  const link = element("a", element("b", currency2 === NO_CURRENCY ? "No currency" : currency2), element("span"));
+  onPlainClick(link, () => select({ currency: currency2 }));
+  return link;
+}
+
 // src/top.ts
 var rows = /* @__PURE__ */ new Map();
-function showTopKeys(keys) {
+var currency = "";
+var picked2;
+function showTopKeys(keys, shown = "") {
+  currency = shown;
   const [list, focused, selection] = [byId("keys"), document.activeElement, selected()];
   const size = (each) => Math.abs(Number(selection.by === "count" ? each.count : each.sum));
   const largest = Math.max(...(keys ?? []).map(size));
@@ -327,7 +358,7 @@ function showTopKeys(keys) {
   for (const [position, each] of (keys ?? []).entries()) {
     const row = rows.get(each.key) ?? newRow(each.key);
     const link = row.firstElementChild;
-    link.href = linkTo({ key: each.key });
+    link.href = linkTo({ key: each.key, currency });
     link.ariaCurrent = String(each.key === selection.key);
     link.style.setProperty("--share", `${100 * size(each) / largest || 0}%`);
     showFigure(link.children[1], each.sum);
@@ -338,21 +369,25 @@ function showTopKeys(keys) {
   for (const [key, row] of rows) if (!kept.has(key)) row.remove();
   rows = kept;
   if (focused instanceof HTMLElement && list.contains(focused)) focused.focus({ preventScroll: true });
+  if (keys && picked2 !== void 0) {
+    if (focused === document.body) rows.get(picked2)?.querySelector("a")?.focus({ preventScroll: true });
+    picked2 = void 0;
+  }
   setText(byId("no-keys"), keys?.length === 0 ? "No transaction in this window has a key." : "");
 }
 function newRow(key) {
   const link = element("a", element("bdi", key), element("b"), element("span"));
   link.title = key;
-  link.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    select({ key: key === selected().key ? "" : key });
+  onPlainClick(link, () => {
+    picked2 = key;
+    select({ key: key === selected().key ? "" : key, currency });
   });
   return element("li", link);
 }
 
 // src/view.ts
 var REST_PER_WAIT = 20;
+var PATIENCE_MILLIS = 5e3;
 function clear() {
   showFigures(void 0);
   showPercentiles(void 0);
@@ -364,37 +399,39 @@ async function show(selection, signal, onEvent) {
   const { window, key, by } = selection;
   let traffic = await read("currencies", { window }, signal);
   const shown = selection.currency || busiest(traffic) || NO_CURRENCY;
-  const currency = shown === NO_CURRENCY ? "" : shown;
+  const currency2 = shown === NO_CURRENCY ? "" : shown;
   const period = `the last ${duration(Number(traffic.windowMillis)).words}`;
   const refreshers = [
-    refresher("pickers", 0, signal, async () => {
-      traffic = await read("currencies", { window }, signal);
+    refresher("pickers", 0, signal, async (signal2) => {
+      traffic = await read("currencies", { window }, signal2);
       showChoices(traffic);
     }),
     refresher(
       "history",
       0,
       signal,
-      async () => showHistory((await read("history", { window, currency, key }, signal)).points)
+      async (signal2) => showHistory((await read("history", { window, currency: currency2, key }, signal2)).points)
     ),
     refresher(
       "spread",
       0,
       signal,
-      async () => showPercentiles(await read("percentiles", { window, currency }, signal))
+      async (signal2) => showPercentiles(await read("percentiles", { window, currency: currency2 }, signal2))
     ),
     refresher(
       "top",
       REST_PER_WAIT,
       signal,
-      async () => showTopKeys((await read("top", { window, currency, by }, signal)).keys)
+      async (signal2) => showTopKeys((await read("top", { window, currency: currency2, by }, signal2)).keys, shown)
     )
   ];
-  for await (const figures of follow({ window, currency, key }, signal)) {
+  for await (const figures of follow({ window, currency: currency2, key }, signal)) {
     onEvent();
     if (!selection.currency && isOutgrown(shown, traffic)) return true;
     showFigures(figures);
-    setText(byId("scope"), `${currency && `in ${currency} `}over ${period}${key && `, for ${key}`}`);
+    showCurrencies(traffic, shown);
+    const isNamed = currency2 || traffic.currencies.some((each) => each.currency);
+    setText(byId("scope"), `${isNamed ? `${named(shown)} ` : ""}over ${period}${key && `, for ${key}`}`);
     if (figures.count === "0") explainEmptiness(key, shown, period, traffic);
     else announce("live");
     for (const refresh of refreshers) refresh();
@@ -408,8 +445,10 @@ function isOutgrown(shown, { currencies }) {
   const own = currencies.find((each) => (each.currency ?? NO_CURRENCY) === shown);
   return Number(currencies[0]?.count ?? 0) > 2 * Number(own?.count ?? 0);
 }
+function named(code) {
+  return code === NO_CURRENCY ? "without a currency" : `in ${code}`;
+}
 function explainEmptiness(key, shown, period, traffic) {
-  const named = (code) => code === NO_CURRENCY ? "without a currency" : `in ${code}`;
   const other = busiest(traffic);
   if (other === void 0) {
     announce("live", `No transactions in ${period}. They show here as they are posted to /transactions.`);
@@ -429,7 +468,7 @@ function refresher(panel2, restPerWait, signal, load) {
     const start = performance.now();
     if (start < notBefore) return;
     notBefore = Number.POSITIVE_INFINITY;
-    const hasFailed = await load().then(
+    const hasFailed = await load(AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)])).then(
       () => false,
       () => !signal.aborted
     );
@@ -454,9 +493,12 @@ var hangUp = () => {
 };
 var lastEvent;
 function restart() {
+  showSelection(selected());
+  startOver();
+}
+function startOver() {
   lastEvent = void 0;
   clear();
-  showSelection(selected());
   announce("connecting");
   connect();
 }
@@ -482,7 +524,7 @@ async function connect() {
   }).catch((error) => error);
   if (!isCurrent) return;
   connection.abort();
-  if (outcome === true) restart();
+  if (outcome === true) startOver();
   else if (report(outcome)) after(RETRY_MILLIS * (1 + Math.random()), connect);
 }
 function report(failure) {

@@ -4,6 +4,7 @@ mod file;
 mod parse;
 mod policy;
 mod sources;
+mod storage;
 mod table;
 
 pub use sources::{Sources, command};
@@ -70,7 +71,6 @@ impl Settings {
         let demo = merged.required(&table::DEMO, parse::switch)?;
         let engine =
             engine_config(&merged, window, if demo { window.max(DEMO_RETENTION) } else { window })?;
-        let fsync = merged.required(&table::FSYNC, parse::switch)?;
         let strays = sources
             .stray_variables()
             .map(|name| format!("{name} is no setting: --help lists them"));
@@ -79,11 +79,7 @@ impl Settings {
             port: merged.required(&table::PORT, parse::port)?,
             window,
             engine,
-            storage: if demo {
-                Storage::Memory
-            } else {
-                merged.required(&table::STORAGE, |text| parse::storage(text, fsync))?
-            },
+            storage: if demo { Storage::Memory } else { storage::storage(&merged, window)? },
             demo,
             stream_period: Duration::from_secs(1),
             policy: policy::policy(&merged, engine.memory_limit)?,

@@ -7,7 +7,6 @@ use bytesize::ByteSize;
 use clap::ValueEnum;
 use config::Value;
 use contract::Issuer;
-use store::Storage;
 use window::Span;
 
 const MAX_SPAN: Span = Span::from_secs(366 * 24 * 60 * 60);
@@ -38,22 +37,6 @@ pub(super) fn memory(text: &str) -> Result<u64> {
         text.parse().ok().context("is not a size: write one such as 512MiB or 2GB")?;
     ensure!(size >= ByteSize::kib(16), "is under 16KiB: give it a unit, such as 512MiB");
     Ok(size.as_u64())
-}
-
-pub(super) fn storage(text: &str, fsync: bool) -> Result<Storage> {
-    ensure!(
-        !text.is_empty() && !text.contains("://"),
-        "is not a storage: write a directory, or memory"
-    );
-    ensure!(
-        !text.starts_with('~'),
-        "starts with a ~ that no shell has expanded: write the path in full"
-    );
-    if text.eq_ignore_ascii_case("memory") {
-        ensure!(!fsync, "has no disk for --fsync: write a directory, or leave --fsync out");
-        return Ok(Storage::Memory);
-    }
-    Ok(Storage::Directory { path: text.into(), fsync })
 }
 
 pub(super) fn switch(text: &str) -> Result<bool> {

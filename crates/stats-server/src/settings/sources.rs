@@ -147,7 +147,9 @@ impl Merged {
     ) -> Result<Option<T>> {
         let Some(value) = self.0.get(setting.flag) else { return Ok(None) };
         let (origin, text) = (value.origin().unwrap_or(setting.flag), value.to_string());
-        parse(&text).map(Some).map_err(|error| anyhow!("{origin}: {text:?} {error}"))
+        // A URL has its password before the @.
+        let shown = text.rsplit_once('@').map_or(text.clone(), |(_, rest)| format!("…@{rest}"));
+        parse(&text).map(Some).map_err(|error| anyhow!("{origin}: {shown:?} {error}"))
     }
 
     /// Each item of a list. An error does not quote the item, which may be a secret.

@@ -44,8 +44,13 @@ settings! {
     ID_RETENTION: "id-retention" "DURATION", "idRetention", None, "How long an id is remembered [default: 10m, or the retention if longer]";
     MEMORY_LIMIT: "memory-limit" "SIZE", "memoryLimit", Some("1GiB"), "The room for cells, keys and ids together";
     MAX_SKEW: "max-skew" "DURATION", "maxSkew", Some("2s"), "How far ahead a timestamp may be and count as now";
-    STORAGE: "storage" "WHERE", "storage", Some("./data"), "Where transactions are kept: a directory, or memory";
+    STORAGE: "storage" "WHERE", "storage", Some("./data"), "Where transactions are kept: a directory, memory, or a redis:// or rediss:// URL";
     FSYNC: "fsync" "BOOL", "fsync", Some("false"), "Have each write on disk before answering, so that it survives a power cut";
+    REDIS_PREFIX: "redis-prefix" "TEXT", "redis.prefix", Some("rts"), "Replicas with the same prefix are one service";
+    REDIS_WAIT_REPLICAS: "redis-wait-replicas" "COUNT", "redis.waitReplicas", None, "Answer a write only once this many of Valkey's own replicas have it [default: 0]";
+    REDIS_SENTINEL: "redis-sentinel" "NAME", "redis.sentinel", None, "The storage's URLs are sentinels, which know the primary by this name";
+    REDIS_SENTINEL_PASSWORD: "redis-sentinel-password" "TEXT", "redis.sentinelPassword", None, "The sentinels' own password";
+    REDIS_CA_FILE: "redis-ca-file" "FILE", "redis.caFile", None, "The certificate authorities to trust for rediss://, in PEM [default: the public ones]";
     MAX_CONNECTIONS: "max-connections" "COUNT", "server.maxConnections", Some("10000"), "The most connections open at once";
     CLIENT_TIMEOUT: "client-timeout" "DURATION", "server.clientTimeout", Some("30s"), "How long a client may take over its headers, its body or a response";
     CORS_ORIGIN: "cors-origin" "ORIGIN,...", "cors.origins", None, "Origins whose pages may call the API, or *";

@@ -21,6 +21,8 @@ mod kills;
 mod limits;
 mod observability;
 mod process;
+#[cfg(unix)]
+mod replicas;
 mod settings;
 mod stream;
 mod support;

@@ -2,6 +2,7 @@
 
 use super::log::Log;
 use crate::gather::gather;
+use crate::lifecycle::{Keeper, Signals};
 use crate::queue::Queue;
 use crate::state::Shared;
 use crate::{StorageError, Unavailable};
@@ -9,7 +10,7 @@ use parking_lot::Mutex;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::{Notify, SetOnce};
+use tokio::sync::Notify;
 use tokio::task::{JoinSet, spawn_blocking};
 use tokio::time::{MissedTickBehavior, interval, timeout};
 use window::{Config, Millis};
@@ -18,17 +19,6 @@ use window::{Config, Millis};
 const TICK: Duration = Duration::from_millis(250);
 const MAX_RESTORE_PAUSE: Duration = Duration::from_secs(4);
 const MIN_TRIAL_BYTES: usize = 64 * 1024;
-
-/// The store's end of the task.
-pub(crate) struct Keeper(Arc<Signals>);
-
-#[derive(Default)]
-struct Signals {
-    restored: SetOnce<Result<(), Arc<StorageError>>>,
-    failed: SetOnce<Arc<StorageError>>,
-    stop: SetOnce<()>,
-    stopped: SetOnce<()>,
-}
 
 struct Task {
     /// Only this task locks it, to lend it to a blocking thread. `None` once it is closed.
@@ -67,41 +57,14 @@ pub(crate) fn keep(
     Ok(Keeper(signals))
 }
 
-impl Keeper {
-    pub async fn restored(&self) -> Result<(), Arc<StorageError>> {
-        self.0.restored.wait().await.clone()
-    }
-
-    pub async fn failed(&self) -> Arc<StorageError> {
-        self.0.failed.wait().await.clone()
-    }
-
-    pub async fn stop(&self) {
-        let _ = self.0.stop.set(());
-        if self.0.restored.initialized() {
-            self.0.stopped.wait().await;
-        }
-    }
-}
-
-impl Drop for Keeper {
-    fn drop(&mut self) {
-        let _ = self.0.stop.set(());
-    }
-}
-
 impl Task {
     async fn run(mut self) {
-        let outcome = self.restore_and_serve().await.map_err(Arc::new);
+        let outcome = self.restore_and_serve().await;
         let log = self.log.lock().take().filter(|_| outcome.is_ok());
         if let Ok(Some(Err(error))) = spawn_blocking(|| log.map(Log::close)).await {
             tracing::error!("could not close the storage: {error}");
         }
-        if let Err(error) = outcome {
-            let _ = self.signals.restored.set(Err(error.clone()));
-            let _ = self.signals.failed.set(error);
-        }
-        let _ = self.signals.stopped.set(());
+        self.signals.end(outcome);
     }
 
     /// An error is one that waiting cannot cure.
@@ -195,8 +158,7 @@ impl Task {
         let mut state = self.shared.lock();
         state.trouble = Some(Unavailable::Restoring);
         state.queue.iter_mut().for_each(Queue::abandon);
-        let spoiled = state.engine.take();
-        spawn_blocking(move || drop(spoiled));
+        state.forget();
     }
 
     async fn restore(&self) -> Result<(), StorageError> {

@@ -7,4 +7,4 @@ mod head;
 mod keeper;
 mod log;
 
-pub(crate) use keeper::{Keeper, keep};
+pub(crate) use keeper::keep;

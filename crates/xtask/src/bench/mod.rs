@@ -9,6 +9,7 @@ mod redis;
 mod report;
 mod requests;
 mod rig;
+mod shared;
 
 use anyhow::{Result, ensure};
 use report::Report;
@@ -31,6 +32,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("library", in_process::library),
     ("threads", in_process::threads),
     ("tenfold", requests::tenfold),
+    ("shared", shared::against_memory),
 ];
 
 /// Runs the benchmarks named in `only`, or all if it is empty.

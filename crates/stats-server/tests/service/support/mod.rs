@@ -5,9 +5,11 @@ mod conformance;
 mod process;
 mod raw;
 mod service;
+mod valkey;
 
 pub use client::{Answer, Client};
 pub use conformance::{DOCUMENT, resolve, validator};
 pub use process::{Process, binary};
 pub use raw::{Raw, eventually};
 pub use service::{NOW, Service, load_settings};
+pub use valkey::{Valkey, free_port};

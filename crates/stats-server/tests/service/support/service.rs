@@ -1,7 +1,8 @@
 //! The service in this process, on a clock that the test moves.
 
-use super::Client;
+use super::{Client, Valkey};
 use realtime_statistic::settings::{self, Settings, Sources};
+use std::any::Any;
 use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ pub struct Service {
     pub store: Arc<Store>,
     client: Client,
     runtime: Runtime,
+    _storage: Box<dyn Any + Send + Sync>,
 }
 
 pub fn load_settings(
@@ -39,7 +41,7 @@ impl Service {
         Self::with(&[])
     }
 
-    /// In memory, unless the flags name a storage.
+    /// On the storage that the flags name, else on the kind that `TEST_STORAGE` does, else in memory.
     pub fn with(flags: &[&str]) -> Self {
         Self::at(NOW, flags)
     }
@@ -49,11 +51,28 @@ impl Service {
     }
 
     pub fn adjusted(now: i64, flags: &[&str], adjust: impl FnOnce(&mut Settings)) -> Self {
+        Self::on_clock(Arc::new(ManualClock::new(now)), flags, adjust)
+    }
+
+    /// Replicas share their clock, as it stands in for Valkey's.
+    pub fn on_clock(
+        clock: Arc<ManualClock>,
+        flags: &[&str],
+        adjust: impl FnOnce(&mut Settings),
+    ) -> Self {
         let directory = tempfile::tempdir().unwrap();
+        let (storage, valkey) = match std::env::var("TEST_STORAGE").as_deref() {
+            Ok("valkey") => {
+                let valkey = Valkey::start("");
+                (valkey.url(), Some(valkey))
+            }
+            Ok("directory") => (directory.path().join("data").display().to_string(), None),
+            Ok(other) => panic!("TEST_STORAGE is valkey or directory, not {other}"),
+            Err(_) => ("memory".into(), None),
+        };
         let mut settings =
-            load_settings(flags, &[("RTS_STORAGE", "memory")], directory.path()).unwrap();
+            load_settings(flags, &[("RTS_STORAGE", &storage)], directory.path()).unwrap();
         adjust(&mut settings);
-        let clock = Arc::new(ManualClock::new(now));
         let runtime = Runtime::new().unwrap();
         let _entered = runtime.enter();
         let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
@@ -63,7 +82,7 @@ impl Service {
         runtime.block_on(store.restored()).unwrap();
         let server = realtime_statistic::server(&settings, store.clone()).unwrap();
         runtime.spawn(server.serve(listener, std::future::pending()));
-        Self { clock, store, client, runtime }
+        Self { clock, store, client, runtime, _storage: Box::new((directory, valkey)) }
     }
 }
 

@@ -1,0 +1,78 @@
+//! The settings that say where transactions are kept.
+
+use super::sources::Merged;
+use super::{parse, table};
+use anyhow::{Context, Result, ensure};
+use std::convert::Infallible;
+use store::{Sentinel, Storage, Valkey};
+use window::Span;
+
+pub(super) fn storage(merged: &Merged, window: Span) -> Result<Storage> {
+    let fsync = merged.required(&table::FSYNC, parse::switch)?;
+    let prefix = merged.required(&table::REDIS_PREFIX, prefix)?;
+    let mut storage =
+        merged.required(&table::STORAGE, |text| place(text, fsync, prefix, window))?;
+    let wait_replicas = merged.optional(&table::REDIS_WAIT_REPLICAS, |text| {
+        text.parse().ok().context("is not a count")
+    })?;
+    let authorities = merged.optional(&table::REDIS_CA_FILE, certificates)?;
+    let primary = merged.optional(&table::REDIS_SENTINEL, parse::word)?;
+    let password = merged
+        .optional(&table::REDIS_SENTINEL_PASSWORD, |text| Ok::<_, Infallible>(text.to_owned()))?;
+    ensure!(
+        password.is_none() || primary.is_some(),
+        "--redis-sentinel-password needs --redis-sentinel"
+    );
+    let Storage::Valkey(valkey) = &mut storage else {
+        let is_unused = wait_replicas.is_none() && authorities.is_none() && primary.is_none();
+        ensure!(is_unused, "the --redis-… settings need a redis:// or rediss:// URL as --storage");
+        return Ok(storage);
+    };
+    ensure!(
+        authorities.is_none() || valkey.nodes.is_encrypted(),
+        "--redis-ca-file needs a rediss:// URL"
+    );
+    valkey.wait_replicas = wait_replicas.unwrap_or(0);
+    valkey.authorities = authorities;
+    valkey.sentinel = primary.map(|primary| Sentinel { primary, password });
+    Ok(storage)
+}
+
+fn place(text: &str, fsync: bool, prefix: String, window: Span) -> Result<Storage> {
+    if text.is_empty() || text.contains("://") {
+        let nodes = text.parse()?;
+        ensure!(!fsync, "takes no --fsync: set appendfsync always in Valkey instead");
+        return Ok(Storage::Valkey(Valkey::new(nodes, prefix, window).into()));
+    }
+    // Taken for a directory, it would give each replica totals of its own without a word.
+    let has_port = text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    let is_address =
+        has_port || ["redis:", "rediss:"].iter().any(|scheme| text.starts_with(scheme));
+    ensure!(
+        !is_address,
+        "looks like a server: write redis://host:port, or end a directory's name with a /"
+    );
+    ensure!(
+        !text.starts_with('~'),
+        "starts with a ~ that no shell has expanded: write the path in full"
+    );
+    if text.eq_ignore_ascii_case("memory") {
+        ensure!(!fsync, "has no disk for --fsync: write a directory, or leave --fsync out");
+        return Ok(Storage::Memory);
+    }
+    Ok(Storage::Directory { path: text.into(), fsync })
+}
+
+fn prefix(text: &str) -> Result<String> {
+    ensure!(!text.contains(['{', '}']), "has a brace: the keys get theirs anyway");
+    parse::word(text)
+}
+
+fn certificates(path: &str) -> Result<Vec<u8>> {
+    let pem = std::fs::read(path).map_err(|error| anyhow::anyhow!("cannot be read: {error}"))?;
+    ensure!(
+        String::from_utf8_lossy(&pem).contains("BEGIN CERTIFICATE"),
+        "holds no certificate in PEM"
+    );
+    Ok(pem)
+}

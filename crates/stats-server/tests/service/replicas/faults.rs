@@ -1,0 +1,127 @@
+//! What a replica does when the log or the way to it fails.
+
+use super::{entries, first_sum, replica};
+use crate::support::{Valkey, eventually};
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+#[test]
+#[ignore = "needs redis-server"]
+fn an_append_whose_reply_is_lost_counts_once() {
+    let (valkey, listener) = (Valkey::start(""), TcpListener::bind("127.0.0.1:0").unwrap());
+    let (url, port) = (format!("redis://{}", listener.local_addr().unwrap()), valkey.port);
+    let has_cut = Arc::new(AtomicBool::new(false));
+    let cut = has_cut.clone();
+    // Passes the first request that names the key on to the server, and hangs up in place of its reply.
+    std::thread::spawn(move || {
+        for mut client in listener.incoming().flatten() {
+            let Ok(mut server) = TcpStream::connect(("127.0.0.1", port)) else { return };
+            let (mut replies, mut back) =
+                (server.try_clone().unwrap(), client.try_clone().unwrap());
+            std::thread::spawn(move || std::io::copy(&mut replies, &mut back));
+            let mut buffer = vec![0; 1 << 16];
+            while let Ok(length @ 1..) = client.read(&mut buffer) {
+                if String::from_utf8_lossy(&buffer[..length]).contains("unlucky")
+                    && !cut.swap(true, SeqCst)
+                {
+                    client.shutdown(Shutdown::Both).unwrap();
+                }
+                let _ = server.write_all(&buffer[..length]);
+            }
+        }
+    });
+    let replica = replica(&url, &[]);
+    replica.client.record(json!({ "amount": 5, "keys": ["unlucky"] })).expect(201);
+    assert_eq!((has_cut.load(SeqCst), entries(&valkey), first_sum(&replica.client)), (true, 1, 5));
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_replica_rebuilds_after_a_fork_a_cut_or_a_flush() {
+    let mut valkey = Valkey::start("save ''");
+    let (writer, sleeper) = (replica(&valkey.url(), &[]), replica(&valkey.url(), &[]));
+    writer.client.record_amounts(&["1"]);
+    valkey.call::<()>("SAVE");
+    writer.client.record_amounts(&["20"]);
+    assert_eq!(first_sum(&sleeper.client), 21);
+
+    // It wakes to a log of the same length, with another tail.
+    sleeper.signal(Signal::STOP);
+    valkey.restart();
+    assert_eq!(first_sum(&writer.client), 1);
+    writer.client.record_amounts(&["300"]);
+    sleeper.signal(Signal::CONT);
+    assert_eq!(first_sum(&sleeper.client), 301);
+
+    for (command, left) in [("XTRIM {rts}:log MAXLEN 1", 300), ("FLUSHALL", 0)] {
+        valkey.call::<()>(command);
+        assert_eq!([first_sum(&writer.client), first_sum(&sleeper.client)], [left, left]);
+    }
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_replica_that_slept_past_the_trimming_rebuilds() {
+    let valkey = Valkey::start("");
+    let [writer, sleeper] = [(); 2].map(|()| replica(&valkey.url(), &["--window", "1s"]));
+    sleeper.signal(Signal::STOP);
+    writer.client.record_amounts(&["1"]);
+    eventually("it is trimmed", || entries(&valkey) == 0);
+    writer.client.record(json!({ "amount": 1, "id": "later" })).expect(201);
+    sleeper.signal(Signal::CONT);
+    first_sum(&sleeper.client);
+    sleeper.client.record(json!({ "amount": 1, "id": "later" })).expect(200);
+    assert!(sleeper.kill().contains("rebuilding"));
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn while_valkey_hangs_requests_get_503_and_then_it_recovers() {
+    let valkey = Valkey::start("");
+    let replica = replica(&valkey.url(), &[]);
+    replica.client.record_amounts(&["4"]);
+    kill_process(Pid::from_child(&valkey.child), Signal::STOP).unwrap();
+    for path in ["/statistics", "/statistics/top", "/ready"] {
+        replica.client.get(path).expect_error(503, "STORAGE_UNAVAILABLE");
+    }
+    replica.client.record(json!({ "amount": 1 })).expect_error(503, "STORAGE_UNAVAILABLE");
+    replica.client.get("/metrics").expect(200);
+    kill_process(Pid::from_child(&valkey.child), Signal::CONT).unwrap();
+    assert_eq!(first_sum(&replica.client), 4);
+    replica.client.get("/ready").expect(200);
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_full_valkey_refuses_writes_and_serves_reads() {
+    let valkey = Valkey::start("");
+    let replica = replica(&valkey.url(), &[]);
+    replica.client.record_amounts(&["4"]);
+    valkey.call::<()>("CONFIG SET maxmemory 1");
+    replica.client.record(json!({ "amount": 1 })).expect_error(503, "STORAGE_UNAVAILABLE");
+    assert_eq!(replica.client.count(""), 1);
+    valkey.call::<()>("CONFIG SET maxmemory 0");
+    replica.client.record_amounts(&["1"]);
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn with_waiting_on_a_write_needs_valkeys_replica() {
+    let primary = Valkey::start("repl-diskless-sync-delay 0");
+    let mut copy = Valkey::start(&format!("replicaof 127.0.0.1 {}", primary.port));
+    let replica = replica(&primary.url(), &["--redis-wait-replicas", "1"]);
+    replica.client.record_amounts(&["4"]);
+    assert_eq!(entries(&copy), 1);
+    copy.kill();
+    let unlucky = json!({ "amount": 1, "id": "unknown outcome" });
+    replica.client.record(&unlucky).expect_error(503, "STORAGE_UNAVAILABLE");
+    eventually("it is not ready", || replica.client.get("/ready").status == 503);
+    replica.client.get("/statistics").expect(200);
+    copy.restart();
+    eventually("the retry is taken", || replica.client.record(&unlucky).status == 200);
+    assert_eq!(first_sum(&replica.client), 5);
+}

@@ -1,0 +1,38 @@
+//! Several replicas on real servers. These tests need redis-server, so `cargo xtask ci storages` runs them.
+
+mod agreement;
+mod connecting;
+mod faults;
+mod storm;
+
+use crate::support::{Client, Process, Valkey, binary, eventually};
+
+/// The real binary on `storage`, once it is ready.
+fn replica(storage: &str, flags: &[&str]) -> Process {
+    Process::ready_in(&std::env::temp_dir(), &[&["--storage", storage], flags].concat())
+}
+
+/// What it says as it refuses to start.
+fn refusal(storage: &str, flags: &[&str]) -> String {
+    let output = binary(&std::env::temp_dir())
+        .args(["--port", "0", "--storage", storage])
+        .args(flags)
+        .output()
+        .unwrap();
+    assert!(!output.status.success());
+    String::from_utf8(output.stderr).unwrap()
+}
+
+/// The first total that it gives, however long it answers 503 before.
+fn first_sum(client: &Client) -> u64 {
+    let mut sum = None;
+    eventually("it answers", || {
+        sum = client.get("/statistics").json()["sum"].as_u64();
+        sum.is_some()
+    });
+    sum.unwrap()
+}
+
+fn entries(valkey: &Valkey) -> u64 {
+    valkey.call("XLEN {rts}:log")
+}

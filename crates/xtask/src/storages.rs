@@ -1,0 +1,45 @@
+//! Runs the service's tests on the storages that `cargo test` leaves out, and those that need several replicas.
+
+use crate::tools;
+use anyhow::Result;
+use std::path::PathBuf;
+use xshell::{Shell, cmd};
+
+/// The tests that hold whatever the storage. The others start processes or name a storage of their own.
+const BEHAVIOUR: [&str; 13] = [
+    "access::",
+    "amounts::",
+    "batches::",
+    "checks::",
+    "documents::",
+    "errors::",
+    "ids::",
+    "keys::",
+    "limits::",
+    "observability::",
+    "stream::",
+    "time::",
+    "views::",
+];
+
+pub fn check(sh: &Shell) -> Result<()> {
+    let test = || cmd!(sh, "cargo test --quiet --locked --workspace --test service --");
+    test().args(BEHAVIOUR).env("TEST_STORAGE", "directory").run()?;
+    for server in [PathBuf::from("redis-server")].into_iter().chain(valkey_server(sh)?) {
+        cmd!(sh, "{server} --version").run()?;
+        test().args(BEHAVIOUR).env("TEST_STORAGE", "valkey").env("TEST_SERVER", &server).run()?;
+        test().args(["--ignored", "replicas::"]).env("TEST_SERVER", &server).run()?;
+    }
+    Ok(())
+}
+
+fn valkey_server(sh: &Shell) -> Result<Option<PathBuf>> {
+    if tools::is_installed(sh, "valkey-server") {
+        Ok(Some("valkey-server".into()))
+    } else if tools::is_installed(sh, "micromamba") {
+        Ok(Some(tools::valkey(sh)?))
+    } else {
+        println!("NOT TESTED on Valkey, only on Redis: install valkey-server or micromamba");
+        Ok(None)
+    }
+}
