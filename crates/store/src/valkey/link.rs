@@ -157,7 +157,8 @@ impl Link {
 /// Whether the cause is in the settings, so that a replica that is starting should say so and end.
 pub(super) fn is_misconfiguration(error: &RedisError) -> bool {
     matches!(error.kind(), ErrorKind::AuthenticationFailed | ErrorKind::InvalidClientConfig)
-        || matches!(error.code(), Some("NOAUTH" | "WRONGPASS" | "NOPERM"))
+        // A refusal while connecting has its code in the text alone.
+        || ["NOAUTH", "WRONGPASS", "NOPERM", "Authentication required", "refused to switch database"].iter().any(|sign| error.to_string().contains(sign))
 }
 
 fn misconfigured(cause: &'static str) -> RedisError {

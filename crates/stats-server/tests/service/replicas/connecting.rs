@@ -30,7 +30,7 @@ fn it_logs_in_over_tls_and_never_shows_the_password() {
     replica.client.record_amounts(&["4"]);
     assert_eq!(first_sum(&replica.client), 4);
     assert!(!replica.kill().contains("s3cr"));
-    for (login, cause) in [(":s3cr@", "WRONGPASS"), ("", "NOAUTH")] {
+    for (login, cause) in [(":s3cr@", "WRONGPASS"), ("", "Authentication required")] {
         let said = refusal(&url(login), &trust);
         assert!(said.contains(cause) && !said.contains("s3cr"), "{said}");
     }

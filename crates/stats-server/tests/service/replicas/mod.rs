@@ -6,6 +6,7 @@ mod faults;
 mod storm;
 
 use crate::support::{Client, Process, Valkey, binary, eventually};
+use std::process::Stdio;
 
 /// The real binary on `storage`, once it is ready.
 fn replica(storage: &str, flags: &[&str]) -> Process {
@@ -14,11 +15,11 @@ fn replica(storage: &str, flags: &[&str]) -> Process {
 
 /// What it says as it refuses to start.
 fn refusal(storage: &str, flags: &[&str]) -> String {
-    let output = binary(&std::env::temp_dir())
-        .args(["--port", "0", "--storage", storage])
-        .args(flags)
-        .output()
-        .unwrap();
+    let mut command = binary(&std::env::temp_dir());
+    command.args(["--port", "0", "--storage", storage]).args(flags).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    eventually("it ends", || child.try_wait().unwrap().is_some());
+    let output = child.wait_with_output().unwrap();
     assert!(!output.status.success());
     String::from_utf8(output.stderr).unwrap()
 }
