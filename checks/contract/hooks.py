@@ -1,4 +1,4 @@
-"""What schemathesis needs to know of this service."""
+"""What schemathesis needs to know of the two services."""
 
 import re
 
@@ -10,6 +10,11 @@ BEYOND_SCHEMA = re.compile(
     "is too large: send an amount"
     "|names a day, time or offset that does not exist"
     "|is not among the transaction's keys"
+    "|is the server's to set"
+    "|is no regular expression in JavaScript"
+    "|is no table in"
+    "|is not allowed: send one of"
+    "|runs with --no-auth"
 )
 
 

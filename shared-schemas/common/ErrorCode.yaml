@@ -1,4 +1,4 @@
-description: For programs to switch on. A code never changes its meaning.
+description: For programs to switch on. A code never changes its meaning. The last six are those of redirect-rules.
 type: string
 enum:
   - INVALID_JSON
@@ -17,4 +17,10 @@ enum:
   - INTERNAL
   - CAPACITY_EXCEEDED
   - STORAGE_UNAVAILABLE
+  - BAD_REQUEST
+  - UNKNOWN_TARGET
+  - TARGET_EXISTS
+  - RULE_EXISTS
+  - PRECONDITION_FAILED
+  - TARGET_UNREACHABLE
 examples: [VALIDATION_ERROR]

@@ -3,7 +3,7 @@
 use crate::access::{Authenticator, Guard};
 use crate::events::Streams;
 use crate::metrics::HttpMetrics;
-use crate::request::{BodyRules, Intake, QueryRules, Schema};
+use crate::request::{BodyRules, Intake, ParameterRules, Schema};
 use crate::{Operation, Policy, Server};
 use axum::Router;
 use prometheus::Registry;
@@ -86,10 +86,17 @@ impl Contract {
             }
             None => None,
         };
-        let (guard, query) = (self.guard(id, operation)?, self.query_rules(json)?);
+        let guard = self.guard(id, operation)?;
+        let if_any = |place| {
+            let declared = self.parameters(json, place)?;
+            (!declared.is_empty()).then(|| self.parameter_rules(declared)).transpose()
+        };
         Ok(Operation {
             guard,
-            query,
+            query: self.parameter_rules(self.parameters(json, ParameterIn::Query)?)?,
+            path: if_any(ParameterIn::Path)?,
+            headers: if_any(ParameterIn::Header)?,
+            cookies: if_any(ParameterIn::Cookie)?,
             body,
             metrics: self.metrics.of_operation(id),
             streams: self.streams.clone(),
@@ -129,27 +136,41 @@ impl Contract {
         })
     }
 
-    /// The parameters become the fields of one object schema, so that they are checked just as a body is.
-    fn query_rules(&self, operation: &Value) -> Result<QueryRules, ContractError> {
-        let (mut properties, mut required, mut integers) = (Map::new(), Vec::new(), Vec::new());
+    /// Each with its schema.
+    fn parameters<'a>(
+        &'a self,
+        operation: &'a Value,
+        place: ParameterIn,
+    ) -> Result<Vec<(Parameter, &'a Value)>, ContractError> {
+        let mut found = Vec::new();
         for json in
             operation["parameters"].as_array().into_iter().flatten().map(|json| self.resolve(json))
         {
             let parameter: Parameter = serde_json::from_value(json.clone())?;
-            if parameter.parameter_in != ParameterIn::Query {
-                continue;
-            }
+            found.extend((parameter.parameter_in == place).then_some((parameter, &json["schema"])));
+        }
+        Ok(found)
+    }
+
+    /// The parameters become the fields of one object schema, so that they are checked just as a body is.
+    fn parameter_rules(
+        &self,
+        declared: Vec<(Parameter, &Value)>,
+    ) -> Result<ParameterRules, ContractError> {
+        let (mut properties, mut required, mut integers) = (Map::new(), Vec::new(), Vec::new());
+        for (parameter, schema) in declared {
             if parameter.required == Required::True {
                 required.push(parameter.name.clone());
             }
-            if self.resolve(&json["schema"])["type"] == "integer" {
+            if self.resolve(schema)["type"] == "integer" {
                 integers.push(parameter.name.clone());
             }
-            properties.insert(parameter.name, json["schema"].clone());
+            properties.insert(parameter.name, schema.clone());
         }
         let schema = json!({ "properties": properties, "required": required, "additionalProperties": false });
-        Ok(QueryRules {
+        Ok(ParameterRules {
             schema: Schema::compile(&schema, &self.json)?,
+            names: properties.keys().cloned().collect(),
             integers,
             may_be_empty: required.is_empty(),
         })

@@ -77,6 +77,15 @@ impl ApiError {
         Self::of_fields(StatusCode::BAD_REQUEST, "VALIDATION_ERROR", details)
     }
 
+    /// 400 `BAD_REQUEST`.
+    pub fn bad_request(message: impl Display) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, "BAD_REQUEST", message)
+    }
+
+    pub(crate) fn into_bad_request(self) -> Self {
+        Self { details: self.details, ..Self::bad_request(self.message) }
+    }
+
     /// 400 `INVALID_JSON`.
     pub(crate) fn invalid_json(message: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "INVALID_JSON", message)

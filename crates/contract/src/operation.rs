@@ -3,9 +3,10 @@
 use crate::access::Guard;
 use crate::events::Streams;
 use crate::metrics::OperationMetrics;
-use crate::request::{BodyRules, QueryRules};
+use crate::request::{BodyRules, ParameterRules};
 use crate::{ApiError, Events};
-use axum::extract::Request;
+use axum::RequestExt;
+use axum::extract::{RawPathParams, Request};
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -16,7 +17,10 @@ use std::time::Instant;
 pub struct Operation {
     /// `None` if the operation is public, or the service open.
     pub(crate) guard: Option<Guard>,
-    pub(crate) query: QueryRules,
+    pub(crate) query: ParameterRules,
+    pub(crate) path: Option<ParameterRules>,
+    pub(crate) headers: Option<ParameterRules>,
+    pub(crate) cookies: Option<ParameterRules>,
     pub(crate) body: Option<BodyRules>,
     pub(crate) metrics: OperationMetrics,
     pub(crate) streams: Arc<Streams>,
@@ -41,12 +45,35 @@ impl Operation {
 
     /// The query parameters, validated.
     pub fn query<T: DeserializeOwned>(&self, uri: &Uri) -> Result<T, ApiError> {
-        self.query.decode(uri.query().unwrap_or_default())
+        self.query.decode_query(uri.query().unwrap_or_default())
     }
 
     /// Refuses any query parameter, for an operation that has none.
     pub fn no_query(&self, uri: &Uri) -> Result<(), ApiError> {
-        uri.query().map_or(Ok(()), |query| self.query.decode(query).map(|IgnoredAny| ()))
+        uri.query().map_or(Ok(()), |query| self.query.decode_query(query).map(|IgnoredAny| ()))
+    }
+
+    /// The path's parameters, validated. A fault in them is a `BAD_REQUEST`.
+    pub async fn path<T: DeserializeOwned>(
+        &self,
+        mut request: Request,
+    ) -> Result<(T, Request), ApiError> {
+        let raw = request.extract_parts::<RawPathParams>().await;
+        let raw = raw.map_err(|_| {
+            ApiError::bad_request("the path is not UTF-8: percent-encode its UTF-8 bytes")
+        })?;
+        let pairs = raw.iter().map(|(name, text)| (name.to_owned(), text.to_owned())).collect();
+        Ok((declared(&self.path)?.decode(pairs).map_err(ApiError::into_bad_request)?, request))
+    }
+
+    /// The header parameters, validated.
+    pub fn headers<T: DeserializeOwned>(&self, headers: &HeaderMap) -> Result<T, ApiError> {
+        declared(&self.headers)?.decode_headers(headers)
+    }
+
+    /// The cookie parameters, validated.
+    pub fn cookies<T: DeserializeOwned>(&self, headers: &HeaderMap) -> Result<T, ApiError> {
+        declared(&self.cookies)?.decode_cookies(headers)
     }
 
     /// A response of server-sent events, to the caller who sent `headers`.
@@ -63,10 +90,12 @@ impl Operation {
         &self,
         request: Request,
     ) -> Result<T, ApiError> {
-        let rules = self
-            .body
-            .as_ref()
-            .ok_or_else(|| ApiError::internal("the contract gives this operation no body"))?;
-        rules.decode(request).await
+        declared(&self.body)?.decode(request).await
     }
+}
+
+fn declared<T>(rules: &Option<T>) -> Result<&T, ApiError> {
+    rules
+        .as_ref()
+        .ok_or_else(|| ApiError::internal("the stub asks for what the contract does not declare"))
 }

@@ -3,7 +3,7 @@
 use crate::ApiError;
 use axum::body::Body;
 use axum::http::header::CONTENT_TYPE;
-use axum::http::{HeaderValue, StatusCode};
+use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::response::Response;
 use serde::Serialize;
 
@@ -24,6 +24,19 @@ pub fn json(status: u16, body: &impl Serialize) -> Result<Response, ApiError> {
 /// A plain text response.
 pub fn text(status: u16, body: String) -> Result<Response, ApiError> {
     with_content(status, "text/plain; charset=utf-8", body.into())
+}
+
+/// Adds this header to a response, if there is a value.
+pub fn header(
+    name: &'static str,
+    value: Option<String>,
+) -> impl FnOnce(Response) -> Result<Response, ApiError> {
+    move |mut response| {
+        let value = value.map(HeaderValue::try_from).transpose().map_err(ApiError::internal)?;
+        let name = HeaderName::try_from(name).map_err(ApiError::internal)?;
+        response.headers_mut().extend(value.map(|value| (name, value)));
+        Ok(response)
+    }
 }
 
 fn with_content(status: u16, media_type: &'static str, body: Body) -> Result<Response, ApiError> {

@@ -203,7 +203,7 @@ pub struct DecimalStatistics {
     pub count: models::Count,
 }
 
-/// For programs to switch on. A code never changes its meaning.
+/// For programs to switch on. A code never changes its meaning. The last six are those of redirect-rules.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ErrorCode {
     #[serde(rename = "INVALID_JSON")]
@@ -238,6 +238,18 @@ pub enum ErrorCode {
     CapacityExceeded,
     #[serde(rename = "STORAGE_UNAVAILABLE")]
     StorageUnavailable,
+    #[serde(rename = "BAD_REQUEST")]
+    BadRequest,
+    #[serde(rename = "UNKNOWN_TARGET")]
+    UnknownTarget,
+    #[serde(rename = "TARGET_EXISTS")]
+    TargetExists,
+    #[serde(rename = "RULE_EXISTS")]
+    RuleExists,
+    #[serde(rename = "PRECONDITION_FAILED")]
+    PreconditionFailed,
+    #[serde(rename = "TARGET_UNREACHABLE")]
+    TargetUnreachable,
 }
 
 impl From<ErrorCode> for &'static str {
@@ -259,6 +271,12 @@ impl From<ErrorCode> for &'static str {
             ErrorCode::Internal => "INTERNAL",
             ErrorCode::CapacityExceeded => "CAPACITY_EXCEEDED",
             ErrorCode::StorageUnavailable => "STORAGE_UNAVAILABLE",
+            ErrorCode::BadRequest => "BAD_REQUEST",
+            ErrorCode::UnknownTarget => "UNKNOWN_TARGET",
+            ErrorCode::TargetExists => "TARGET_EXISTS",
+            ErrorCode::RuleExists => "RULE_EXISTS",
+            ErrorCode::PreconditionFailed => "PRECONDITION_FAILED",
+            ErrorCode::TargetUnreachable => "TARGET_UNREACHABLE",
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Every check, cheapest first.
 
 use crate::{
-    browser, clients, contract, generate, image, install, lint, pipeline, readme, storages,
+    browser, clients, contract, generate, image, install, lint, pipeline, readme, rules, storages,
 };
 use anyhow::{Context, Result, ensure};
 use std::time::Instant;
@@ -20,6 +20,8 @@ pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
         ("clients", clients::check),
         ("contract", contract::run),
         ("browser", browser::check),
+        ("rules", rules::check),
+        ("terraform", rules::terraform::check),
         ("pipeline", pipeline::check),
         ("install", install::check),
         ("readme", readme::check),

@@ -1,4 +1,4 @@
-//! Turns `openapi.yaml` into the committed stubs crate, and the dashboard's TypeScript into its committed script.
+//! Turns each contract into its committed stubs crate, and the dashboard's TypeScript into its committed script.
 
 use crate::{clients, tools};
 use anyhow::{Result, ensure};
@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use xshell::{Cmd, Shell, cmd};
 
-const STUBS: &str = "crates/stats-api";
 const DASHBOARD: &str = "crates/stats-server/dashboard";
 
 /// The committed, self-contained contract.
@@ -16,8 +15,10 @@ pub const BUNDLE: &str = "crates/stats-api/openapi.json";
 type Files = BTreeMap<PathBuf, String>;
 
 pub fn run(sh: &Shell, check: bool) -> Result<()> {
-    let stubs = generate_stubs(sh)?;
-    install(sh, &stubs, STUBS, check)?;
+    let rules = generate_stubs(sh, "crates/rules-server/openapi.yaml", "rules-api")?;
+    install(sh, &rules, "crates/rules-api", check)?;
+    let stubs = generate_stubs(sh, "openapi.yaml", "stats-api")?;
+    install(sh, &stubs, "crates/stats-api", check)?;
     install(
         sh,
         &build_dashboard(sh, &stubs.join("openapi.json"))?,
@@ -45,17 +46,15 @@ fn install(sh: &Shell, fresh: &Path, name: &str, check: bool) -> Result<()> {
     Ok(())
 }
 
-fn generate_stubs(sh: &Shell) -> Result<PathBuf> {
+fn generate_stubs(sh: &Shell, contract: &str, name: &str) -> Result<PathBuf> {
     let redocly = tools::redocly(sh)?;
-    let out = tools::scratch_dir(sh, "generated/stats-api")?;
+    let out = tools::scratch_dir(sh, &format!("generated/{name}"))?;
     let bundle = out.join("openapi.json");
-    cmd!(sh, "{redocly} lint openapi.yaml").run()?;
+    cmd!(sh, "{redocly} lint {contract}").run()?;
     // The generator crashes on external `$ref`s, and the server has to serve one self-contained document anyway.
-    cmd!(sh, "{redocly} bundle openapi.yaml --output {bundle}").run()?;
+    cmd!(sh, "{redocly} bundle {contract} --output {bundle}").run()?;
     sh.copy_file("codegen/ignored-files", out.join(".openapi-generator-ignore"))?;
-    generator(sh, "stats-api", &bundle, &out)?
-        .args(["--template-dir", "codegen/templates"])
-        .run()?;
+    generator(sh, name, &bundle, &out)?.args(["--template-dir", "codegen/templates"]).run()?;
     sh.remove_path(out.join(".openapi-generator"))?;
     sh.remove_path(out.join(".openapi-generator-ignore"))?;
     cmd!(sh, "rustfmt --edition 2024 --config-path rustfmt.toml {out}/src/lib.rs").run()?;

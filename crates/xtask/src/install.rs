@@ -20,7 +20,7 @@ pub fn check(sh: &Shell) -> Result<()> {
     let (checkout, target, outside) =
         (sh.current_dir(), tools::target_dir(sh), sh.create_temp_dir()?);
     let packaged = tools::scratch_dir(sh, "packaged")?;
-    cmd!(sh, "cargo package --locked --workspace --exclude xtask --exclude bench --no-verify --allow-dirty --target-dir {packaged}").run()?;
+    cmd!(sh, "cargo package --locked --package {PACKAGE}* --no-verify --allow-dirty --target-dir {packaged}").run()?;
 
     let _outside = sh.push_dir(outside.path());
     // A repository of its own holds uncommitted changes too, and is never shallow, which Cargo cannot fetch from.

@@ -12,6 +12,7 @@ mod install;
 mod lint;
 mod pipeline;
 mod readme;
+mod rules;
 mod server;
 mod storages;
 mod tools;
@@ -34,6 +35,14 @@ enum Task {
     Clients,
     /// Run schemathesis against the real binary, and compare the contract with its baseline
     Contract,
+    /// Serve redirect-rules and its Swagger UI on moto, with a sample target (needs Python)
+    RulesDev {
+        /// The port to listen on, on loopback
+        #[arg(long, default_value_t = 3_000)]
+        port: u16,
+    },
+    /// Build redirect-rules as target/lambda/redirect-rules.zip (needs Linux and Python)
+    RulesZip,
     /// Run every check
     Ci {
         /// Run only these checks
@@ -61,6 +70,8 @@ fn main() -> Result<()> {
         Task::Generate { check } => generate::run(&sh, check),
         Task::Clients => clients::generate(&sh).map(drop),
         Task::Contract => contract::run(&sh),
+        Task::RulesDev { port } => rules::dev(&sh, port),
+        Task::RulesZip => rules::zip(&sh),
         Task::Ci { only, junit } => ci::run(&sh, &only, junit),
         Task::Bench { only, rounds } => bench::run(&sh, &only, rounds),
     }

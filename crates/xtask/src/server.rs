@@ -85,6 +85,10 @@ impl Server {
         Ok(())
     }
 
+    pub fn wait(&mut self) -> Result<()> {
+        Ok(self.child.wait().map(drop)?)
+    }
+
     /// Sends SIGTERM to the innermost process, which a container runtime has between, and expects a clean exit.
     pub fn terminate(&mut self) -> Result<()> {
         Command::new("kill").args(["-TERM", &innermost(self.child.id()).to_string()]).status()?;

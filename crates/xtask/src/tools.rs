@@ -8,6 +8,8 @@ const OPENAPI_GENERATOR: &str = "openapi-generator-cli==7.26.0";
 const REDOCLY: &str = "@redocly/cli@2.77.0";
 /// Later ones need Node 22.
 const GROOVY_LINT: &str = "npm-groovy-lint@16.2.0";
+const MOTO: &str = "moto[cognitoidp,dynamodb]==5.2.7 flask flask-cors";
+const OPENTOFU: &str = "opentofu=1.11 terraform-provider-aws=6";
 const VALKEY: &str = "valkey-server=9";
 const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11 esbuild@0.28.2 playwright-core@1.64.1";
 
@@ -70,6 +72,20 @@ pub fn is_installed(sh: &Shell, program: &str) -> bool {
 
 pub fn valkey(sh: &Shell) -> Result<PathBuf> {
     Ok(conda_forge(sh, "valkey", VALKEY)?.join("bin/valkey-server"))
+}
+
+/// A prefix with `tofu` and the AWS provider.
+pub fn opentofu(sh: &Shell) -> Result<PathBuf> {
+    conda_forge(sh, "opentofu", OPENTOFU)
+}
+
+/// In an environment of its own, as it pins much.
+pub fn moto(sh: &Shell) -> Result<PathBuf> {
+    let dir = install_once(sh, "moto", MOTO, |dir| {
+        cmd!(sh, "python3 -m venv {dir}").run()?;
+        cmd!(sh, "{dir}/bin/pip install --quiet --no-compile").args(MOTO.split(' ')).run()
+    })?;
+    Ok(dir.join("bin/moto_server"))
 }
 
 fn conda_forge(sh: &Shell, name: &str, pins: &str) -> Result<PathBuf> {

@@ -14,6 +14,8 @@ pub struct Issuer {
     pub audiences: Vec<String>,
     /// Where its keys are. `None` has them looked up in its discovery document.
     pub jwks_url: Option<String>,
+    /// The claims that list scopes or groups.
+    pub role_claims: Vec<&'static str>,
     /// A scope or group grants a role if it is this and the role's name.
     pub role_prefix: String,
     /// Keys this old are fetched again, so that a withdrawn one stops working.
@@ -29,6 +31,7 @@ impl Issuer {
             url,
             audiences,
             jwks_url: None,
+            role_claims: vec!["scope", "scp", "groups", "cognito:groups", "roles"],
             role_prefix: String::new(),
             keys_max_age: Duration::from_secs(600),
             refetch_pause: Duration::from_secs(1),

@@ -9,8 +9,6 @@ use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Where issuers put scopes and groups.
-const ROLE_CLAIMS: [&str; 5] = ["scope", "scp", "groups", "cognito:groups", "roles"];
 const LEEWAY_SECONDS: u64 = 5;
 const MAX_REMEMBERED: usize = 4_096;
 
@@ -78,7 +76,7 @@ impl JwtVerifier {
         if claims["token_use"] == "id" {
             return Err("that is an ID token: send the access token");
         }
-        let granted = ROLE_CLAIMS.iter().flat_map(|name| words(&claims[name]));
+        let granted = self.issuer.role_claims.iter().flat_map(|name| words(&claims[name]));
         let rank =
             granted.filter_map(|word| self.grants.iter().position(|grant| grant == word)).max();
         Ok(Verified { rank, expires: claims["exp"].as_u64().unwrap_or(0), key_id, key })

@@ -44,17 +44,25 @@ fn of_error(error: &ValidationError<'_>, source: &Value) -> Vec<Detail> {
         (Kind::MaxLength { limit }, _) => format!("is too long: send at most {limit} characters"),
         (Kind::MaxItems { limit }, _) => format!("has too many items: send at most {limit}"),
         (Kind::MinItems { limit }, _) => format!("has too few items: send at least {limit}"),
-        (Kind::Not { .. }, Some(hint)) => format!("is incomplete: {hint}"),
+        (Kind::Not { .. }, Some(hint)) if error.instance().is_object() => {
+            format!("is incomplete: {hint}")
+        }
         (_, Some(hint)) => format!("{} is not accepted: {hint}", quote(error.instance())),
         (_, None) => error.masked_with(quote(error.instance())).to_string(),
     };
     vec![Detail::new(path, message)]
 }
 
-/// Whether the branch is for another JSON type than the value's, and so cannot be the one its sender meant.
+/// Whether the branch is for another JSON type than the value's, or for an object with another `type` field, and so
+/// cannot be the one its sender meant.
 fn is_other_type(branch: &[ValidationError<'_>], path: &str) -> bool {
     branch.iter().any(|error| {
-        matches!(error.kind(), Kind::Type { .. }) && error.instance_path().as_str() == path
+        match (error.kind(), error.instance_path().as_str().strip_prefix(path)) {
+            (Kind::Type { .. }, below) => below == Some(""),
+            (Kind::Constant { .. }, below) => below == Some("/type"),
+            (Kind::Required { property }, below) => below == Some("") && property == "type",
+            _ => false,
+        }
     })
 }
 

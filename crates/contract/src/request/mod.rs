@@ -5,10 +5,10 @@ mod explain;
 mod intake;
 mod media;
 mod ndjson;
-mod query;
+mod parameters;
 mod schema;
 
 pub(crate) use body::BodyRules;
 pub(crate) use intake::Intake;
-pub(crate) use query::QueryRules;
+pub(crate) use parameters::ParameterRules;
 pub(crate) use schema::Schema;

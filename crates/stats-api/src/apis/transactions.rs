@@ -40,7 +40,6 @@ pub trait Transactions {
     /// `POST /transactions/check`: Record a transaction if it keeps within limits
     fn check_transaction(
         &self,
-
         body: models::Check,
     ) -> impl Future<Output = Result<CheckTransactionResponse, ApiError>> + Send;
 
@@ -52,14 +51,12 @@ pub trait Transactions {
     /// `POST /transactions/batch`: Record many transactions
     fn record_batch(
         &self,
-
         body: models::Batch,
     ) -> impl Future<Output = Result<RecordBatchResponse, ApiError>> + Send;
 
     /// `POST /transactions`: Record a transaction
     fn record_transaction(
         &self,
-
         body: models::Transaction,
     ) -> impl Future<Output = Result<RecordTransactionResponse, ApiError>> + Send;
 }

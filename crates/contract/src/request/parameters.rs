@@ -1,0 +1,91 @@
+//! Reads the parameters of one place: the query string, the path, the headers or the cookies.
+
+use super::Schema;
+use crate::error::pointer;
+use crate::{ApiError, Detail};
+use axum::http::HeaderMap;
+use axum::http::header::COOKIE;
+use percent_encoding::percent_decode_str;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+pub(crate) struct ParameterRules {
+    /// An object with one field per parameter.
+    pub schema: Schema,
+    pub names: Vec<String>,
+    /// The parameters whose text stands for an integer.
+    pub integers: Vec<String>,
+    pub may_be_empty: bool,
+}
+
+impl ParameterRules {
+    pub fn decode_query<T: DeserializeOwned>(&self, query: &str) -> Result<T, ApiError> {
+        if query.is_empty() && self.may_be_empty {
+            return serde_json::from_str("{}").map_err(ApiError::internal);
+        }
+        let unescaped = |pair: &str| {
+            let (name, text) = pair.split_once('=').unwrap_or((pair, ""));
+            unescape(name)
+                .zip(unescape(text))
+                .ok_or_else(|| refuse(name, "is not UTF-8: percent-encode its UTF-8 bytes"))
+        };
+        self.decode(
+            query
+                .split('&')
+                .filter(|pair| !pair.is_empty())
+                .map(unescaped)
+                .collect::<Result<_, _>>()?,
+        )
+    }
+
+    /// Requests carry many headers that the contract does not mention.
+    pub fn decode_headers<T: DeserializeOwned>(&self, headers: &HeaderMap) -> Result<T, ApiError> {
+        let present = self.names.iter().filter(|name| headers.contains_key(*name));
+        self.decode(present.map(|name| (name.clone(), joined(headers, name, ", "))).collect())
+    }
+
+    /// Of two cookies with one name, browsers send the more specific first.
+    pub fn decode_cookies<T: DeserializeOwned>(&self, headers: &HeaderMap) -> Result<T, ApiError> {
+        let all = joined(headers, COOKIE.as_str(), ";");
+        let named = |name: &String| {
+            let value = all
+                .split(';')
+                .find_map(|cookie| cookie.trim().strip_prefix(name)?.strip_prefix('='))?;
+            Some((name.clone(), value.to_owned()))
+        };
+        self.decode(self.names.iter().filter_map(named).collect())
+    }
+
+    pub fn decode<T: DeserializeOwned>(&self, pairs: Vec<(String, String)>) -> Result<T, ApiError> {
+        let mut parameters = Map::new();
+        for (name, text) in pairs {
+            if parameters.contains_key(&name) {
+                return Err(refuse(&name, "is given twice: send it once"));
+            }
+            let value = match text.parse::<i64>() {
+                Ok(integer) if self.integers.contains(&name) => Value::from(integer),
+                _ => Value::from(text),
+            };
+            parameters.insert(name, value);
+        }
+        self.schema.decode(&serde_json::to_string(&parameters).map_err(ApiError::internal)?)
+    }
+}
+
+fn joined(headers: &HeaderMap, name: &str, separator: &str) -> String {
+    headers
+        .get_all(name)
+        .iter()
+        .map(|value| String::from_utf8_lossy(value.as_bytes()))
+        .collect::<Vec<_>>()
+        .join(separator)
+}
+
+fn refuse(name: &str, message: &str) -> ApiError {
+    ApiError::validation([Detail::new(pointer("", name), message)])
+}
+
+/// Strict, because replacing bad bytes would look up something other than what was asked for.
+fn unescape(text: &str) -> Option<String> {
+    percent_decode_str(&text.replace('+', " ")).decode_utf8().ok().map(Into::into)
+}

@@ -1,0 +1,8 @@
+//! Generated from the redirect-rules contract by `cargo xtask generate`. Do not edit.
+
+pub mod apis;
+pub mod models;
+pub mod server;
+
+/// The self-contained OpenAPI document that this crate was generated from.
+pub const DOCUMENT: &str = include_str!("../openapi.json");

@@ -1,0 +1,142 @@
+//! The calls to one table. Every read is consistent, so that a console sees what it has just written.
+
+use super::{Condition, Fault, Item};
+use aws_sdk_dynamodb::Client;
+use aws_sdk_dynamodb::types::{AttributeValue, Delete, Put, ReturnValue, TransactWriteItem};
+use std::time::Duration;
+
+const TRIES_UNDER_CONTENTION: u32 = 6;
+
+pub struct Table {
+    pub client: Client,
+    pub name: String,
+}
+
+pub enum Change {
+    Put(Item, Condition),
+    /// Of the item with this key.
+    Delete(Item, Condition),
+}
+
+/// The SDK's builders have these methods in common, but no trait for them.
+macro_rules! on_condition {
+    ($builder:expr, $table:expr, $condition:expr) => {
+        $builder
+            .table_name(&$table.name)
+            .set_condition_expression($condition.expression())
+            .set_expression_attribute_names($condition.names())
+            .set_expression_attribute_values($condition.values())
+    };
+}
+
+impl Table {
+    pub async fn describe(&self) -> Result<(), Fault> {
+        Ok(self.client.describe_table().table_name(&self.name).send().await.map(drop)?)
+    }
+
+    pub async fn get(&self, key: Item) -> Result<Option<Item>, Fault> {
+        Ok(self
+            .client
+            .get_item()
+            .table_name(&self.name)
+            .set_key(Some(key))
+            .consistent_read(true)
+            .send()
+            .await?
+            .item)
+    }
+
+    /// Every item, or only its attributes in `projection`.
+    pub async fn scan(&self, projection: Option<&str>) -> Result<Vec<Item>, Fault> {
+        let scan = self
+            .client
+            .scan()
+            .table_name(&self.name)
+            .set_projection_expression(projection.map(str::to_owned));
+        Ok(scan.consistent_read(true).into_paginator().items().send().try_collect().await?)
+    }
+
+    /// Every item with this `pk`, in order.
+    pub async fn query(&self, pk: &str) -> Result<Vec<Item>, Fault> {
+        let query = self.client.query().table_name(&self.name).key_condition_expression("pk = :pk");
+        let query = query.expression_attribute_values(":pk", AttributeValue::S(pk.to_owned()));
+        Ok(query.consistent_read(true).into_paginator().items().send().try_collect().await?)
+    }
+
+    /// Sets one attribute, and gives the whole item.
+    pub async fn set(
+        &self,
+        key: Item,
+        name: &str,
+        value: AttributeValue,
+        condition: Condition,
+    ) -> Result<Item, Fault> {
+        let update = on_condition!(self.client.update_item(), self, condition)
+            .set_key(Some(key))
+            .update_expression("SET #name = :value")
+            .expression_attribute_names("#name", name)
+            .expression_attribute_values(":value", value)
+            .return_values(ReturnValue::AllNew);
+        despite_contention(|| async {
+            Ok(update.clone().send().await?.attributes.unwrap_or_default())
+        })
+        .await
+    }
+
+    /// Makes all the changes or none. No two may be to the same item.
+    pub async fn write(&self, changes: &[Change]) -> Result<(), Fault> {
+        despite_contention(|| self.try_write(changes)).await
+    }
+
+    async fn try_write(&self, changes: &[Change]) -> Result<(), Fault> {
+        match changes {
+            [Change::Put(item, condition)] => {
+                on_condition!(self.client.put_item(), self, condition)
+                    .set_item(Some(item.clone()))
+                    .send()
+                    .await?;
+            }
+            [Change::Delete(key, condition)] => {
+                on_condition!(self.client.delete_item(), self, condition)
+                    .set_key(Some(key.clone()))
+                    .send()
+                    .await?;
+            }
+            _ => {
+                let parts =
+                    changes.iter().map(|change| self.part(change)).collect::<Result<_, _>>()?;
+                self.client.transact_write_items().set_transact_items(Some(parts)).send().await?;
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&self, change: &Change) -> Result<TransactWriteItem, Fault> {
+        let part = TransactWriteItem::builder();
+        let part = match change {
+            Change::Put(item, condition) => on_condition!(Put::builder(), self, condition)
+                .set_item(Some(item.clone()))
+                .build()
+                .map(|put| part.put(put)),
+            Change::Delete(key, condition) => on_condition!(Delete::builder(), self, condition)
+                .set_key(Some(key.clone()))
+                .build()
+                .map(|delete| part.delete(delete)),
+        };
+        Ok(part.map_err(Fault::malformed)?.build())
+    }
+}
+
+async fn despite_contention<T, F: Future<Output = Result<T, Fault>>>(
+    call: impl Fn() -> F,
+) -> Result<T, Fault> {
+    for tries in 1..TRIES_UNDER_CONTENTION {
+        match call().await {
+            Err(fault) if fault.is_contention() => {
+                tokio::time::sleep(Duration::from_millis(fastrand::u64(..20 << tries))).await
+            }
+            outcome => return outcome,
+        }
+    }
+    call().await
+}

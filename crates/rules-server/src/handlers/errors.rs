@@ -1,0 +1,80 @@
+//! Gives the domain's errors their status, code and words.
+
+use crate::dynamo::Fault;
+use crate::registry::RegistryError;
+use crate::rule_table::RuleError;
+use axum::http::StatusCode;
+use contract::{ApiError, Detail};
+use rules_api::models::{ErrorCode, Target};
+
+impl From<RegistryError> for ApiError {
+    fn from(error: RegistryError) -> Self {
+        match error {
+            RegistryError::NotFound => no_target(ErrorCode::NotFound),
+            RegistryError::Taken => taken(
+                ErrorCode::TargetExists,
+                "/tableName",
+                "is registered already, in this region and account",
+            ),
+            RegistryError::Failed(fault) => {
+                Self::internal(format_args!("the registry failed: {fault}"))
+            }
+        }
+    }
+}
+
+pub fn no_target(code: ErrorCode) -> ApiError {
+    ApiError::new(StatusCode::NOT_FOUND, code, "there is no such target: GET /targets lists them")
+}
+
+pub fn of_rule(error: RuleError, target: &Target) -> ApiError {
+    match error {
+        RuleError::NotFound => {
+            ApiError::new(StatusCode::NOT_FOUND, ErrorCode::NotFound, "there is no such rule")
+        }
+        RuleError::Taken => {
+            taken(ErrorCode::RuleExists, "/priority", "is taken by another rule of this kind")
+        }
+        RuleError::Changed => ApiError::new(
+            StatusCode::PRECONDITION_FAILED,
+            ErrorCode::PreconditionFailed,
+            "the rule has changed: read it again",
+        ),
+        RuleError::Failed(fault) => {
+            tracing::warn!(target_id = target.id, cause = ?fault.to_string(), "could not use a target's table");
+            let message = format!(
+                "the table {} in {} {}",
+                target.table_name,
+                target.region,
+                explain(&fault, target)
+            );
+            ApiError::new(StatusCode::BAD_GATEWAY, ErrorCode::TargetUnreachable, message)
+        }
+    }
+}
+
+fn taken(code: ErrorCode, path: &str, message: &str) -> ApiError {
+    ApiError::of_fields(StatusCode::CONFLICT, code, [Detail::new(path, message)])
+}
+
+/// AWS's own message names this service's account and role, so it goes to the log only.
+fn explain(fault: &Fault, target: &Target) -> String {
+    let caller = target.role_arn.as_deref().unwrap_or("this service's role");
+    match fault.code.as_str() {
+        _ if fault.is_missing_table() => {
+            "does not exist: it was deleted, or the target is wrong".into()
+        }
+        "AccessDeniedException" => format!("denies access: grant it to {caller}"),
+        "ValidationException" => {
+            "is no table of rules: its keys must be the strings pk and sk".into()
+        }
+        code if fault.is_contention() || code.contains("Throttl") || code.contains("Exceeded") => {
+            "is too busy: try again shortly".into()
+        }
+        "" if target.role_arn.is_some() => {
+            format!("did not answer, or {caller} could not be assumed: check its trust policy")
+        }
+        "" => "did not answer: try again shortly".into(),
+        code => format!("gave {code}"),
+    }
+}

@@ -1,0 +1,14 @@
+//! The real binary against moto, which `cargo xtask ci rules` starts. Each test has tables of its own.
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::panic,
+    reason = "test helpers fail by panicking"
+)]
+
+mod access;
+mod gateway;
+mod rules;
+mod support;
+mod targets;
+mod validation;

@@ -1,0 +1,9 @@
+//! The service, moto, and a stand-in between them.
+
+mod moto;
+mod service;
+mod stand_in;
+
+pub use moto::{Pool, call, create_table, items};
+pub use service::{Service, binary, race, redirect};
+pub use stand_in::{StandIn, serve};

@@ -1,0 +1,80 @@
+//! moto, which plays AWS on loopback.
+
+use crate::server::free_port;
+use crate::tools;
+use anyhow::{Result, bail};
+use serde_json::json;
+use std::net::TcpStream;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+use xshell::Shell;
+
+pub const REGION: &str = "eu-west-1";
+
+pub struct Moto {
+    pub url: String,
+    child: Child,
+}
+
+impl Moto {
+    pub fn start(sh: &Shell) -> Result<Self> {
+        let (program, port) = (tools::moto(sh)?, free_port()?);
+        let log = std::fs::File::create(tools::target_dir(sh).join("moto.log"))?;
+        let mut command = Command::new(program);
+        command
+            .args(["--host", "127.0.0.1", "--port", &port.to_string()])
+            .env("AWS_EC2_METADATA_DISABLED", "true");
+        let moto = Self {
+            url: format!("http://127.0.0.1:{port}"),
+            child: command.stdout(Stdio::null()).stderr(log).spawn()?,
+        };
+        for _ in 0..600 {
+            if TcpStream::connect(("127.0.0.1", port)).is_ok() {
+                return Ok(moto);
+            }
+            std::thread::sleep(Duration::from_millis(100));
+        }
+        bail!("moto did not start: see target/moto.log")
+    }
+
+    /// With these, the AWS SDK contacts nothing else.
+    pub fn settings(&self) -> [(&str, &str); 5] {
+        [
+            ("AWS_ENDPOINT_URL", &self.url),
+            ("AWS_REGION", REGION),
+            ("AWS_ACCESS_KEY_ID", "test"),
+            ("AWS_SECRET_ACCESS_KEY", "test"),
+            ("AWS_EC2_METADATA_DISABLED", "true"),
+        ]
+    }
+
+    pub fn create_table(&self, name: &str, keys: &[&str]) -> Result<()> {
+        let (schema, types): (Vec<_>, Vec<_>) = keys
+            .iter()
+            .zip(["HASH", "RANGE"])
+            .map(|(key, kind)| {
+                (
+                    json!({ "AttributeName": key, "KeyType": kind }),
+                    json!({ "AttributeName": key, "AttributeType": "S" }),
+                )
+            })
+            .unzip();
+        let table = json!({ "TableName": name, "KeySchema": schema, "AttributeDefinitions": types, "BillingMode": "PAY_PER_REQUEST" });
+        ureq::post(&self.url)
+            .header(
+                "authorization",
+                format!("AWS4-HMAC-SHA256 Credential=test/20260101/{REGION}/dynamodb/aws4_request"),
+            )
+            .header("x-amz-target", "DynamoDB_20120810.CreateTable")
+            .content_type("application/x-amz-json-1.0")
+            .send(table.to_string())?;
+        Ok(())
+    }
+}
+
+impl Drop for Moto {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,6 @@
+description: The origin's host.
+x-hint: send a host name, without a scheme, port or path
+type: string
+pattern: '^[A-Za-z0-9_-]+(\.[A-Za-z0-9_-]+)*$'
+maxLength: 253
+examples: [assets.example.org]

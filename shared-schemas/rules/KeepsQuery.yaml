@@ -1,0 +1,3 @@
+description: Pass the request's query string on.
+type: boolean
+examples: [true]

@@ -1,0 +1,6 @@
+description: For people. It is trimmed, and then has 1 to 128 characters.
+x-hint: send a name of 1 to 128 characters, on one line
+type: string
+pattern: '^\s*[^\s\x00-\x1f\x7f-\x9f]([^\x00-\x1f]{0,126}[^\s\x00-\x1f\x7f-\x9f])?\s*$'
+maxLength: 1000
+examples: [Shop]

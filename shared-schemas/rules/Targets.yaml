@@ -1,0 +1,4 @@
+description: All targets, by name.
+type: array
+items:
+  $ref: Target.yaml
