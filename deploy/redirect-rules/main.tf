@@ -2,7 +2,7 @@ terraform {
   required_version = ">= 1.7"
   required_providers {
     aws = {
-      source  = "hashicorp/aws"
+      source  = "registry.terraform.io/hashicorp/aws"
       version = "~> 6.0"
     }
   }

@@ -62,8 +62,7 @@ impl Operation {
         let raw = raw.map_err(|_| {
             ApiError::bad_request("the path is not UTF-8: percent-encode its UTF-8 bytes")
         })?;
-        let pairs = raw.iter().map(|(name, text)| (name.to_owned(), text.to_owned())).collect();
-        Ok((declared(&self.path)?.decode(pairs).map_err(ApiError::into_bad_request)?, request))
+        Ok((declared(&self.path)?.decode_path(&raw).map_err(ApiError::into_bad_request)?, request))
     }
 
     /// The header parameters, validated.

@@ -3,6 +3,7 @@
 use super::Schema;
 use crate::error::pointer;
 use crate::{ApiError, Detail};
+use axum::extract::RawPathParams;
 use axum::http::HeaderMap;
 use axum::http::header::COOKIE;
 use percent_encoding::percent_decode_str;
@@ -38,6 +39,16 @@ impl ParameterRules {
         )
     }
 
+    /// The generator spells the names in its routes in snake case.
+    pub fn decode_path<T: DeserializeOwned>(&self, path: &RawPathParams) -> Result<T, ApiError> {
+        let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
+        let named = |name: &String| {
+            let (_, text) = path.iter().find(|(routed, _)| letters(routed) == letters(name))?;
+            Some((name.clone(), text.to_owned()))
+        };
+        self.decode(self.names.iter().filter_map(named).collect())
+    }
+
     /// Requests carry many headers that the contract does not mention.
     pub fn decode_headers<T: DeserializeOwned>(&self, headers: &HeaderMap) -> Result<T, ApiError> {
         let present = self.names.iter().filter(|name| headers.contains_key(*name));
@@ -56,7 +67,7 @@ impl ParameterRules {
         self.decode(self.names.iter().filter_map(named).collect())
     }
 
-    pub fn decode<T: DeserializeOwned>(&self, pairs: Vec<(String, String)>) -> Result<T, ApiError> {
+    fn decode<T: DeserializeOwned>(&self, pairs: Vec<(String, String)>) -> Result<T, ApiError> {
         let mut parameters = Map::new();
         for (name, text) in pairs {
             if parameters.contains_key(&name) {

@@ -6,7 +6,7 @@ use xshell::{Shell, cmd};
 
 pub fn check(sh: &Shell) -> Result<()> {
     let (installed, work) = (tools::opentofu(sh)?, tools::scratch_dir(sh, "terraform")?);
-    let (tofu, plugins) = (installed.join("bin/tofu"), installed.join("share/terraform/plugins"));
+    let (tofu, plugins) = (installed.join("bin/tofu"), installed.join("plugins"));
     let _quiet = sh.push_env("CHECKPOINT_DISABLE", "1");
     // A copy, as `init` leaves files behind. A test compares the module with the contract, two levels up.
     let module = sh.create_dir(work.join("deploy/redirect-rules"))?;
