@@ -1,6 +1,7 @@
 """What schemathesis needs to know of the two services."""
 
 import re
+from typing import Any
 
 import schemathesis
 from schemathesis import Case, CheckContext, Response, SerializationContext
@@ -24,9 +25,7 @@ def lines(_: SerializationContext, value: object) -> bytes:
 
 
 @schemathesis.check
-def valid_body_is_refused_only_beyond_schema(
-    _: CheckContext, response: Response, case: Case
-) -> None:
+def valid_body_is_refused_only_beyond_schema(_: CheckContext, response: Response, case: Case[Any]) -> None:
     """Stands in for positive_data_acceptance where that is switched off."""
     is_valid = case.meta is not None and case.meta.generation.mode.is_positive
     if is_valid and response.status_code == 400 and case.media_type == "application/json":

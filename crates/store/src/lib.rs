@@ -4,6 +4,7 @@
 //! a commit that concurrent writes share in a directory. With Valkey it is first given its place in a log that all
 //! replicas follow, and decided when its turn comes.
 
+mod backlog;
 mod clock;
 mod command;
 mod directory;

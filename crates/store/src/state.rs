@@ -1,5 +1,6 @@
 //! All that the store's one lock guards.
 
+use crate::backlog::{Backlog, Names};
 use crate::queue::Queue;
 use crate::{Clock, Unavailable};
 use parking_lot::{Mutex, MutexGuard};
@@ -18,6 +19,7 @@ pub(crate) struct State {
     pub trouble: Option<Unavailable>,
     /// `None` if facts are kept nowhere.
     pub queue: Option<Queue>,
+    backlog: Option<Backlog>,
 }
 
 impl Shared {
@@ -45,6 +47,10 @@ impl Shared {
 }
 
 impl State {
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, trouble: None, queue: None, backlog: None }
+    }
+
     pub fn writable(&self) -> Result<(), Unavailable> {
         self.trouble.map_or(Ok(()), Err)
     }
@@ -55,10 +61,38 @@ impl State {
 
     /// Queues the fact to be kept, and applies it.
     pub fn commit(&mut self, fact: &Fact) -> Result<(), Unavailable> {
-        self.writable()?;
-        self.queue.as_mut().map_or(Ok(()), |queue| queue.push(fact))?;
-        self.apply(fact);
+        self.enqueue(fact).map(|()| self.apply(fact))
+    }
+
+    /// Like [`Self::commit`], but leaves the keys and ids, which are `names`, to [`Self::work_off_slice`].
+    /// There must be no backlog.
+    pub fn commit_in_slices(&mut self, fact: Fact, names: Names) -> Result<(), Unavailable> {
+        self.enqueue(&fact)?;
+        match fact {
+            Fact::Recorded { at, records } => {
+                self.engine.apply_to_totals(&records, at);
+                self.backlog = Some(Backlog::new(at, records, names));
+            }
+            Fact::Cleared { .. } => self.apply(&fact),
+        }
         Ok(())
+    }
+
+    /// Returns whether any of the backlog is left.
+    pub fn work_off_slice(&mut self) -> bool {
+        self.backlog.take_if(|backlog| !backlog.apply_slice(&mut self.engine));
+        self.backlog.is_some()
+    }
+
+    pub fn work_off_if(&mut self, is_needed: impl FnOnce(&Backlog) -> bool) {
+        if self.backlog.as_ref().is_some_and(is_needed) {
+            while self.work_off_slice() {}
+        }
+    }
+
+    fn enqueue(&mut self, fact: &Fact) -> Result<(), Unavailable> {
+        self.writable()?;
+        self.queue.as_mut().map_or(Ok(()), |queue| queue.push(fact))
     }
 
     pub fn apply(&mut self, fact: &Fact) {
@@ -70,7 +104,7 @@ impl State {
 
     /// Empties the engine, and frees what it held where nobody waits.
     pub fn forget(&mut self) {
-        let forgotten = self.engine.take();
+        let forgotten = (self.engine.take(), self.backlog.take());
         tokio::task::spawn_blocking(move || drop(forgotten));
     }
 }

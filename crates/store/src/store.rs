@@ -1,8 +1,10 @@
 //! The commands.
 
-use crate::command::{Command, Outcome};
+use crate::backlog::{Backlog, Names};
+use crate::command::{Command, Decided, Outcome};
 use crate::directory;
 use crate::lifecycle::Keeper;
+use crate::queue::{Queue, Receipt};
 use crate::state::{Shared, State};
 use crate::valkey::{self, Inbox};
 use crate::{Clock, StorageError, StoreError, TopError, Unavailable, Valkey};
@@ -56,6 +58,7 @@ pub struct Store {
     inbox: Option<Arc<Inbox>>,
     scan_line: Semaphore,
     scan_turn: Mutex<()>,
+    batch_turn: Mutex<()>,
 }
 
 impl Store {
@@ -66,10 +69,7 @@ impl Store {
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StorageError> {
         let own_clock = (!matches!(storage, Storage::Valkey(_))).then(|| clock.clone());
-        let shared = Shared::new(
-            State { engine: Engine::new(config), trouble: None, queue: None },
-            own_clock,
-        );
+        let shared = Shared::new(State::new(Engine::new(config)), own_clock);
         let (keeper, inbox) = match storage {
             Storage::Memory => (None, None),
             Storage::Directory { path, fsync } => {
@@ -86,6 +86,7 @@ impl Store {
             inbox,
             scan_line: Semaphore::new(MAX_WAITING_SCANS),
             scan_turn: Mutex::new(()),
+            batch_turn: Mutex::new(()),
         })
     }
 
@@ -135,7 +136,18 @@ impl Store {
     /// Looks at the engine at the present time. Writes wait meanwhile, so be brief.
     pub async fn read<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
         self.catch_up().await?;
-        self.look(look)
+        self.look(|_| true, look)
+    }
+
+    /// Like [`Self::read`], for a `look` at the totals and at no key but this one. It need not wait for a large batch
+    /// of other keys.
+    pub async fn read_series<T>(
+        &self,
+        key: Option<&str>,
+        look: impl FnOnce(&Engine) -> T,
+    ) -> Result<T, Unavailable> {
+        self.catch_up().await?;
+        self.look(|backlog| key.is_some_and(|key| backlog.holds(key)), look)
     }
 
     async fn catch_up(&self) -> Result<(), Unavailable> {
@@ -144,8 +156,13 @@ impl Store {
         inbox.catch_up().await
     }
 
-    fn look<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
-        let state = self.shared.lock();
+    fn look<T>(
+        &self,
+        needs: impl FnOnce(&Backlog) -> bool,
+        look: impl FnOnce(&Engine) -> T,
+    ) -> Result<T, Unavailable> {
+        let mut state = self.shared.lock();
+        state.work_off_if(needs);
         state.readable().map(|()| look(&state.engine))
     }
 
@@ -156,7 +173,7 @@ impl Store {
         self.catch_up().await?;
         let _turn = self.scan_turn.lock().await;
         let mut scan = TopScan::new(query);
-        while self.look(|engine| scan.step(engine))?? {
+        while self.look(|_| true, |engine| scan.step(engine))?? {
             tokio::task::yield_now().await;
         }
         Ok(scan.finish())
@@ -172,21 +189,45 @@ impl Store {
             self.ready()?;
             return Ok(inbox.submit(command)?.await.unwrap_or(Err(Unavailable::Unreachable))??);
         }
-        let (outcome, receipt) = {
-            let mut state = self.shared.lock();
-            state.writable()?;
-            let (outcome, fact) = command.decide(&state.engine);
-            fact.iter().try_for_each(|fact| state.commit(fact))?;
-            // A refusal waits too: the id that it conflicts with may yet be lost.
-            let receipt = state.queue.as_ref().and_then(|queue| queue.latest());
-            // A batch is freed outside the lock.
-            drop(state);
-            (outcome, receipt)
+        let names = match &command {
+            Command::Record(transactions) => Names::of_large_batch(transactions),
+            _ => None,
+        };
+        let (outcome, receipt) = if names.is_some() {
+            // One at a time, or the next would have the rest of this one applied at once.
+            let _turn = self.batch_turn.lock().await;
+            let decided = self.decide_and_commit(command, names)?;
+            while self.shared.lock().work_off_slice() {
+                tokio::task::yield_now().await;
+            }
+            decided
+        } else {
+            self.decide_and_commit(command, None)?
         };
         if let Some(receipt) = receipt {
             (*receipt.wait().await)?;
         }
         Ok(outcome?)
+    }
+
+    fn decide_and_commit(
+        &self,
+        command: Command,
+        names: Option<Names>,
+    ) -> Result<(Decided, Option<Receipt>), Unavailable> {
+        let mut state = self.shared.lock();
+        state.writable()?;
+        state.work_off_if(|backlog| names.is_some() || backlog.is_needed_by(&command));
+        let (outcome, mut fact) = command.decide(&state.engine);
+        match names.and_then(|names| Some((fact.take()?, names))) {
+            Some((fact, names)) => state.commit_in_slices(fact, names)?,
+            None => fact.iter().try_for_each(|fact| state.commit(fact))?,
+        }
+        // A refusal waits too: the id that it conflicts with may yet be lost.
+        let receipt = state.queue.as_ref().and_then(Queue::latest);
+        // A batch is freed outside the lock.
+        drop(state);
+        Ok((outcome, receipt))
     }
 }
 
@@ -197,6 +238,8 @@ async fn sweep_while_alive(shared: Weak<Shared>) {
             shared.lock().engine.sweep();
             tokio::task::yield_now().await;
         }
+        // A batch whose sender has hung up may have left some.
+        shared.lock().work_off_slice();
         drop(shared);
         tokio::time::sleep(SWEEP_PAUSE).await;
     }

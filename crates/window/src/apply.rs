@@ -17,15 +17,22 @@ impl Engine {
                 self.advance(*at);
             }
             Fact::Recorded { at, records } => {
-                self.advance(*at);
-                self.add_to_totals(records, *at);
-                self.add_to_keys(records, *at);
-                self.remember_ids(records, *at);
+                self.apply_to_totals(records, *at);
+                self.apply_to_keys_and_ids(records, *at);
             }
         }
     }
 
-    fn add_to_totals(&mut self, records: &[Record], arrival: Millis) {
+    /// The other half of applying a [`Fact::Recorded`], and by far the slower. It may be done a few records at a
+    /// time, as long as nothing reads their keys or decides on their ids before it is complete.
+    pub fn apply_to_keys_and_ids(&mut self, records: &[Record], arrival: Millis) {
+        self.add_to_keys(records, arrival);
+        self.remember_ids(records, arrival);
+    }
+
+    /// The first half of applying a [`Fact::Recorded`].
+    pub fn apply_to_totals(&mut self, records: &[Record], arrival: Millis) {
+        self.advance(arrival);
         let timeline = &self.timeline;
         let in_currency =
             |record: &Record| (record.transaction.currency, record.entry(arrival, timeline));

@@ -63,10 +63,11 @@ impl Handlers {
     }
 }
 
-/// Reads the engine for a request whose parameters it may refuse.
+/// Reads the totals, or one key, for a request whose parameters the engine may refuse.
 async fn look<T, E: ReadFault>(
     store: &Store,
+    key: Option<&str>,
     look: impl FnOnce(&Engine) -> Result<T, E>,
 ) -> Result<T, ApiError> {
-    store.read(look).await.map_err(errors::unavailable)?.map_err(E::into_api_error)
+    store.read_series(key, look).await.map_err(errors::unavailable)?.map_err(E::into_api_error)
 }

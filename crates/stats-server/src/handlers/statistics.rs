@@ -46,8 +46,10 @@ impl Statistics for Handlers {
     ) -> Result<GetHistoryResponse, ApiError> {
         let (step, query) =
             (query.step.map(|step| step.0), self.query(query.key, query.currency, query.window));
-        let points =
-            look(&self.store, |engine| engine.history(query.scope(), query.window, step)).await?;
+        let points = look(&self.store, query.key.as_deref(), |engine| {
+            engine.history(query.scope(), query.window, step)
+        })
+        .await?;
         Ok(GetHistoryResponse::Ok(models::History {
             points: points.iter().map(figures::of_point).collect(),
         }))
@@ -59,7 +61,7 @@ impl Statistics for Handlers {
     ) -> Result<GetPercentilesResponse, ApiError> {
         let Query { currency, window, .. } = self.query(None, query.currency, query.window);
         let distribution =
-            look(&self.store, |engine| engine.distribution(currency, window)).await?;
+            look(&self.store, None, |engine| engine.distribution(currency, window)).await?;
         Ok(GetPercentilesResponse::Ok(figures::percentiles(&distribution)))
     }
 
@@ -86,7 +88,7 @@ impl Statistics for Handlers {
         query: models::GetCurrenciesQuery,
     ) -> Result<GetCurrenciesResponse, ApiError> {
         let window = self.window_or_default(query.window);
-        let (mut totals, retention) = look(&self.store, |engine| {
+        let (mut totals, retention) = look(&self.store, None, |engine| {
             engine.totals(window).map(|totals| (totals, engine.config().retention))
         })
         .await?;
@@ -105,6 +107,7 @@ impl Statistics for Handlers {
 
 impl Handlers {
     async fn read(&self, query: Query) -> Result<Summary, ApiError> {
-        look(&self.store, |engine| engine.read(query.scope(), query.window)).await
+        look(&self.store, query.key.as_deref(), |engine| engine.read(query.scope(), query.window))
+            .await
     }
 }

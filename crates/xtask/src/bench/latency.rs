@@ -4,6 +4,7 @@ use super::batches::with_keys_and_ids;
 use super::load::{self, CONNECTIONS, Run, alongside, describe, post_batches, wrk, wrk_for};
 use super::report::{Report, Target, median, median_ratio};
 use super::rig::{self, AMOUNT, LONG_RETENTION, Rig, verify};
+use crate::server::Server;
 use anyhow::{Context, Result, ensure};
 use std::time::{Duration, Instant};
 
@@ -12,28 +13,43 @@ const PACED: &str = "delay = function() return 2 end\n";
 
 /// Every request brings a new key, and they expire after two seconds.
 pub fn tail(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let (bare, server) = (rig.bare_hyper()?, rig.on_disk(&["--window", "2s"])?);
+    let flags = ["--window", "2s"];
+    let (bare, memory, disk) = (rig.bare_hyper()?, rig.in_memory(&flags)?, rig.on_disk(&flags)?);
     let body = format!(r#"{{"amount":{AMOUNT},"keys":["card:%012d"]}}"#);
     let lua = PACED.to_owned() + &load::posting_numbered(&body, "math.random(1e11)");
-    let write = |server| wrk_for(rig, server, "/transactions", &lua, "5s");
-    let [floor, ours] = rig.alternate([&mut || write(&bare), &mut || write(&server)])?;
-    let metrics = rig::get(&server, "/metrics")?;
-    let accepted = metrics
+    let write = |server| wrk_for(rig, server, "/transactions", &lua, "4s");
+    let verified = |server| {
+        let (before, run) = (accepted(server)?, write(server)?);
+        ensure!(
+            accepted(server)? - before >= run.count && rig::held(server)? > 0,
+            "writes were lost"
+        );
+        Ok(run)
+    };
+    let [in_memory, floor, on_disk] =
+        rig.alternate([&mut || verified(&memory), &mut || write(&bare), &mut || verified(&disk)])?;
+    for (what, ours) in [
+        ("p99 while keys come and expire, in memory ÷ bare hyper's", in_memory),
+        ("… default storage", on_disk),
+    ] {
+        let detail = format!("{}; against {}", describe(&ours), describe(&floor));
+        report.row(
+            what,
+            median_ratio(&ours, &floor, |run| run.p99_micros),
+            Target::AtMost(2.0),
+            detail,
+        );
+    }
+    Ok(())
+}
+
+/// Most have expired by the end of a run, so only the metrics can count them.
+fn accepted(server: &Server) -> Result<u64> {
+    let metrics = rig::get(server, "/metrics")?;
+    let count = metrics
         .lines()
         .find_map(|line| line.strip_prefix(r#"rts_transactions_total{outcome="accepted"} "#));
-    ensure!(
-        accepted.context("no count")?.parse::<u64>()? >= load::total(&ours)
-            && rig::held(&server)? > 0,
-        "writes were lost"
-    );
-    let detail = format!("{}; against {}", describe(&ours), describe(&floor));
-    report.row(
-        "p99 while keys come and expire ÷ bare hyper's",
-        median_ratio(&ours, &floor, |run| run.p99_micros),
-        Target::AtMost(2.0),
-        detail,
-    );
-    Ok(())
+    Ok(count.context("the metrics have no count")?.parse()?)
 }
 
 /// Writes, while one caller asks for the top of a million keys without a pause, or sends batches.
