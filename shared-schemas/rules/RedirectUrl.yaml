@@ -1,6 +1,6 @@
 description: Where to send the browser. A path must not look like another host to it.
 x-hint: 'send an http:// or https:// URL or a /path, without whitespace or a leading // or /\'
 type: string
-pattern: '^(https?://[^\s\x00-\x1f\x7f/\\?#][^\s\x00-\x1f\x7f]*|/([^\s\x00-\x1f\x7f/\\][^\s\x00-\x1f\x7f]*)?)$'
+pattern: '^(https?://[^\s\x00-\x1f\x7f/\\?#:][^\s\x00-\x1f\x7f]*|/([^\s\x00-\x1f\x7f/\\][^\s\x00-\x1f\x7f]*)?)$'
 maxLength: 8192
 examples: [/sale]

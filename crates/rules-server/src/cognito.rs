@@ -77,8 +77,15 @@ impl Cognito {
     async fn grant(&self, form: Form) -> Result<Option<Tokens>> {
         match self.post("token", form).await? {
             (200, answer) => Ok(Some(serde_json::from_value(answer)?)),
-            // That one is this service's own secret being wrong, which signing in again cannot cure.
-            (400, answer) if answer["error"] != "invalid_client" => Ok(None),
+            (400, answer) if answer["error"] == "invalid_grant" => Ok(None),
+            // Cognito says these of a wrong redirect URI or verifier, but also of an app client that is set up wrong.
+            (400, answer)
+                if answer["error"] == "unauthorized_client"
+                    || answer["error"] == "invalid_request" =>
+            {
+                tracing::warn!("Cognito refused a grant with {}", answer["error"]);
+                Ok(None)
+            }
             (status, answer) => bail!("Cognito answered {status} {}", answer["error"]),
         }
     }

@@ -3,8 +3,9 @@
 use axum::body::Body;
 use axum::response::{IntoResponse, Response};
 use contract::{ApiError, Server};
-use lambda_http::request::RequestContext;
-use lambda_http::{Error, Request, RequestExt, service_fn};
+use lambda_http::request::{LambdaRequest, RequestContext};
+use lambda_http::tower::ServiceExt;
+use lambda_http::{Adapter, Error, LambdaEvent, Request, RequestExt, lambda_runtime, service_fn};
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 
 /// The gateway may have decoded these, and a `#` would cut a rule's key short.
@@ -12,8 +13,23 @@ const DECODED: &AsciiSet =
     &CONTROLS.add(b'#').add(b'?').add(b' ').add(b'"').add(b'<').add(b'>').add(b'`');
 
 pub async fn run(server: &Server) -> Result<(), Error> {
-    lambda_http::run(service_fn(|request| async { Ok::<_, Error>(answer(server, request).await) }))
-        .await
+    let service = Adapter::from(service_fn(|request| async {
+        Ok::<_, Error>(answer(server, request).await)
+    }));
+    lambda_runtime::run(service.map_request(tidy)).await
+}
+
+/// lambda_http drops all cookies if one is not ASCII, and panics on a query that is not escaped.
+fn tidy(mut event: LambdaEvent<LambdaRequest>) -> LambdaEvent<LambdaRequest> {
+    if let LambdaRequest::ApiGatewayV2(request) = &mut event.payload {
+        request.cookies.iter_mut().for_each(|all| {
+            all.retain(|cookie| cookie.bytes().all(|byte| (b' '..=b'~').contains(&byte)))
+        });
+        for text in request.raw_path.iter_mut().chain(&mut request.raw_query_string) {
+            *text = utf8_percent_encode(text, DECODED).to_string();
+        }
+    }
+    event
 }
 
 async fn answer(server: &Server, mut request: Request) -> Response {
@@ -34,6 +50,6 @@ fn target(request: &Request) -> String {
     let below_stage = stage
         .and_then(|stage| path.strip_prefix('/')?.strip_prefix(stage))
         .filter(|rest| rest.starts_with('/'));
-    let path = utf8_percent_encode(below_stage.unwrap_or(path), DECODED);
+    let path = below_stage.unwrap_or(path);
     format!("{path}?{}", request.query_string_parameters().to_query_string())
 }

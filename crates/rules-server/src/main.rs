@@ -4,12 +4,16 @@ mod cognito;
 mod dynamo;
 mod handlers;
 mod lambda;
+mod regex;
 mod registry;
 mod rule;
 mod rule_table;
 mod settings;
 
 use anyhow::{Context, Result, anyhow};
+use axum::http::header::CACHE_CONTROL;
+use axum::middleware::map_response;
+use axum::response::Response;
 use clap::Parser;
 use contract::{Contract, Server};
 use handlers::Handlers;
@@ -58,5 +62,8 @@ async fn server(settings: &Settings) -> Result<Server> {
     let (policy, cognito) = settings.access()?;
     let contract = Contract::parse(rules_api::DOCUMENT, policy, &prometheus::Registry::new())?;
     let api = rules_api::server::router(&contract, Handlers::new(settings, cognito).await?)?;
+    // The console's CDN would otherwise hand one caller's answer to the next.
+    let api = api
+        .layer(map_response(async |response: Response| ([(CACHE_CONTROL, "no-store")], response)));
     Ok(contract.server(api.merge(contract::swagger_ui(rules_api::DOCUMENT))))
 }

@@ -58,7 +58,7 @@ fn invalid_regexes(rule: &Value) -> impl Iterator<Item = Detail> {
     matches
         .filter(|(_, each)| each["matchType"] == "regex" || each["matchOperator"] == "regex")
         .filter_map(|(index, each)| {
-            let error = regress::Regex::new(each["matchValue"].as_str()?).err()?;
+            let error = crate::regex::check(each["matchValue"].as_str()?).err()?;
             Some(Detail::new(
                 format!("/matches/{index}/matchValue"),
                 format!("is no regular expression in JavaScript, which the edge runs: {error}"),
@@ -84,25 +84,6 @@ pub fn satisfies(rule: &Rule, if_match: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
-
-    #[test]
-    fn a_regex_is_judged_as_javascript_would() {
-        let deep = "(".repeat(2_000) + &")".repeat(2_000);
-        let is_valid = |value: &str| {
-            invalid_regexes(
-                &json!({ "matches": [{ "matchOperator": "regex", "matchValue": value }] }),
-            )
-            .count()
-                == 0
-        };
-        for valid in [r"^/(?<id>\d+)(?!x)\k<id>", r"(?<=a)b", "[^]", r"\-a{", "a{99999999}"] {
-            assert!(is_valid(valid), "{valid}");
-        }
-        for invalid in ["(", "(?i)a", "(?P<id>a)", "a++", "[z-a]", "*.html", &deep] {
-            assert!(!is_valid(invalid), "{invalid}");
-        }
-    }
 
     #[test]
     fn the_attributes_of_both_kinds_are_found() {

@@ -1,15 +1,13 @@
 //! The `window` crate alone, under steady traffic of a hundred transactions a millisecond.
 
 use divan::Bencher;
-use window::{Amount, Config, Engine, Exceeded, Fact, Record, Scope, Span, Transaction};
+use window::{Amount, Config, Decision, Engine, Scope, Span, Transaction};
 
 const MINUTE: Span = Span::from_secs(60);
 const PER_MILLISECOND: u64 = 100;
 
 struct Traffic {
     engine: Engine,
-    /// Used again for each transaction, so that making one is not measured.
-    fact: Fact,
     sent: u64,
     rng: fastrand::Rng,
 }
@@ -17,10 +15,8 @@ struct Traffic {
 impl Traffic {
     /// With a full window, so that transactions expire as fast as they come.
     fn steady() -> Self {
-        let record = Record { transaction: Transaction::default(), exceeded: Exceeded::default() };
         let mut traffic = Self {
             engine: Engine::new(Config::new(MINUTE)),
-            fact: Fact::Recorded { at: 0, records: vec![record] },
             sent: 0,
             rng: fastrand::Rng::with_seed(1),
         };
@@ -29,15 +25,17 @@ impl Traffic {
         traffic
     }
 
-    /// An amount from 0.01 to 100.
+    /// Decides on an amount from 0.01 to 100, and applies it.
     fn record(&mut self) {
-        if let Fact::Recorded { at, records } = &mut self.fact {
-            *at = (self.sent / PER_MILLISECOND) as i64;
-            let nanos = self.rng.i64(1..=10_000) * 10_000_000;
-            records[0].transaction.amount = Amount::from_nanos(nanos.into()).unwrap_or_default();
-        }
+        self.engine.advance((self.sent / PER_MILLISECOND) as i64);
         self.sent += 1;
-        self.engine.apply(&self.fact);
+        let amount =
+            Amount::from_nanos((self.rng.i64(1..=10_000) * 10_000_000).into()).unwrap_or_default();
+        if let Ok(Decision { fact: Some(fact), .. }) =
+            self.engine.decide(vec![Transaction::new(amount)])
+        {
+            self.engine.apply(&fact);
+        }
     }
 
     fn count(&self) -> u64 {

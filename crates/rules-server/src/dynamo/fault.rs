@@ -20,13 +20,19 @@ impl Fault {
             || self.reasons.get(position).is_some_and(|reason| reason == "ConditionalCheckFailed")
     }
 
-    /// Whether it only ran into other traffic, in a way that the SDK does not try again for.
+    /// Whether it only ran into other traffic, and so changed nothing.
     pub fn is_contention(&self) -> bool {
         let is_passing = |reason: &String| {
             ["None", "TransactionConflict", "ThrottlingError", "ProvisionedThroughputExceeded"]
                 .contains(&reason.as_str())
         };
-        self.code == "TransactionConflictException"
+        [
+            "TransactionConflictException",
+            "ThrottlingException",
+            "ProvisionedThroughputExceededException",
+            "RequestLimitExceeded",
+        ]
+        .contains(&self.code.as_str())
             || (!self.reasons.is_empty() && self.reasons.iter().all(is_passing))
     }
 

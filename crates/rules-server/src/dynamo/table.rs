@@ -1,8 +1,9 @@
 //! The calls to one table. Every read is consistent, so that a console sees what it has just written.
 
 use super::{Condition, Fault, Item};
-use aws_sdk_dynamodb::Client;
+use aws_sdk_dynamodb::config::retry::RetryConfig;
 use aws_sdk_dynamodb::types::{AttributeValue, Delete, Put, ReturnValue, TransactWriteItem};
+use aws_sdk_dynamodb::{Client, Config};
 use std::time::Duration;
 
 const TRIES_UNDER_CONTENTION: u32 = 6;
@@ -29,9 +30,25 @@ macro_rules! on_condition {
     };
 }
 
+/// Were its reply lost, a second try would fail on what the first had done. Only transactions are safe from that.
+macro_rules! send_once {
+    ($builder:expr) => {
+        $builder
+            .customize()
+            .config_override(Config::builder().retry_config(RetryConfig::disabled()))
+            .send()
+    };
+}
+
 impl Table {
-    pub async fn describe(&self) -> Result<(), Fault> {
-        Ok(self.client.describe_table().table_name(&self.name).send().await.map(drop)?)
+    /// The names of its key attributes.
+    pub async fn describe(&self) -> Result<Vec<String>, Fault> {
+        let table = self.client.describe_table().table_name(&self.name).send().await?.table;
+        Ok(table
+            .iter()
+            .flat_map(|table| table.key_schema())
+            .map(|key| key.attribute_name.clone())
+            .collect())
     }
 
     pub async fn get(&self, key: Item) -> Result<Option<Item>, Fault> {
@@ -78,7 +95,7 @@ impl Table {
             .expression_attribute_values(":value", value)
             .return_values(ReturnValue::AllNew);
         despite_contention(|| async {
-            Ok(update.clone().send().await?.attributes.unwrap_or_default())
+            Ok(send_once!(update.clone()).await?.attributes.unwrap_or_default())
         })
         .await
     }
@@ -91,16 +108,12 @@ impl Table {
     async fn try_write(&self, changes: &[Change]) -> Result<(), Fault> {
         match changes {
             [Change::Put(item, condition)] => {
-                on_condition!(self.client.put_item(), self, condition)
-                    .set_item(Some(item.clone()))
-                    .send()
-                    .await?;
+                let put = on_condition!(self.client.put_item(), self, condition);
+                send_once!(put.set_item(Some(item.clone()))).await?;
             }
             [Change::Delete(key, condition)] => {
-                on_condition!(self.client.delete_item(), self, condition)
-                    .set_key(Some(key.clone()))
-                    .send()
-                    .await?;
+                let delete = on_condition!(self.client.delete_item(), self, condition);
+                send_once!(delete.set_key(Some(key.clone()))).await?;
             }
             _ => {
                 let parts =

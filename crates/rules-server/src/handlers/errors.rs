@@ -68,9 +68,7 @@ fn explain(fault: &Fault, target: &Target) -> String {
         "ValidationException" => {
             "is no table of rules: its keys must be the strings pk and sk".into()
         }
-        code if fault.is_contention() || code.contains("Throttl") || code.contains("Exceeded") => {
-            "is too busy: try again shortly".into()
-        }
+        _ if fault.is_contention() => "is too busy: try again shortly".into(),
         "" if target.role_arn.is_some() => {
             format!("did not answer, or {caller} could not be assumed: check its trust policy")
         }

@@ -69,7 +69,10 @@ impl Handlers {
             Err(fault) => {
                 tracing::warn!(table_name, region, cause = ?fault.to_string(), "could not verify table")
             }
-            Ok(()) => {}
+            Ok(keys) if keys != ["pk", "sk"] => {
+                tracing::warn!(table_name, region, ?keys, "the table's keys are not pk and sk")
+            }
+            Ok(_) => {}
         }
         Ok(())
     }

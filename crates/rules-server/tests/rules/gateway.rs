@@ -119,7 +119,7 @@ fn keys_stages_and_encoded_bodies_reach_the_router() {
     }
     for (path, extra, code) in [
         ("/nowhere", Value::Null, "NOT_FOUND"),
-        ("/targets", json!({ "rawQueryString": "limit=1" }), "VALIDATION_ERROR"),
+        ("/targets", json!({ "rawQueryString": r#"a="<>"# }), "VALIDATION_ERROR"),
         ("/targets", json!({ "headers": {} }), "UNAUTHORIZED"),
         ("/targets/x/hosts/ä b/rules", Value::Null, "BAD_REQUEST"),
     ] {
@@ -138,7 +138,7 @@ fn cookies_travel_in_the_events_own_field() {
         "prod",
         "POST",
         "/prod/auth/refresh",
-        json!({ "cookies": ["theme=dark", cookie] }),
+        json!({ "cookies": ["name=Zoë", cookie] }),
     );
     assert_eq!(renewed["body"]["accessToken"], "a2");
 }

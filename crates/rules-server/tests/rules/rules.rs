@@ -25,6 +25,11 @@ fn a_rule_is_stored_in_the_edges_format_and_nothing_more() {
     assert_eq!((&read.json, read.header("etag")), (&created.json, created.header("etag")));
     service.send("POST", &rules, redirect(100)).expect_error(409, "RULE_EXISTS", "/priority");
 
+    assert_eq!(read.header("cache-control"), "no-store");
+    // A second try might meet the first, and call it "taken".
+    service.aws.before("PutItem", || Some((500, json!({ "__type": "InternalServerError" }))));
+    service.send("POST", &rules, redirect(5)).expect_error(502, "TARGET_UNREACHABLE", "");
+
     let mut disabled = read.json;
     disabled["disabled"] = true.into();
     assert_eq!(

@@ -1,11 +1,12 @@
 -- One round trip of a replica: read on from its cursor, append its commands, and settle what it has decided.
 -- An entry's id is its time and its number. Its mark, the id and a random token, names the whole log up to it.
 local log, facts, meta = KEYS[1], KEYS[2], KEYS[3]
-local format, settings, retention, now, token, commands, epoch, cursor, mark, own_time, own_settled, trim_before =
-  unpack(ARGV, 1, 12)
+local format, settings, retention, now, token, commands, clears = unpack(ARGV, 1, 7)
+local epoch, cursor, mark, own_time, own_settled, trim_before = unpack(ARGV, 8, 13)
 local PAGE_BYTES, PAGE_ENTRIES = 4 * 1024 * 1024, 2000
 
 local function number_of(id) return tonumber(string.match(id, '%d+$')) end
+local function last_of(stream) return redis.call('XREVRANGE', stream, '+', '-', 'COUNT', 1)[1] end
 local function mark_of(entry) return entry[1] .. entry[2][4] end
 
 local state, stored = {}, redis.call('HGETALL', meta)
@@ -28,15 +29,14 @@ end
 -- The log is new, or was changed from outside. A new epoch has every replica rebuild from what is there.
 local has_all_facts = tonumber(state.facts) == redis.call('XLEN', facts)
 if not has_all_facts or tonumber(state.entries) ~= redis.call('XLEN', log) then
-  if not has_all_facts then
-    redis.call('DEL', facts)
-    settled = 0
-  end
-  local last = redis.call('XREVRANGE', log, '+', '-', 'COUNT', 1)[1]
+  local last, last_facts = last_of(log), last_of(facts)
   if last then
-    clock, number = math.max(clock, string.match(last[1], '%d+')), math.max(number, number_of(last[1]))
+    for _, entry in ipairs({last, last_facts}) do
+      clock, number = math.max(clock, string.match(entry[1], '%d+')), math.max(number, number_of(entry[1]))
+    end
+    if not has_all_facts then settled = last_facts and number_of(last_facts[1]) or 0 end
   else
-    redis.call('DEL', log)
+    redis.call('DEL', log, facts)
   end
   state.epoch, state.head, must_save = token, last and mark_of(last) or token, true
 end
@@ -72,6 +72,8 @@ if epoch == '' or is_in_step() then
 
   if status == 'current' and commands ~= '' then
     local id = string.format('%d-%d', clock, number + 1)
+    -- Once a script has written, even to no effect, a full server lets it finish.
+    if clears == '1' then redis.call('XTRIM', log, 'MINID', 0) end
     local added = redis.pcall('XADD', log, id, 'format', format, 'token', token, 'after', mark, 'commands', commands)
     if type(added) == 'table' and added.err then
       if not string.find(added.err, 'OOM') then return added end
@@ -82,10 +84,10 @@ if epoch == '' or is_in_step() then
     end
   end
 
-  -- Trimming comes first: once a script has written, a full server lets it finish.
+  -- Trimming comes first, so that a full server lets the rest be written.
   if trim_before ~= '' and epoch ~= '' then
     redis.call('XTRIM', log, 'MINID', trim_before)
-    for at = 13, #ARGV, 2 do
+    for at = 14, #ARGV, 2 do
       if number_of(ARGV[at]) > settled then redis.call('XADD', facts, ARGV[at], 'facts', ARGV[at + 1]) end
     end
     redis.call('XTRIM', facts, 'MINID', trim_before)

@@ -36,6 +36,15 @@ pub(super) struct Entry {
     pub facts: Option<Vec<u8>>,
 }
 
+/// Trying again with the same token appends once.
+pub(super) struct Append<'a> {
+    pub token: &'a str,
+    /// Empty if there is nothing to append.
+    pub commands: &'a [u8],
+    /// It makes room, so a full server must take it too.
+    pub clears: bool,
+}
+
 /// Settles all up to the cursor, and trims.
 pub(super) struct Settlement<'a> {
     pub facts: &'a [(EntryId, Vec<u8>)],
@@ -85,20 +94,27 @@ impl Terms {
         }
     }
 
-    /// `now` takes the place of the server's clock. Trying again with the same `token` appends once.
+    /// `now` takes the place of the server's clock.
     pub fn request(
         &self,
         cursor: &Cursor,
         now: Option<Millis>,
-        token: &str,
-        commands: &[u8],
+        Append { token, commands, clears }: Append<'_>,
         settlement: Option<Settlement<'_>>,
     ) -> Cmd {
         let or_empty =
             |number: Option<Millis>| number.map(|number| number.to_string()).unwrap_or_default();
         let mut request = redis::cmd("EVAL");
         request.arg(SCRIPT).arg(self.keys.len()).arg(&self.keys);
-        request.arg((VERSION, &self.settings, self.retention, or_empty(now), token, commands));
+        request.arg((
+            VERSION,
+            &self.settings,
+            self.retention,
+            or_empty(now),
+            token,
+            commands,
+            clears,
+        ));
         request.arg((
             &cursor.epoch,
             cursor.id.to_string(),

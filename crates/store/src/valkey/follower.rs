@@ -1,7 +1,7 @@
 //! The task that makes the round trips: it appends what waits, applies what is new, and recovers.
 
 use super::Valkey;
-use super::exchange::{Progress, Reply, Terms};
+use super::exchange::{Append, Progress, Reply, Terms};
 use super::inbox::{Inbox, Write};
 use super::link::{Link, is_misconfiguration};
 use super::replay::Replay;
@@ -139,6 +139,9 @@ impl Follower {
                 Some(why) => self.inbox.fail_all(why),
                 None => drop(self.signals.restored.set(Ok(()))),
             }
+            if !self.is_replicated {
+                self.inbox.fail_writes(Unavailable::NotWritable);
+            }
             if trouble.is_some() || settles {
                 next_tick = Instant::now() + if trouble.is_some() { Duration::ZERO } else { TICK };
             }
@@ -220,14 +223,13 @@ impl Follower {
         let settlement = errand.settles.then(|| self.replay.settlement());
         // Once its entry has come back, the cursor is past it and the script could not tell that it is there.
         let commands = if errand.commands.is_empty() { &[][..] } else { &errand.bytes };
-        let mut pipeline = redis::pipe();
-        pipeline.add_command(self.terms.request(
-            &self.replay.cursor,
-            now,
-            &errand.token,
+        let append = Append {
+            token: &errand.token,
             commands,
-            settlement,
-        ));
+            clears: errand.commands.contains(&Command::Clear),
+        };
+        let mut pipeline = redis::pipe();
+        pipeline.add_command(self.terms.request(&self.replay.cursor, now, append, settlement));
         let (wanted, writes) = (self.valkey.wait_replicas, !errand.bytes.is_empty());
         let reply: Value = if wanted > 0 && (writes || (errand.settles && !self.is_replicated)) {
             pipeline.cmd("WAIT").arg(wanted).arg(if writes {

@@ -92,13 +92,17 @@ impl Inbox {
         (writes, waiting.readers.take())
     }
 
-    pub(super) fn fail_all(&self, why: Unavailable) {
+    pub(super) fn fail_writes(&self, why: Unavailable) {
         let mut waiting = self.waiting.lock();
         waiting.bytes = 0;
         for write in waiting.writes.drain(..) {
             let _ = write.answer.send(Err(why));
         }
-        let _ = waiting.readers.take().map(|readers| readers.set(Err(why)));
+    }
+
+    pub(super) fn fail_all(&self, why: Unavailable) {
+        self.fail_writes(why);
+        let _ = self.waiting.lock().readers.take().map(|readers| readers.set(Err(why)));
     }
 
     pub(super) fn close(&self) {

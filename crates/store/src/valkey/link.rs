@@ -4,20 +4,25 @@ use super::{Sentinel, Valkey};
 use redis::aio::MultiplexedConnection;
 use redis::cluster::ClusterClient;
 use redis::cluster_async::ClusterConnection;
-use redis::sentinel::{SentinelClientBuilder, SentinelServerType};
+use redis::sentinel::{SentinelClient, SentinelClientBuilder, SentinelServerType};
 use redis::{
     AsyncConnectionConfig, Client, ConnectionAddr, ConnectionInfo, ErrorKind, FromRedisValue,
     InfoDict, Pipeline, RedisError, RedisResult, TlsCertificates, TlsMode,
 };
 use std::time::Duration;
+use tokio::task::JoinSet;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(1);
+
+const SENTINEL_PAUSE: Duration = Duration::from_millis(250);
 
 pub(super) struct Link {
     valkey: Valkey,
     connection: Option<Connection>,
     /// The last request failed, or was given up on.
     is_suspect: bool,
+    /// With sentinels, a task that ends when they name another primary. The old one may take writes long after.
+    watch: JoinSet<()>,
     attempts: usize,
     has_advised: bool,
 }
@@ -29,12 +34,20 @@ enum Connection {
 
 impl Link {
     pub fn new(valkey: Valkey) -> Self {
-        Self { valkey, connection: None, is_suspect: false, attempts: 0, has_advised: false }
+        Self {
+            valkey,
+            connection: None,
+            is_suspect: false,
+            watch: JoinSet::new(),
+            attempts: 0,
+            has_advised: false,
+        }
     }
 
     /// It has no time limit of its own, and may be dropped at any point.
     pub async fn send<T: FromRedisValue>(&mut self, pipeline: &Pipeline) -> RedisResult<T> {
-        let was_suspect = std::mem::replace(&mut self.is_suspect, true);
+        let was_suspect =
+            std::mem::replace(&mut self.is_suspect, true) | self.watch.try_join_next().is_some();
         let connection = match &mut self.connection {
             Some(connection) if !was_suspect => connection,
             _ => self.reconnect().await?,
@@ -61,7 +74,16 @@ impl Link {
 
     async fn connect(&mut self) -> RedisResult<Connection> {
         let client = match &self.valkey.sentinel {
-            Some(sentinel) => self.ask_sentinels(sentinel).await?,
+            Some(sentinel) => {
+                let mut sentinels = self.sentinels(sentinel)?;
+                let primary = sentinels.async_get_client().await?;
+                self.watch = JoinSet::new();
+                self.watch.spawn(until_replaced(
+                    sentinels,
+                    primary.get_connection_info().addr().to_string(),
+                ));
+                primary
+            }
             None => {
                 let addresses = &self.valkey.nodes.addresses;
                 let node = self.node(&addresses[self.attempts % addresses.len()]);
@@ -114,7 +136,7 @@ impl Link {
             .await
     }
 
-    async fn ask_sentinels(&self, sentinel: &Sentinel) -> RedisResult<Client> {
+    fn sentinels(&self, sentinel: &Sentinel) -> RedisResult<SentinelClient> {
         let (nodes, login) = (&self.valkey.nodes, self.valkey.nodes.first.redis_settings());
         let mut builder = SentinelClientBuilder::new(
             nodes.addresses.clone(),
@@ -139,7 +161,7 @@ impl Link {
                 .set_client_to_redis_certificates(certificates.clone())
                 .set_client_to_sentinel_certificates(certificates);
         }
-        builder.build()?.async_get_client().await
+        builder.build()
     }
 
     fn node(&self, address: &ConnectionAddr) -> ConnectionInfo {
@@ -151,6 +173,13 @@ impl Link {
             .authorities
             .clone()
             .map(|pem| TlsCertificates { client_tls: None, root_cert: Some(pem) })
+    }
+}
+
+async fn until_replaced(mut sentinels: SentinelClient, address: String) {
+    let is_other = |primary: Client| primary.get_connection_info().addr().to_string() != address;
+    while !sentinels.async_get_client().await.is_ok_and(is_other) {
+        tokio::time::sleep(SENTINEL_PAUSE).await;
     }
 }
 

@@ -12,6 +12,9 @@ use window::{Config, Engine, Fact, Millis};
 /// Ids are noted by the second.
 const ID_GRAIN: Millis = 1_000;
 
+/// What was cleared is trimmed this much later, when the other replicas have read past it.
+const CLEARING_GRACE: Millis = 2_000;
+
 pub(super) struct Replay {
     shared: Arc<Shared>,
     config: Config,
@@ -20,6 +23,7 @@ pub(super) struct Replay {
     unsettled: Vec<(EntryId, Vec<u8>)>,
     /// The starts of the seconds in which ids were recorded.
     times_with_ids: BTreeSet<Millis>,
+    cleared_at: Millis,
 }
 
 impl Replay {
@@ -38,6 +42,7 @@ impl Replay {
             cursor: Cursor::default(),
             unsettled: Vec::new(),
             times_with_ids: BTreeSet::new(),
+            cleared_at: 0,
         }
     }
 
@@ -60,7 +65,7 @@ impl Replay {
         let mut state = self.shared.lock();
         facts.iter().for_each(|fact| state.apply(fact));
         drop(state);
-        self.note_ids(entry.id, &facts);
+        self.note_for_trimming(entry.id, &facts);
         Ok(())
     }
 
@@ -86,12 +91,15 @@ impl Replay {
             let _ = facts.iter().try_for_each(|fact| format::append(fact, &mut bytes));
             self.unsettled.push((id, bytes));
         }
-        self.note_ids(id, &facts);
+        self.note_for_trimming(id, &facts);
         outcomes
     }
 
-    fn note_ids(&mut self, id: EntryId, facts: &[Fact]) {
+    fn note_for_trimming(&mut self, id: EntryId, facts: &[Fact]) {
         let has_id = |fact: &Fact| matches!(fact, Fact::Recorded { records, .. } if records.iter().any(|record| record.transaction.id.is_some()));
+        if facts.iter().any(|fact| matches!(fact, Fact::Cleared { .. })) {
+            self.cleared_at = id.at;
+        }
         if facts.iter().any(has_id) {
             self.times_with_ids.insert(id.at - id.at % ID_GRAIN);
         }
@@ -110,9 +118,8 @@ impl Replay {
     /// Nothing is trimmed that an entry after the cursor could depend on.
     pub fn settlement(&self) -> Settlement<'_> {
         let expired = self.cursor.time - self.config.reach().millis();
-        Settlement {
-            facts: &self.unsettled,
-            trim_before: self.times_with_ids.first().map_or(expired, |oldest| expired.min(*oldest)),
-        }
+        let needed = self.times_with_ids.first().map_or(expired, |oldest| expired.min(*oldest));
+        let cleared = Some(self.cleared_at).filter(|at| at + CLEARING_GRACE <= self.cursor.time);
+        Settlement { facts: &self.unsettled, trim_before: needed.max(cleared.unwrap_or(0)) }
     }
 }

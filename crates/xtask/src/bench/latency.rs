@@ -3,9 +3,8 @@
 use super::batches::with_keys_and_ids;
 use super::load::{self, CONNECTIONS, Run, alongside, describe, post_batches, wrk, wrk_for};
 use super::report::{Report, Target, median, median_ratio};
-use super::rig::{self, AMOUNT, LONG_RETENTION, Rig, verify};
-use crate::server::Server;
-use anyhow::{Context, Result, ensure};
+use super::rig::{self, AMOUNT, LONG_RETENTION, Rig, accepted, verify};
+use anyhow::{Result, ensure};
 use std::time::{Duration, Instant};
 
 /// Each connection rests between its requests, so that every server gets about the same load.
@@ -20,10 +19,10 @@ pub fn tail(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let write = |server| wrk_for(rig, server, "/transactions", &lua, "4s");
     let verified = |server| {
         let (before, run) = (accepted(server)?, write(server)?);
-        ensure!(
-            accepted(server)? - before >= run.count && rig::held(server)? > 0,
-            "writes were lost"
-        );
+        let counted = accepted(server)? - before;
+        let is_right = (run.count..=run.count + CONNECTIONS).contains(&counted)
+            && (1..counted).contains(&rig::held(server)?);
+        ensure!(is_right, "{} were answered, and {counted} counted", run.count);
         Ok(run)
     };
     let [in_memory, floor, on_disk] =
@@ -41,15 +40,6 @@ pub fn tail(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         );
     }
     Ok(())
-}
-
-/// Most have expired by the end of a run, so only the metrics can count them.
-fn accepted(server: &Server) -> Result<u64> {
-    let metrics = rig::get(server, "/metrics")?;
-    let count = metrics
-        .lines()
-        .find_map(|line| line.strip_prefix(r#"rts_transactions_total{outcome="accepted"} "#));
-    Ok(count.context("the metrics have no count")?.parse()?)
 }
 
 /// Writes, while one caller asks for the top of a million keys without a pause, or sends batches.

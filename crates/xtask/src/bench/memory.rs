@@ -3,23 +3,23 @@
 use super::batches::out_of_order;
 use super::load::{self, post_batches};
 use super::report::{Report, Target};
-use super::rig::{AMOUNT, LONG_RETENTION, Rig, verify};
+use super::rig::{self, AMOUNT, LONG_RETENTION, Rig, verify};
 use anyhow::{Result, ensure};
 
 const MIB: f64 = (1 << 20) as f64;
 
-/// The same million is sent a hundred times, into a full minute.
+/// The same million is sent a hundred times, into a full minute. Peaks are compared, as buffers come and go.
 pub fn flat(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let server = rig.in_memory(&LONG_RETENTION)?;
     let million: Vec<String> = out_of_order(1_000_000, 60_000).collect();
     post_batches(&server, &million)?;
-    let first = server.memory("VmRSS")? / MIB;
+    let first = server.memory("VmHWM")? / MIB;
     post_batches(&server, million.iter().cycle().take(99 * million.len()))?;
     verify(&server, 100_000_000, 0)?;
-    let last = server.memory("VmRSS")? / MIB;
+    let last = server.memory("VmHWM")? / MIB;
     let detail = format!("{last:.0} MiB; against {first:.0} MiB");
     report.row(
-        "Resident at 100 million transactions ÷ at 1 million",
+        "Peak resident at 100 million transactions ÷ at 1 million",
         last / first,
         Target::AtMost(1.1),
         detail,
@@ -55,6 +55,10 @@ pub fn flood(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     };
     let accepted = post_batches(&server, load::batches(0..SENT, item))?.count;
     ensure!(accepted < SENT, "the flood never reached the limit");
+    ensure!(
+        accepted == rig::accepted(&server)? && (1..=accepted).contains(&rig::held(&server)?),
+        "it lost count"
+    );
     let detail = format!("limit {limit}, default storage, {accepted} of {SENT} accepted");
     report.row(
         "Peak resident ÷ memory limit, in a flood",

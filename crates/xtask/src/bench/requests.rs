@@ -36,9 +36,10 @@ pub fn reads(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     post_batches(&busy, &million)?;
     post_batches(&few, out_of_order(1_000, 170_000))?;
     let mixed = |server| wrk(rig, server, "/statistics", MIXED);
-    let [with_few, with_many, floor, with_writes, scripted] = rig.alternate([
+    let [with_few, with_many, floor, mixed_floor, with_writes, scripted] = rig.alternate([
         &mut || read(rig, &few),
         &mut || read(rig, &many),
+        &mut || read(rig, &bare),
         &mut || mixed(&bare),
         &mut || mixed(&busy),
         &mut || redis.scripted_reads(1_000),
@@ -48,7 +49,7 @@ pub fn reads(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let in_flight = CONNECTIONS * with_writes.len() as u64;
     verify(&busy, 1_000_000 + load::total(&with_writes) / 10 - in_flight, 2 * in_flight)?;
     report.compare("`GET /statistics` ÷ bare hyper", &with_many, &floor, AtLeast(0.85));
-    report.compare("… while every tenth request writes", &with_writes, &floor, AtLeast(0.85));
+    report.compare("… while every tenth request writes", &with_writes, &mixed_floor, AtLeast(0.85));
     report.compare(
         "… with 10 million transactions ÷ with 1,000",
         &with_many,

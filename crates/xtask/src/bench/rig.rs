@@ -3,7 +3,7 @@
 use super::load::Run;
 use crate::server::Server;
 use crate::tools;
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::ffi::OsStr;
 use std::path::PathBuf;
@@ -123,4 +123,13 @@ pub fn verified(
     verify(server, run.count, unanswered)?;
     ureq::delete(format!("{}/transactions", server.url)).call()?;
     Ok(run)
+}
+
+/// Counts also those that have expired since.
+pub fn accepted(server: &Server) -> Result<u64> {
+    let metrics = get(server, "/metrics")?;
+    let count = metrics
+        .lines()
+        .find_map(|line| line.strip_prefix(r#"rts_transactions_total{outcome="accepted"} "#));
+    Ok(count.context("the metrics have no count")?.parse()?)
 }

@@ -1,22 +1,31 @@
 //! The service on Redis, which shares the service's one core, so that the figures are the cost of both together.
 
-use super::batches::unkeyed;
-use super::load::{CONNECTIONS, Run};
+use super::batches::{out_of_order, unkeyed};
+use super::load::{CONNECTIONS, Run, post_batches};
 use super::redis::Redis;
 use super::report::{Report, Target, Target::AtLeast, median};
 use super::requests::{read, write};
 use super::rig::{Rig, SERVER_CORE, verified};
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 pub fn against_memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let (log, peer) = (Redis::start(rig, SERVER_CORE)?, Redis::start(rig, SERVER_CORE)?);
     let (memory, shared) = (rig.in_memory(&[])?, rig.service(&log.server.url, &[])?);
     let follower = rig.service(&log.server.url, &["--redis-prefix", "followed"])?;
     let leader = rig.service(&log.server.url, &["--redis-prefix", "followed"])?;
+    let read_filled = |server| {
+        let mut reads = None;
+        verified(server, 0, || {
+            let filled = post_batches(server, out_of_order(100_000, 50_000))?;
+            reads = Some(read(rig, server)?);
+            Ok(filled)
+        })?;
+        reads.context("nothing was read")
+    };
     let (mut log_micros, mut follower_micros) = (Vec::new(), Vec::new());
     let [own_reads, reads, own_writes, writes, adds, batches, _] = rig.alternate([
-        &mut || read(rig, &memory),
-        &mut || read(rig, &shared),
+        &mut || read_filled(&memory),
+        &mut || read_filled(&shared),
         &mut || verified(&memory, CONNECTIONS, || write(rig, &memory)),
         &mut || verified(&shared, CONNECTIONS, || write(rig, &shared)),
         &mut || peer.pipelined_adds(1_000_000),

@@ -71,6 +71,8 @@ fn a_new_replica_does_not_decide_again_what_has_lost_its_cause() {
         assert_eq!(first.get(target).text, second.get(target).text);
     }
     assert_eq!(second.post("/transactions/check", check("counted", true)).json()["allowed"], false);
+    valkey.call::<()>("DEL {rts}:meta");
+    assert_eq!([first_sum(&first), first_sum(&second)], [10, 10]);
     clock.advance(63_000);
     eventually("all is trimmed", || entries(&valkey) + valkey.call::<u64>("XLEN {rts}:facts") == 0);
     start().record_amounts(&["3"]);

@@ -38,7 +38,19 @@ fn it_logs_in_over_tls_and_never_shows_the_password() {
 
 #[test]
 #[ignore = "needs redis-server"]
-fn it_follows_a_failover_that_sentinel_makes() {
+fn it_follows_the_sentinels_from_a_dead_primary() {
+    follows_the_sentinels(|primary, _| primary.kill());
+}
+
+#[test]
+#[ignore = "needs redis-server"]
+fn it_follows_the_sentinels_from_a_primary_that_still_takes_writes() {
+    follows_the_sentinels(|_, sentinel| {
+        eventually("it starts", || sentinel.try_call::<()>("SENTINEL FAILOVER main").is_ok())
+    });
+}
+
+fn follows_the_sentinels(fail_over: fn(&mut Valkey, &Valkey)) {
     let mut primary = Valkey::start("repl-diskless-sync-delay 0");
     let copy = Valkey::start(&format!("replicaof 127.0.0.1 {}", primary.port));
     primary.until("INFO replication", "state=online");
@@ -53,7 +65,11 @@ fn it_follows_a_failover_that_sentinel_makes() {
     sentinel.until("INFO sentinel", "slaves=1");
     eventually("it is copied", || super::entries(&copy) == 1);
 
-    primary.kill();
+    fail_over(&mut primary, &sentinel);
+    copy.until("INFO replication", "role:master");
+    eventually("it has moved", || copy.call::<String>("CLIENT LIST").contains("cmd=eval"));
+    let old_role = primary.try_call::<String>("INFO replication").unwrap_or_default();
+    assert!(!old_role.contains("role:slave"), "it stayed until the old primary was demoted");
     assert_eq!(first_sum(&replica.client), 4);
     replica.client.record_amounts(&["1"]);
     assert_eq!(super::entries(&copy), 2);

@@ -97,13 +97,17 @@ fn while_valkey_hangs_requests_get_503_and_then_it_recovers() {
 
 #[test]
 #[ignore = "needs redis-server"]
-fn a_full_valkey_refuses_writes_and_serves_reads() {
+fn a_full_valkey_refuses_writes_and_can_be_read_and_cleared() {
     let valkey = Valkey::start("");
     let replica = replica(&valkey.url(), &[]);
     replica.client.record_amounts(&["4"]);
+    let written = valkey.call::<u64>("HGET {rts}:meta clock");
+    eventually("time has moved on", || valkey.call::<u64>("HGET {rts}:meta clock") > written);
     valkey.call::<()>("CONFIG SET maxmemory 1");
     replica.client.record(json!({ "amount": 1 })).expect_error(503, "STORAGE_UNAVAILABLE");
     assert_eq!(replica.client.count(""), 1);
+    replica.client.send("DELETE", "/transactions", &[], b"").expect(204);
+    eventually("what was cleared is trimmed", || entries(&valkey) == 1);
     valkey.call::<()>("CONFIG SET maxmemory 0");
     replica.client.record_amounts(&["1"]);
 }
