@@ -7,7 +7,7 @@ additionalProperties:
   wireCrate: stats-wire
   wireModule: stats_wire
   hideGenerationTimestamp: true
-# These schemas need their exact JSON text, so their types are written by hand in the wire crate.
+# These schemas need their exact JSON text or a compact form, so their types are written by hand in the wire crate.
 schemaMappings:
   Amount: Amount
   Count: Count
@@ -15,6 +15,8 @@ schemaMappings:
   Duration: Duration
   Figure: Figure
   FigureText: FigureText
+  Id: Id
   Instant: Instant
+  Keys: Keys
   LimitWindow: LimitWindow
   Timestamp: Timestamp

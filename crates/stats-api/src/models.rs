@@ -158,7 +158,7 @@ pub struct CheckedTransaction {
     pub keys: Option<models::Keys>,
     /// Makes a retry count once. Without ids, equal transactions all count.
     #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
+    pub id: Option<models::Id>,
 }
 
 /// Where there is something to see.
@@ -342,9 +342,6 @@ pub struct History {
     pub points: Vec<models::Point>,
 }
 
-/// The sender's name for a transaction, remembered for the server's `--id-retention` from its arrival. A retry must have the same content, compared by value, with the keys in any order.
-pub type Id = String;
-
 /// Anything to count by, such as a card or a merchant. It is opaque and case-sensitive, in any script.
 pub type Key = String;
 
@@ -369,9 +366,6 @@ pub struct KeyStatistics {
     #[serde(rename = "count")]
     pub count: models::Count,
 }
-
-/// The transaction counts once in the total, and once under each distinct key.
-pub type Keys = Vec<String>;
 
 /// A ceiling on one key, or on the total, **within the transaction's currency**. It is exceeded if the window with this transaction in it would be above `maxSum` or `maxCount`; reaching one exactly is allowed.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
@@ -514,5 +508,5 @@ pub struct Transaction {
     pub keys: Option<models::Keys>,
     /// Makes a retry count once. Without ids, equal transactions all count.
     #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
-    pub id: Option<String>,
+    pub id: Option<models::Id>,
 }

@@ -63,7 +63,9 @@ fn sale(time: Millis, rng: &mut Rng) -> Transaction {
     Transaction {
         timestamp: Some(Timestamp::Date(time)),
         currency: currency.parse::<Currency>().ok(),
-        keys: vec![format!("merchant:{merchant}"), format!("card:{:04}", rng.u32(..3_000))],
+        keys: [format!("merchant:{merchant}"), format!("card:{:04}", rng.u32(..3_000))]
+            .map(Into::into)
+            .into(),
         ..Transaction::new(amount.parse::<Amount>().unwrap_or_default())
     }
 }

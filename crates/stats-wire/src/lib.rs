@@ -15,3 +15,4 @@ pub use duration::{Duration, LimitWindow};
 pub use figure::{Figure, FigureText};
 pub use parsed::{Amount, Currency, Parsed};
 pub use timestamp::{Instant, Timestamp};
+pub use window::{Name as Id, Names as Keys};

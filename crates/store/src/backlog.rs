@@ -11,7 +11,7 @@ use window::{Engine, Millis, Record, Transaction};
 const SLICE: usize = 128;
 
 /// The hashes of some keys and ids. A collision costs time, and nothing else.
-pub(crate) struct Names {
+pub(crate) struct NameSet {
     hashes: HashSet<u64>,
     hasher: DefaultHashBuilder,
 }
@@ -19,10 +19,10 @@ pub(crate) struct Names {
 pub(crate) struct Backlog {
     at: Millis,
     left: Vec<Record>,
-    names: Names,
+    names: NameSet,
 }
 
-impl Names {
+impl NameSet {
     /// `None` if applying them all at once would hold nobody up.
     pub fn of_large_batch(transactions: &[Transaction]) -> Option<Self> {
         let all = || transactions.iter().flat_map(|each| each.keys.iter().chain(&each.id));
@@ -35,7 +35,7 @@ impl Names {
 
 impl Backlog {
     /// The totals have been applied.
-    pub fn new(at: Millis, records: Vec<Record>, names: Names) -> Self {
+    pub fn new(at: Millis, records: Vec<Record>, names: NameSet) -> Self {
         Self { at, left: records, names }
     }
 
@@ -45,11 +45,14 @@ impl Backlog {
 
     /// Adding to a key does not depend on what it holds, so only ids and limits matter.
     pub fn is_needed_by(&self, command: &Command) -> bool {
-        let holds = |name: &Option<String>| name.as_deref().is_some_and(|name| self.holds(name));
+        let holds = |name: Option<&str>| name.is_some_and(|name| self.holds(name));
         match command {
-            Command::Record(transactions) => transactions.iter().any(|each| holds(&each.id)),
+            Command::Record(transactions) => {
+                transactions.iter().any(|each| holds(each.id.as_deref()))
+            }
             Command::Check(check) => {
-                holds(&check.transaction.id) || check.limits.iter().any(|limit| holds(&limit.key))
+                holds(check.transaction.id.as_deref())
+                    || check.limits.iter().any(|limit| holds(limit.key.as_deref()))
             }
             Command::Clear => false,
         }
@@ -76,8 +79,8 @@ mod tests {
 
     fn item(number: usize) -> Transaction {
         Transaction {
-            keys: vec!["shared".into()],
-            id: Some(number.to_string()),
+            keys: vec!["shared".into()].into(),
+            id: Some(number.to_string().into()),
             ..Transaction::default()
         }
     }

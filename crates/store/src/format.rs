@@ -5,7 +5,9 @@
 
 use serde::{Deserialize, Serialize, Serializer};
 use std::borrow::Cow;
-use window::{Amount, Currency, Exceeded, Fact, Millis, Record, Timestamp, Transaction};
+use window::{
+    Amount, Currency, Exceeded, Fact, Millis, Name, Names, Record, Timestamp, Transaction,
+};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -21,8 +23,8 @@ struct StoredRecord<'a> {
     /// How long before its arrival the submitted timestamp is, which takes fewer bytes than the timestamp.
     age: Option<i64>,
     currency: Option<[u8; 3]>,
-    keys: Cow<'a, [String]>,
-    id: Option<Cow<'a, str>>,
+    keys: Cow<'a, Names>,
+    id: Cow<'a, Option<Name>>,
     exceeded: u64,
 }
 
@@ -38,7 +40,7 @@ impl Serialize for Arrived<'_> {
                 age: transaction.timestamp.map(|timestamp| at.wrapping_sub(timestamp.millis())),
                 currency: transaction.currency.map(Currency::bytes),
                 keys: Cow::Borrowed(&transaction.keys),
-                id: transaction.id.as_deref().map(Cow::Borrowed),
+                id: Cow::Borrowed(&transaction.id),
                 exceeded: exceeded.0,
             }
         }))
@@ -52,7 +54,7 @@ impl StoredRecord<'_> {
             timestamp: self.age.map(|age| Timestamp::Date(at.wrapping_sub(age))),
             currency: self.currency.map(Currency::try_from).transpose().ok()?,
             keys: self.keys.into_owned(),
-            id: self.id.map(Cow::into_owned),
+            id: self.id.into_owned(),
         };
         Some(Record { transaction, exceeded: Exceeded(self.exceeded) })
     }

@@ -1,6 +1,6 @@
 //! All that the store's one lock guards.
 
-use crate::backlog::{Backlog, Names};
+use crate::backlog::{Backlog, NameSet};
 use crate::queue::Queue;
 use crate::{Clock, Unavailable};
 use parking_lot::{Mutex, MutexGuard};
@@ -66,7 +66,7 @@ impl State {
 
     /// Like [`Self::commit`], but leaves the keys and ids, which are `names`, to [`Self::work_off_slice`].
     /// There must be no backlog.
-    pub fn commit_in_slices(&mut self, fact: Fact, names: Names) -> Result<(), Unavailable> {
+    pub fn commit_in_slices(&mut self, fact: Fact, names: NameSet) -> Result<(), Unavailable> {
         self.enqueue(&fact)?;
         match fact {
             Fact::Recorded { at, records } => {

@@ -1,6 +1,6 @@
 //! The commands.
 
-use crate::backlog::{Backlog, Names};
+use crate::backlog::{Backlog, NameSet};
 use crate::command::{Command, Decided, Outcome};
 use crate::directory;
 use crate::lifecycle::Keeper;
@@ -190,7 +190,7 @@ impl Store {
             return Ok(inbox.submit(command)?.await.unwrap_or(Err(Unavailable::Unreachable))??);
         }
         let names = match &command {
-            Command::Record(transactions) => Names::of_large_batch(transactions),
+            Command::Record(transactions) => NameSet::of_large_batch(transactions),
             _ => None,
         };
         let (outcome, receipt) = if names.is_some() {
@@ -213,7 +213,7 @@ impl Store {
     fn decide_and_commit(
         &self,
         command: Command,
-        names: Option<Names>,
+        names: Option<NameSet>,
     ) -> Result<(Decided, Option<Receipt>), Unavailable> {
         let mut state = self.shared.lock();
         state.writable()?;

@@ -2,7 +2,7 @@
 //!
 //! A bucket of level L spans 16^L ticks and starts at a multiple of that.
 
-use crate::sparse::{SLOTS, Sparse, insert_exact};
+use crate::sparse::{SLOTS, Sparse};
 use crate::timeline::{Tick, Ticks};
 use crate::{Amount, Summary, cost};
 
@@ -10,6 +10,9 @@ const BITS_PER_LEVEL: u32 = SLOTS.ilog2();
 
 /// A read scans plain entries one by one, so there are never more than this in one place.
 pub(crate) const MAX_ENTRIES: usize = 32;
+
+/// Growing by one leaves the allocator many odd pieces. The first entry pays for this much slack.
+const ENTRIES_PER_GROWTH: usize = 4;
 
 /// One transaction, kept as it came. Packed to 24 bytes, as a quiet key is little else.
 #[derive(Clone, Copy)]
@@ -42,12 +45,6 @@ pub(crate) fn summarize_entries(entries: &[Entry], ticks: Ticks, into: &mut Summ
         .for_each(|entry| into.add(entry.amount));
 }
 
-pub(crate) fn remove_entries_before(entries: &mut Box<[Entry]>, horizon: Tick) {
-    if entries.iter().any(|entry| entry.tick < horizon) {
-        *entries = entries.iter().filter(|entry| entry.tick >= horizon).copied().collect();
-    }
-}
-
 pub(crate) struct Bucket {
     /// Still counts what [`Self::remove_before`] took out, which is harmless: only a read that reaches back
     /// past the horizon could cover such a bucket whole.
@@ -56,7 +53,7 @@ pub(crate) struct Bucket {
 }
 
 enum Content {
-    Entries(Box<[Entry]>),
+    Entries(Vec<Entry>),
     Buckets(Sparse<Bucket>),
     /// One summary per tick, at level 1.
     Cells(Sparse<Summary>),
@@ -64,11 +61,8 @@ enum Content {
 
 impl Bucket {
     pub fn new(level: u32) -> Self {
-        let content = if level == 1 {
-            Content::Cells(Sparse::new())
-        } else {
-            Content::Entries(Box::default())
-        };
+        let content =
+            if level == 1 { Content::Cells(Sparse::new()) } else { Content::Entries(Vec::new()) };
         Self { summary: Summary::default(), content }
     }
 
@@ -95,7 +89,10 @@ impl Bucket {
                 Content::Entries(entries) => {
                     // The first entry of a tick pays for the cell that it will become.
                     let is_first = entries.iter().all(|other| other.tick != entry.tick);
-                    insert_exact(entries, entries.len(), entry);
+                    if entries.len() == entries.capacity() {
+                        entries.reserve_exact(ENTRIES_PER_GROWTH);
+                    }
+                    entries.push(entry);
                     return if is_first { cost::CELL } else { cost::ENTRY };
                 }
             }
@@ -161,7 +158,7 @@ impl Bucket {
     pub fn remove_before(&mut self, level: u32, horizon: Tick) {
         let edge = slot(horizon, level);
         match &mut self.content {
-            Content::Entries(entries) => remove_entries_before(entries, horizon),
+            Content::Entries(entries) => entries.retain(|entry| entry.tick >= horizon),
             Content::Cells(cells) => cells.remove_before(edge),
             Content::Buckets(buckets) => {
                 buckets.remove_before(edge);

@@ -103,7 +103,8 @@ impl Engine {
             if index >= Check::MAX_LIMITS {
                 return Err(LimitFault::TooMany);
             }
-            if limit.key.as_ref().is_some_and(|key| !transaction.keys.contains(key)) {
+            if limit.key.as_ref().is_some_and(|key| !transaction.keys.iter().any(|own| own == key))
+            {
                 return Err(LimitFault::ForeignKey);
             }
             let scope = Scope { currency: transaction.currency, key: limit.key.as_deref() };

@@ -68,4 +68,4 @@ pub use sketch::Distribution;
 pub use summary::Summary;
 pub use time::{Millis, Span, SpanError, TimeUnit, Timestamp};
 pub use top::{Ranking, TopQuery, TopScan};
-pub use transaction::{Scope, Transaction};
+pub use transaction::{Name, Names, Scope, Transaction};

@@ -1,6 +1,6 @@
 //! The transactions of one key or total.
 
-use crate::bucket::{Entry, MAX_ENTRIES, remove_entries_before, summarize_entries};
+use crate::bucket::{Entry, MAX_ENTRIES, summarize_entries};
 use crate::ledger::Ledger;
 use crate::ring::Ring;
 use crate::sparse::insert_exact;
@@ -111,7 +111,10 @@ impl Series {
     /// Frees all that lies before `horizon`.
     pub fn remove_before(&mut self, horizon: Tick) {
         match self {
-            Self::Quiet(entries) => remove_entries_before(entries, horizon),
+            Self::Quiet(entries) if entries.iter().all(|entry| entry.tick >= horizon) => {}
+            Self::Quiet(entries) => {
+                *entries = entries.iter().filter(|entry| entry.tick >= horizon).copied().collect()
+            }
             Self::Busy(ring) if ring.newest() < horizon => *self = Self::default(),
             Self::Busy(ring) => ring.remove_before(horizon),
         }

@@ -2,6 +2,12 @@
 
 use crate::{Amount, Currency, Timestamp};
 
+/// A key or an id. Up to 24 bytes need no allocation, which would be a tenth of the cost of a batch.
+pub type Name = compact_str::CompactString;
+
+/// A transaction's keys. Up to two need no allocation.
+pub type Names = smallvec::SmallVec<[Name; 2]>;
+
 /// A transaction as it was submitted.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Transaction {
@@ -12,9 +18,9 @@ pub struct Transaction {
     /// It counts under this currency alone. `None` is a namespace like any other.
     pub currency: Option<Currency>,
     /// It counts once in the total, and once under each distinct key.
-    pub keys: Vec<String>,
+    pub keys: Names,
     /// Makes a retry count once.
-    pub id: Option<String>,
+    pub id: Option<Name>,
 }
 
 /// One series: a key within a currency, or that currency's total.

@@ -5,7 +5,7 @@
 use crate::command::Command;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use window::{Amount, Check, Currency, Limit, Span, Timestamp, Transaction};
+use window::{Amount, Check, Currency, Limit, Name, Names, Span, Timestamp, Transaction};
 
 /// It covers the commands, the facts beside them, and how `exchange.lua` arranges both.
 pub(super) const VERSION: u32 = 1;
@@ -22,8 +22,8 @@ struct StoredTransaction<'a> {
     nanos: i128,
     time: StoredTime,
     currency: Option<[u8; 3]>,
-    keys: Cow<'a, [String]>,
-    id: Option<Cow<'a, str>>,
+    keys: Cow<'a, Names>,
+    id: Cow<'a, Option<Name>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,8 +89,8 @@ impl<'a> StoredTransaction<'a> {
             nanos: amount.nanos(),
             time,
             currency: currency.map(Currency::bytes),
-            keys: keys.into(),
-            id: id.as_deref().map(Cow::from),
+            keys: Cow::Borrowed(keys),
+            id: Cow::Borrowed(id),
         }
     }
 
@@ -105,7 +105,7 @@ impl<'a> StoredTransaction<'a> {
             timestamp,
             currency: self.currency.map(Currency::try_from).transpose().ok()?,
             keys: self.keys.into_owned(),
-            id: self.id.map(Cow::into_owned),
+            id: self.id.into_owned(),
         })
     }
 }
@@ -141,7 +141,7 @@ mod tests {
             amount: nanos(-2),
             timestamp: Some(Timestamp::Date(3)),
             currency: "EUR".parse().ok(),
-            keys: vec!["k".into()],
+            keys: Names::from_iter(["k".into()]),
             id: Some("i".into()),
         };
         let limit = Limit {

@@ -5,8 +5,8 @@ use window::{Config, Engine, Scope, Transaction, Usage};
 
 fn unique(number: usize) -> Transaction {
     Transaction {
-        keys: vec![format!("card:{number}")],
-        id: Some(number.to_string()),
+        keys: vec![format!("card:{number}").into()].into(),
+        id: Some(number.to_string().into()),
         ..of_nanos(1)
     }
 }

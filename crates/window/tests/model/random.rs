@@ -90,7 +90,7 @@ fn transaction(pair: &Pair, rng: &mut Rng) -> Transaction {
         timestamp: (rng.u32(..4) > 0).then_some(Timestamp::Date(pair.naive.now - age)),
         currency: currency(rng),
         keys: (0..rng.usize(..4)).map(|_| KEYS[rng.usize(..KEYS.len())].into()).collect(),
-        id: (rng.u32(..3) == 0).then(|| rng.u32(..3_000).to_string()),
+        id: (rng.u32(..3) == 0).then(|| rng.u32(..3_000).to_string().into()),
         ..of_nanos(rng.i128(-BIG / 2..BIG))
     }
 }
@@ -108,7 +108,7 @@ fn check(pair: &Pair, rng: &mut Rng) -> Check {
         let sum = held.iter().sum::<i128>() + transaction.amount.nanos() + rng.i128(-1..=2);
         let max_sum = rng.bool().then(|| Amount::from_nanos(sum).unwrap());
         Limit {
-            key,
+            key: key.map(String::from),
             window: span(window),
             max_sum,
             max_count: rng.bool().then(|| held.len() as u64 + rng.u64(0..=3)),

@@ -101,7 +101,10 @@ fn percentiles_are_within_one_percent_at_every_magnitude_and_sign() {
 #[test]
 fn a_scan_of_many_keys_takes_many_small_steps_and_misses_none() {
     let mut pair = Pair::new(Config::new(span(1_000)), YEAR_2026);
-    let keyed = |number: i128| Transaction { keys: vec![number.to_string()], ..of_nanos(number) };
+    let keyed = |number: i128| Transaction {
+        keys: vec![number.to_string().into()].into(),
+        ..of_nanos(number)
+    };
     pair.record((0..10_000).map(keyed).collect());
     let query = TopQuery {
         currency: None,
