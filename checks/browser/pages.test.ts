@@ -1,5 +1,5 @@
 // The dashboard, the stream and Swagger UI, in a real browser. SERVER_BINARY names the service.
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { after, type TestContext, test } from "node:test";
 import { type BrowserContextOptions, chromium, type Page } from "playwright-core";
@@ -68,6 +68,14 @@ test("a currency without traffic points to one that has some", async (context) =
   await shows(page, "#sum", "500");
   await page.goto(`${service.url}/?window=1h`);
   await page.getByText("longer than the server's retention").waitFor();
+});
+
+test("a currency's link is one small line high, beneath the large sum", async (context) => {
+  const service = await startService(context);
+  for (const currency of ["EUR", "USD"]) await service.record({ amount: 3, currency });
+  const page = await open(context, service.url);
+  const box = await page.locator("#currencies a", { hasText: "USD" }).boundingBox();
+  ok(box && box.height < 48, `it is ${box?.height} pixels high`);
 });
 
 test("a top key keeps its currency, though another has become the busiest", async (context) => {
