@@ -2,6 +2,8 @@
 //!
 //! Each is read from, or written as, its exact JSON text. What spellings are allowed is for the schema to say;
 //! these types only give the allowed ones their value.
+//!
+//! Ids and keys are the engine's own compact types, so they reach it without a copy.
 
 mod count;
 mod duration;

@@ -1,12 +1,11 @@
 //! The series of every key.
 
-use crate::Currency;
 use crate::bucket::Entry;
 use crate::ledger::Ledger;
 use crate::series::Series;
 use crate::shards::Shards;
 use crate::timeline::{Second, Timeline};
-use compact_str::CompactString;
+use crate::{Currency, Name};
 use std::hash::{BuildHasher, Hasher, RandomState};
 
 pub(crate) struct Keys {
@@ -17,7 +16,7 @@ pub(crate) struct Keys {
 
 /// Names of up to 24 bytes lie in the slot itself.
 struct Slot {
-    name: CompactString,
+    name: Name,
     series: Series,
     currency: Option<Currency>,
     /// When its oldest entry expires, so that a sweep need not look at the entries. From the year 2106 on, always.
