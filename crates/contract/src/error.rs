@@ -20,13 +20,13 @@ const MAX_RETRY_SECONDS: u128 = 60;
 pub struct ApiError {
     /// For the log alone.
     #[serde(skip)]
-    cause: Option<Box<str>>,
+    pub(crate) cause: Option<Box<str>>,
     #[serde(skip)]
-    status: StatusCode,
+    pub(crate) status: StatusCode,
     /// The `Retry-After` of a 503.
     #[serde(skip)]
     retry_seconds: u16,
-    code: &'static str,
+    pub(crate) code: &'static str,
     message: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     details: Vec<Detail>,
@@ -153,18 +153,6 @@ impl ApiError {
             "the server failed; its log has the cause",
         );
         Self { cause: Some(cause.to_string().into()), ..error }
-    }
-
-    pub(crate) fn status(&self) -> StatusCode {
-        self.status
-    }
-
-    pub(crate) fn code(&self) -> &'static str {
-        self.code
-    }
-
-    pub(crate) fn cause(&self) -> Option<&str> {
-        self.cause.as_deref()
     }
 
     /// The header that HTTP wants with this status.

@@ -34,11 +34,11 @@ pub struct Operation {
     /// Each with its path in an error.
     pub(crate) unhonoured_headers: Vec<(HeaderName, String)>,
     pub(crate) cookies: Option<ParameterRules>,
-    pub(crate) body: Option<BodyRules>,
+    pub(crate) body: Option<Arc<BodyRules>>,
     pub(crate) raw_body: Option<RawBodyRules>,
     pub(crate) ignored_body: Option<IgnoredBody>,
-    /// Set for an operation with `x-large-answer`.
-    pub(crate) answer_budget: Option<Arc<Intake>>,
+    pub(crate) has_large_answer: bool,
+    pub(crate) intake: Arc<Intake>,
     pub(crate) metrics: OperationMetrics,
     pub(crate) streams: Arc<Streams>,
 }
@@ -47,9 +47,9 @@ impl Operation {
     /// Runs the stub, and counts and times its answer.
     pub async fn answer(&self, stub: impl Future<Output = Result<Response, ApiError>>) -> Response {
         let start = Instant::now();
-        let charge = match &self.answer_budget {
-            Some(intake) => Some(intake.charge(LARGE_ANSWER_BYTES).await),
-            None => None,
+        let charge = match self.has_large_answer {
+            true => Some(self.intake.charge(LARGE_ANSWER_BYTES).await),
+            false => None,
         };
         let response = match charge.transpose() {
             Ok(charge) => holding(stub.await.into_response(), charge),
@@ -131,12 +131,12 @@ impl Operation {
         &self,
         request: Request,
     ) -> Result<(T, Charge), ApiError> {
-        declared(&self.body)?.decode(request, None).await
+        declared(&self.body)?.decode(&self.intake, request, None).await
     }
 
     /// The body of an operation with `x-raw-body`, and the memory that it takes.
     pub async fn raw_body(&self, request: Request) -> Result<(RawBody, Charge), ApiError> {
-        declared(&self.raw_body)?.read(request).await
+        declared(&self.raw_body)?.read(&self.intake, request).await
     }
 
     /// A body that comes from a file and not in a request, validated by the same rules. It needs no runtime.
@@ -150,7 +150,7 @@ impl Operation {
 
     /// For an operation that takes no body: refuses one that `x-ignored-body` rules out, or that cannot be read.
     pub async fn ignored_body(&self, request: Request) -> Result<(), ApiError> {
-        declared(&self.ignored_body)?.inspect(request).await
+        declared(&self.ignored_body)?.inspect(&self.intake, request).await
     }
 }
 
@@ -163,19 +163,19 @@ fn holding(response: Response, charge: Option<Charge>) -> Response {
         }
     }
     let Some(mut charge) = charge else { return response };
+    let length = response.body().size_hint().lower();
     // Its buffer may be half empty.
-    charge.shrink_to(2 * response.body().size_hint().lower() as usize);
+    charge.shrink_to(2 * length as usize);
     let mut charge = Some(charge);
     let hold = move |frame: Frame<Bytes>| {
         frame.map_data(|bytes| Bytes::from_owner(Held(bytes, charge.take())))
     };
-    let length = response.body().size_hint().lower();
     let mut response = response.map(|body| Body::new(body.map_frame(hold)));
     response.headers_mut().insert(CONTENT_LENGTH, length.into());
     response
 }
 
-fn declared<T>(rules: &Option<T>) -> Result<&T, ApiError> {
+pub(crate) fn declared<T>(rules: &Option<T>) -> Result<&T, ApiError> {
     rules
         .as_ref()
         .ok_or_else(|| ApiError::internal("the stub asks for what the contract does not declare"))

@@ -5,7 +5,7 @@
 
 mod reader;
 
-use crate::request::BodyRules;
+use crate::operation::declared;
 use crate::{ApiError, Charge, Operation};
 use axum::extract::Request;
 use serde::de::DeserializeOwned;
@@ -24,7 +24,7 @@ impl Operation {
         request: Request,
         decoder: Decoder<T>,
     ) -> Result<(T, Charge), ApiError> {
-        self.body_rules()?.decode(request, Some(decoder)).await
+        declared(&self.body)?.decode(&self.intake, request, Some(decoder)).await
     }
 
     /// Reads `bytes` both ways, for tests and fuzzing. Returns whether `decoder` accepts them, or how its value
@@ -35,16 +35,12 @@ impl Operation {
         content_type: &str,
         bytes: &[u8],
     ) -> Result<bool, String> {
-        let rules = self.body_rules().map_err(|error| format!("{error:?}"))?;
+        let rules = declared(&self.body).map_err(|error| format!("{error:?}"))?;
         let validated = rules.decode_bytes::<T>(content_type, bytes);
         match rules.decode_bytes_in_one_pass(content_type, bytes, decoder) {
             None => Ok(false),
             Some(value) if validated.as_ref().is_ok_and(|it| *it == value) => Ok(true),
             Some(value) => Err(format!("the decoder gives {value:?}, the validator {validated:?}")),
         }
-    }
-
-    fn body_rules(&self) -> Result<&BodyRules, ApiError> {
-        self.body.as_ref().ok_or_else(|| ApiError::internal("the operation takes no body"))
     }
 }

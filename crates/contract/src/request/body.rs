@@ -21,19 +21,19 @@ const TINY_BYTES: usize = 512;
 const COPIES: usize = 6;
 
 pub(crate) struct BodyRules {
-    pub schema: Arc<Schema>,
+    pub schema: Schema,
     pub max_bytes: usize,
     pub max_shape: ShapeLimit,
     pub media_types: MediaTypes,
     /// No body then stands for an object without fields.
     pub is_optional: bool,
-    pub intake: Arc<Intake>,
 }
 
 impl BodyRules {
     /// The body stays undecoded until the budget has the memory for the validator, which needs more than `decoder`.
     pub async fn decode<T: DeserializeOwned + Send + 'static>(
-        &self,
+        self: &Arc<Self>,
+        intake: &Intake,
         request: Request,
         decoder: Option<Decoder<T>>,
     ) -> Result<(T, Charge), ApiError> {
@@ -56,18 +56,35 @@ impl BodyRules {
             None => (COPIES + media.copies()) * length + limit.bytes(),
         };
         let (received, charge) =
-            coding::read(&self.intake, request.into_body(), coding, max_bytes, cost).await?;
+            coding::read(intake, request.into_body(), coding, max_bytes, cost).await?;
         if self.is_optional && received.bytes.trim_ascii().is_empty() {
             return Ok((self.schema.decode("{}")?, charge));
         }
         if received.bytes.len() <= SMALL_BYTES && !media.is_yaml() {
-            return Ok((parse(&self.schema, limit, media, max_bytes, received, decoder)?, charge));
+            return Ok((self.parse(media, received, decoder)?, charge));
         }
-        let schema = self.schema.clone();
-        Box::pin(off_thread(charge, move || {
-            parse(&schema, limit, media, max_bytes, received, decoder)
-        }))
-        .await
+        let rules = self.clone();
+        Box::pin(off_thread(charge, move || rules.parse(media, received, decoder))).await
+    }
+
+    /// It takes the body whole, so that its share of the budget returns as soon as it is decoded.
+    fn parse<T: DeserializeOwned>(
+        &self,
+        media: Media,
+        received: Received,
+        decoder: Option<Decoder<T>>,
+    ) -> Result<T, ApiError> {
+        let bytes = &received.bytes;
+        let objects =
+            if bytes.len() > TINY_BYTES { memchr::memchr_iter(b'{', bytes).count() } else { 0 };
+        if let Some(value) = media.decode_in_one_pass(bytes, objects, decoder) {
+            return Ok(value);
+        }
+        let text = media.json_text(bytes, self.max_bytes)?;
+        if text.len() > SMALL_BYTES {
+            self.max_shape.check(&text)?;
+        }
+        self.schema.decode(&text)
     }
 
     /// The same checks for a body that is at hand, with no budget to wait for.
@@ -96,26 +113,4 @@ impl BodyRules {
         (bytes.len() <= self.max_bytes)
             .then(|| media.decode_in_one_pass(bytes, 0, Some(decoder)))?
     }
-}
-
-/// It takes the body whole, so that its share of the budget returns as soon as it is decoded.
-fn parse<T: DeserializeOwned>(
-    schema: &Schema,
-    limit: ShapeLimit,
-    media: Media,
-    max_bytes: usize,
-    received: Received,
-    decoder: Option<Decoder<T>>,
-) -> Result<T, ApiError> {
-    let bytes = &received.bytes;
-    let objects =
-        if bytes.len() > TINY_BYTES { memchr::memchr_iter(b'{', bytes).count() } else { 0 };
-    if let Some(value) = media.decode_in_one_pass(bytes, objects, decoder) {
-        return Ok(value);
-    }
-    let text = media.json_text(bytes, max_bytes)?;
-    if text.len() > SMALL_BYTES {
-        limit.check(&text)?;
-    }
-    schema.decode(&text)
 }

@@ -72,6 +72,6 @@ mod tests {
     async fn a_request_that_waits_too_long_is_refused() {
         let budget = Budget::new(100, Duration::ZERO);
         let _most = budget.charge(100).await.unwrap();
-        assert!(budget.charge(26).await.is_err_and(|error| error.code() == "CAPACITY_EXCEEDED"));
+        assert!(budget.charge(26).await.is_err_and(|error| error.code == "CAPACITY_EXCEEDED"));
     }
 }

@@ -54,20 +54,14 @@ pub(super) async fn read(
     max_bytes: usize,
     cost: impl Fn(usize, Option<&[u8]>) -> usize,
 ) -> Result<(Received, Charge), ApiError> {
-    let received = match coding {
-        Coding::Identity => intake.read(body, max_bytes).await?,
+    let (received, most) = match coding {
+        Coding::Identity => (intake.read(body, max_bytes).await?, None),
         // Boxed, so that plain requests do not carry its state.
-        Coding::Gzip => {
-            match Box::pin(read_gzip(intake, body, max_bytes, cost(max_bytes, None))).await? {
-                (received, None) => received,
-                (received, Some(mut charge)) => {
-                    charge.shrink_to(cost(received.bytes.len(), Some(&received.bytes)));
-                    return Ok((received, charge));
-                }
-            }
-        }
+        Coding::Gzip => Box::pin(read_gzip(intake, body, max_bytes, cost(max_bytes, None))).await?,
     };
-    let charge = intake.charge(cost(received.bytes.len(), Some(&received.bytes))).await?;
+    let needed = cost(received.bytes.len(), Some(&received.bytes));
+    let Some(mut charge) = most else { return Ok((received, intake.charge(needed).await?)) };
+    charge.shrink_to(needed);
     Ok((received, charge))
 }
 
@@ -80,7 +74,7 @@ async fn read_gzip(
 ) -> Result<(Received, Option<Charge>), ApiError> {
     // Data that does not compress is a little larger in gzip than it is plain.
     let packed = intake.read(body, max_bytes.saturating_add(max_bytes / 8)).await;
-    let is_too_large = |error: &ApiError| error.status() == StatusCode::PAYLOAD_TOO_LARGE;
+    let is_too_large = |error: &ApiError| error.status == StatusCode::PAYLOAD_TOO_LARGE;
     let packed =
         packed.map_err(|error| if is_too_large(&error) { too_large(max_bytes) } else { error })?;
     if packed.bytes.is_empty() {

@@ -1,23 +1,21 @@
-//! Finds a field by its name while a JSON text is read, in no more memory than the path to it takes.
+//! Finds a field with a reserved name while a JSON text is read, in no more memory than the path to it takes.
 
 use crate::error::pointer;
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 
-/// The path to the first field, at any depth, whose name `matches`. It fails if the text is not one JSON document.
-pub(super) fn find_field(
-    text: &str,
-    matches: &dyn Fn(&str) -> bool,
-) -> serde_json::Result<Option<String>> {
+/// The path to the first field, at any depth, whose name serde_json reserves. jsonschema panics if it has to quote an
+/// object that has one. It fails if the text is not one JSON document.
+pub(super) fn find_reserved(text: &str) -> serde_json::Result<Option<String>> {
     let mut deserializer = serde_json::Deserializer::from_str(text);
-    let path = Search(matches).deserialize(&mut deserializer)?;
+    let path = Search.deserialize(&mut deserializer)?;
     deserializer.end().map(|()| path)
 }
 
 #[derive(Clone, Copy)]
-struct Search<'a>(&'a dyn Fn(&str) -> bool);
+struct Search;
 
-impl<'de> DeserializeSeed<'de> for Search<'_> {
+impl<'de> DeserializeSeed<'de> for Search {
     type Value = Option<String>;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self::Value, D::Error> {
@@ -31,7 +29,7 @@ macro_rules! has_no_fields {
     };
 }
 
-impl<'de> Visitor<'de> for Search<'_> {
+impl<'de> Visitor<'de> for Search {
     type Value = Option<String>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -60,7 +58,7 @@ impl<'de> Visitor<'de> for Search<'_> {
         let mut first = None;
         while let Some(name) = fields.next_key::<String>()? {
             let below = fields.next_value_seed(self)?;
-            let rest = if self.0(&name) { Some(String::new()) } else { below };
+            let rest = if name.starts_with("$serde_json::") { Some(String::new()) } else { below };
             first = first.or_else(|| Some(pointer("", &name) + rest.as_ref()?));
         }
         Ok(first)

@@ -6,18 +6,11 @@ use crate::error::pointer;
 use crate::{ApiError, Detail};
 use axum::extract::Request;
 use serde::Deserialize;
-use serde_json::Value;
-use std::sync::Arc;
-
-pub(crate) struct IgnoredBody {
-    rules: Rules,
-    intake: Arc<Intake>,
-}
 
 /// The extension `x-ignored-body`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Rules {
+pub(crate) struct IgnoredBody {
     max_bytes: usize,
     /// PHP sends `[]` for no fields, but it may also be a selection of nothing.
     #[serde(default)]
@@ -26,39 +19,32 @@ struct Rules {
 }
 
 impl IgnoredBody {
-    pub fn new(extension: &Value, intake: Arc<Intake>) -> serde_json::Result<Self> {
-        Ok(Self { rules: Rules::deserialize(extension)?, intake })
-    }
-
     /// Rewords the refusal of a query parameter that is not `declared`. "Leave it out" would advise what the sender
     /// tried to avoid.
     pub fn explain(&self, error: ApiError, declared: &[String]) -> ApiError {
         let is_unknown = |path: &str| declared.iter().all(|name| pointer("", name) != path);
-        error.with_detail_message(&self.rules.refusal, is_unknown)
+        error.with_detail_message(&self.refusal, is_unknown)
     }
 
-    pub async fn inspect(&self, request: Request) -> Result<(), ApiError> {
+    pub async fn inspect(&self, intake: &Intake, request: Request) -> Result<(), ApiError> {
         let (head, body) = request.into_parts();
-        let max_bytes = self.rules.max_bytes;
-        let mut received = self.intake.read(body, max_bytes).await?;
+        let mut received = intake.read(body, self.max_bytes).await?;
         if received.bytes.is_empty() {
             return Ok(());
         }
         if Coding::of(&head.headers)? == Coding::Gzip || coding::is_gzip(&received.bytes) {
             let packed = received.bytes.into();
             (received, _) =
-                coding::read(&self.intake, packed, Coding::Gzip, max_bytes, |_, _| 0).await?;
+                coding::read(intake, packed, Coding::Gzip, self.max_bytes, |_, _| 0).await?;
         }
         // What HTTP clients send for no data.
         let holds_nothing = match received.bytes.trim_ascii() {
             b"" | b"null" => true,
             [b'{', inside @ .., b'}'] => inside.trim_ascii().is_empty(),
-            [b'[', inside @ .., b']'] => {
-                !self.rules.refuses_empty_list && inside.trim_ascii().is_empty()
-            }
+            [b'[', inside @ .., b']'] => !self.refuses_empty_list && inside.trim_ascii().is_empty(),
             _ => false,
         };
-        let refusal = || ApiError::validation([Detail::new("", &self.rules.refusal)]);
+        let refusal = || ApiError::validation([Detail::new("", &self.refusal)]);
         holds_nothing.then_some(()).ok_or_else(refusal)
     }
 }

@@ -10,7 +10,6 @@ use axum::http::header::CONTENT_TYPE;
 use bytes::Bytes;
 use encoding_rs::Encoding;
 use mediatype::MediaType;
-use std::sync::Arc;
 
 /// The body of an operation with `x-raw-body`.
 #[derive(Debug, Clone)]
@@ -26,16 +25,19 @@ pub struct RawBody {
 pub(crate) struct RawBodyRules {
     pub media_types: Vec<String>,
     pub max_bytes: usize,
-    pub intake: Arc<Intake>,
 }
 
 impl RawBodyRules {
-    pub async fn read(&self, request: Request) -> Result<(RawBody, Charge), ApiError> {
+    pub async fn read(
+        &self,
+        intake: &Intake,
+        request: Request,
+    ) -> Result<(RawBody, Charge), ApiError> {
         let coding = Coding::of(request.headers())?;
         let (media_type, charset) = self.media(request.headers())?;
         // The bytes, and the text that the handler makes of them.
         let read =
-            coding::read(&self.intake, request.into_body(), coding, self.max_bytes, |length, _| {
+            coding::read(intake, request.into_body(), coding, self.max_bytes, |length, _| {
                 2 * length
             });
         let (received, charge) = read.await.map_err(not_about_json)?;
@@ -61,5 +63,5 @@ impl RawBodyRules {
 
 /// A body that is damaged or cut short is `INVALID_JSON` only where JSON was due.
 fn not_about_json(error: ApiError) -> ApiError {
-    if error.code() == "INVALID_JSON" { error.into_bad_request() } else { error }
+    if error.code == "INVALID_JSON" { error.into_bad_request() } else { error }
 }

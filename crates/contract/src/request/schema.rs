@@ -1,7 +1,7 @@
 //! Validates JSON text against a schema, then decodes it.
 
 use super::explain;
-use super::field_search::find_field;
+use super::field_search::find_reserved;
 use crate::error::{cause, pointer};
 use crate::{ApiError, ContractError, Detail};
 use jsonschema::json::JsonText;
@@ -47,7 +47,7 @@ impl Schema {
         let document =
             JsonText::parse(text.as_bytes()).map_err(|error| unreadable::<T>(text, &error))?;
         if !self.validator.is_valid(document.root()) {
-            if let Ok(Some(path)) = find_field(text, &is_reserved) {
+            if let Ok(Some(path)) = find_reserved(text) {
                 return Err(ApiError::validation([Detail::new(path, "is unknown: leave it out")]));
             }
             let errors: Vec<_> = if text.len() <= MAX_FULLY_EXPLAINED_BYTES {
@@ -93,11 +93,6 @@ fn admit_exact_bounds(schema: &mut Value) {
         Value::Object(keywords) => keywords.values_mut().for_each(admit_exact_bounds),
         _ => {}
     }
-}
-
-/// Whether serde_json reserves this field name. jsonschema panics if it has to quote an object that has one.
-fn is_reserved(name: &str) -> bool {
-    name.starts_with("$serde_json::")
 }
 
 fn unreadable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> ApiError {

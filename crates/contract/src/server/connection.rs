@@ -71,16 +71,8 @@ pub(super) async fn converse(mut stream: TcpStream, front: Arc<Front>, activity:
     }
 }
 
-pub(super) fn turn_away(stream: TcpStream, front: &Front) {
-    refuse(
-        stream,
-        front,
-        &ApiError::capacity("the server has too many connections: try again shortly"),
-    );
-}
-
 /// Answers and closes without ever waiting, as there is no request for hyper to answer.
-fn refuse(stream: TcpStream, front: &Front, error: &ApiError) {
+pub(super) fn refuse(stream: TcpStream, front: &Front, error: &ApiError) {
     front.note_refusal(error);
     if let Ok(mut stream) = stream.into_std() {
         let _ = stream.read(&mut [0; 4_096]);

@@ -24,13 +24,13 @@ impl FailureLog {
         request: Option<(&Method, &str)>,
         id: Option<&HeaderValue>,
     ) {
-        let Some(skipped) = self.admit().or(error.cause().map(|_| 0)) else { return };
+        let Some(skipped) = self.admit().or(error.cause.as_ref().map(|_| 0)) else { return };
         let (status, code, skipped) =
-            (error.status().as_u16(), error.code(), (skipped > 0).then_some(skipped));
+            (error.status.as_u16(), error.code, (skipped > 0).then_some(skipped));
         let (method, path) =
             (request.map(|(method, _)| method.as_str()), request.map(|(_, path)| path));
         let request_id = id.and_then(|id| id.to_str().ok());
-        match error.cause() {
+        match error.cause.as_deref() {
             Some(cause) => tracing::error!(
                 method,
                 path,

@@ -1,9 +1,10 @@
 //! What every request passes on its way to the router and back: CORS, the request id, and the log of failures.
 
 use super::failure_log::FailureLog;
-use super::{RouteWords, Routes, safety_net};
-use crate::ApiError;
+use super::route_words::RouteWords;
+use super::{Routes, safety_net};
 use crate::metrics::HttpMetrics;
+use crate::{ApiError, Contract};
 use axum::Router;
 use axum::extract::Request;
 use axum::http::header::{ETAG, RETRY_AFTER, WWW_AUTHENTICATE};
@@ -27,13 +28,10 @@ pub(super) struct Front {
 }
 
 impl Front {
-    pub fn new(
-        router: Router,
-        words: RouteWords,
-        cors_origins: &[HeaderValue],
-        metrics: HttpMetrics,
-    ) -> Self {
-        let cors = (!cors_origins.is_empty()).then(|| cors(cors_origins));
+    pub fn new(router: Router, contract: &Contract) -> Self {
+        let origins = &contract.policy.cors_origins;
+        let cors = (!origins.is_empty()).then(|| cors(origins));
+        let (words, metrics) = (RouteWords::of(contract.paths()), contract.metrics.clone());
         Self { routes: Routes::of_router(router), words, cors, metrics, log: FailureLog::new() }
     }
 
@@ -56,7 +54,7 @@ impl Front {
         async move {
             let mut response = safety_net::answer(answer, &self.metrics).await;
             if let Some(error) = response.extensions().get::<ApiError>() {
-                if error.status().is_server_error() && id.is_none() {
+                if error.status.is_server_error() && id.is_none() {
                     id = HeaderValue::try_from(format!("{:016x}", fastrand::u64(..))).ok();
                 }
                 // A caller's own mistake is logged only if it sent an id to find it by.
@@ -74,7 +72,7 @@ impl Front {
 
     /// Counts and logs the refusal of a whole connection.
     pub fn note_refusal(&self, error: &ApiError) {
-        self.metrics.count_stray(error.status());
+        self.metrics.count_stray(error.status);
         self.log.write(error, None, None);
     }
 }

@@ -10,14 +10,12 @@ mod safety_net;
 mod signals;
 mod watched;
 
-pub(crate) use route_words::RouteWords;
 pub use routes::Routes;
 pub use signals::termination;
 
 use crate::access::PEER;
 use crate::events::Streams;
-use crate::metrics::HttpMetrics;
-use crate::{Limits, Policy};
+use crate::{ApiError, Contract, Limits};
 use axum::Router;
 use axum::extract::Request;
 use axum::response::Response;
@@ -36,28 +34,22 @@ const SHUTDOWN_GRACE: Duration = Duration::from_secs(8);
 const PATROL_PERIOD: Duration = Duration::from_millis(200);
 const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 
-/// An HTTP/1.1 server, from [`Contract::server`](crate::Contract::server).
+/// An HTTP/1.1 server, from [`Contract::server`].
 pub struct Server {
     front: Front,
     limits: Limits,
     streams: Arc<Streams>,
 }
 
-impl Server {
-    pub(crate) fn new(
-        router: Router,
-        words: RouteWords,
-        policy: &Policy,
-        metrics: HttpMetrics,
-        streams: Arc<Streams>,
-    ) -> Self {
-        Self {
-            front: Front::new(router, words, &policy.cors_origins, metrics),
-            limits: policy.limits,
-            streams,
-        }
+impl Contract {
+    /// A server for `router`, which holds the contract's operations and whatever else is public.
+    pub fn server(&self, router: Router) -> Server {
+        let (limits, streams) = (self.policy.limits, self.streams.clone());
+        Server { front: Front::new(router, self), limits, streams }
     }
+}
 
+impl Server {
     /// Answers one request that came some other way than over a connection. It counts as remote.
     pub async fn answer(&self, request: Request) -> Response {
         self.front.answer(request).await
@@ -94,7 +86,10 @@ impl Server {
                             tasks.spawn(PEER.scope(peer.ip(), conversation)).id()
                         });
                     }
-                    Ok((stream, _)) => connection::turn_away(stream, &front),
+                    Ok((stream, _)) => {
+                        let full = ApiError::capacity("the server has too many connections: try again shortly");
+                        connection::refuse(stream, &front, &full);
+                    }
                     Err(error) => {
                         tracing::warn!("could not accept a connection: {error}");
                         sleep(ACCEPT_RETRY).await;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 /// The fixed segments of the contract's paths.
-pub(crate) struct RouteWords(HashSet<String>);
+pub(super) struct RouteWords(HashSet<String>);
 
 impl RouteWords {
     pub fn of<'a>(paths: impl Iterator<Item = &'a String>) -> Self {
