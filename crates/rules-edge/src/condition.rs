@@ -153,6 +153,13 @@ impl Condition {
         self.subjects[Version::Latest as usize]
     }
 
+    pub(crate) fn sees_url(&self) -> bool {
+        matches!(
+            self.subject(),
+            Subject::Path | Subject::PathAndQuery | Subject::Url | Subject::UrlWithoutQuery
+        )
+    }
+
     /// Whether it holds, after any negation.
     pub fn holds(&self, request: &Request, budget: &mut Budget) -> Result<bool, GaveUp> {
         Ok(self.evaluate(request, Version::Latest, budget)?.0)

@@ -157,19 +157,15 @@ impl Phase {
     }
 
     fn candidates<'a>(&'a self, request: &Request) -> impl Iterator<Item = &'a Rule> + use<'a> {
-        let build = || Index::new(self.enabled().filter(|(_, rule)| !is_deferred(rule)));
+        let build = || Index::new(self.enabled().filter(|(_, rule)| !rule.is_deferred()));
         self.index.get_or_init(build).candidates(request).map(|position| &self.rules[position])
     }
 
     fn deferred<'a>(&'a self, request: &Request) -> impl Iterator<Item = &'a Rule> + use<'a> {
         let build =
-            || Index::new(self.enabled().filter(|(_, it)| is_deferred(it) || it.breaks_edge()));
+            || Index::new(self.enabled().filter(|(_, it)| it.is_deferred() || it.breaks_edge()));
         self.deferred.get_or_init(build).candidates(request).map(|position| &self.rules[position])
     }
-}
-
-fn is_deferred(rule: &Rule) -> bool {
-    rule.kind == Kind::Redirect && rule.has_country()
 }
 
 impl<'a> Decision<'a> {

@@ -4,7 +4,7 @@
 //! the URL finds all those texts. An encoded URL has no spaces, so a space marks where a subject starts or ends.
 
 use crate::regex::{self, Node};
-use crate::{Condition, Operator, Request, Rule, Subject, lower_case};
+use crate::{Condition, Operator, Request, Rule, lower_case};
 use aho_corasick::automaton::Automaton;
 use aho_corasick::nfa::noncontiguous::NFA;
 use itertools::Itertools;
@@ -96,11 +96,7 @@ fn subjects(request: &Request) -> String {
 
 /// The condition holds only if the URL has all literals of one of these alternatives.
 fn alternatives(condition: &Condition) -> Option<Vec<Literals>> {
-    let reads_url = matches!(
-        condition.subject(),
-        Subject::Path | Subject::PathAndQuery | Subject::Url | Subject::UrlWithoutQuery
-    );
-    if !reads_url || condition.negate || condition.operator == Operator::NotEquals {
+    if !condition.sees_url() || condition.negate || condition.operator == Operator::NotEquals {
         return None;
     }
     let alternatives: Vec<Literals> = match condition.is_regex() {

@@ -1,6 +1,7 @@
 //! What a trace says besides its outcome: where that is uncertain, or would differ on another edge.
 
 use crate::cloudfront;
+use crate::listing::replace_groups;
 use crate::version::Version;
 use crate::{
     Action, Budget, Decision, Effect, HostRules, Kind, Request, Rule, TemplatePart, template_parts,
@@ -40,20 +41,6 @@ pub enum NoteCode {
 }
 
 impl NoteCode {
-    /// Its name in the API.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::OtherVersion => "OTHER_VERSION",
-            Self::GaveUp => "GAVE_UP",
-            Self::UnreadableRule => "UNREADABLE_RULE",
-            Self::BeyondEdgePage => "BEYOND_EDGE_PAGE",
-            Self::CloudFront => "CLOUDFRONT",
-            Self::Uncertain => "UNCERTAIN",
-            Self::UnknownHost => "UNKNOWN_HOST",
-            Self::BrowserStops => "BROWSER_STOPS",
-        }
-    }
-
     pub(crate) fn note(self, rule: Option<&Rule>, message: impl Into<String>) -> Note {
         Note { code: self, sk: rule.map(|rule| rule.sk.clone()), message: message.into() }
     }
@@ -175,8 +162,7 @@ fn on_country(
     applied: Option<&Rule>,
     budget: &mut Budget,
 ) -> Option<Note> {
-    let is_deferred = |rule: &&Rule| rule.kind == Kind::Redirect && rule.has_country();
-    let redirect = applied.filter(is_deferred)?;
+    let redirect = applied.filter(|rule| rule.is_deferred())?;
     let (rewrite, _) =
         first_match(rules.candidates(Kind::Rewrite, request), request, budget).applied?;
     let message = format!(
@@ -212,15 +198,8 @@ fn guarded(template: &str, location: &str, request: &Request) -> Option<String> 
     let stays = if starts_with_group {
         request.follow(location).is_ok_and(|next| next.host() == request.host())
     } else {
-        Url::parse(&without_groups(template)).is_ok_and(|written| written.origin() == url.origin())
+        let written = Url::parse(&replace_groups(template, |_| String::new()));
+        written.is_ok_and(|written| written.origin() == url.origin())
     };
     (stays && url.username().is_empty() && url.password().is_none()).then(|| location.to_owned())
-}
-
-fn without_groups(template: &str) -> String {
-    let texts = template_parts(template).map(|part| match part {
-        TemplatePart::Text(text) => text,
-        TemplatePart::Group(_) => "",
-    });
-    texts.collect()
 }

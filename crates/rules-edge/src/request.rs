@@ -1,5 +1,6 @@
 //! A request, as a browser sends it and the edge function sees it.
 
+use percent_encoding::{AsciiSet, CONTROLS};
 use std::collections::HashMap;
 use std::sync::Arc;
 use url::{Position, Url};
@@ -7,6 +8,8 @@ use url::{Position, Url};
 /// CloudFront refuses a longer URL.
 pub const MAX_URL_BYTES: usize = 8192;
 
+/// Browsers encode these both in a path and in a query.
+pub(crate) const ALWAYS_ENCODED: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');
 /// CloudFront never shows this header to an edge function, which then takes the protocol for `https`.
 const HIDDEN_HEADER: &str = "x-forwarded-proto";
 const COUNTRY_HEADER: &str = "cloudfront-viewer-country";

@@ -80,9 +80,15 @@ impl Rule {
         Some(Self { sk: sk.to_owned(), kind, disabled, conditions, action, item_bytes })
     }
 
-    /// Whether it looks at the viewer's country. Such a redirect comes after all other redirects.
+    /// Whether it looks at the viewer's country.
     pub fn has_country(&self) -> bool {
         self.conditions.iter().any(|each| each.match_type == MatchType::Country)
+    }
+
+    /// Whether it is a redirect with a country. That comes after the other redirects, and its order against rewrites is
+    /// unknown.
+    pub(crate) fn is_deferred(&self) -> bool {
+        self.kind == Kind::Redirect && self.has_country()
     }
 
     /// The length of its regexes. Compiled, they take up to 135 times as much memory.
@@ -95,7 +101,7 @@ impl Rule {
         let clashes = |each: &Condition| {
             matches!(each.match_type, MatchType::Header | MatchType::Cookie | MatchType::Protocol)
         };
-        self.kind == Kind::Redirect && self.has_country() && self.conditions.iter().any(clashes)
+        self.is_deferred() && self.conditions.iter().any(clashes)
     }
 
     /// Whether the edge throws an error on reaching it, and so applies no later rule of its kind.

@@ -29,14 +29,6 @@ pub enum Effect {
     },
 }
 
-impl Effect {
-    /// The `domainName` of a new origin, which also becomes the `Host` header.
-    pub fn origin_domain(&self) -> Option<&str> {
-        let Self::Rewrite { origin: Some(origin), .. } = self else { return None };
-        ["s3", "custom"].into_iter().find_map(|kind| origin[kind]["domainName"].as_str())
-    }
-}
-
 /// A part of a `redirectURL` or `pathAndQS`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TemplatePart<'a> {
@@ -61,6 +53,14 @@ pub fn template_parts(template: &str) -> impl Iterator<Item = TemplatePart<'_>> 
         rest = after_dollar.trim_start_matches(|letter: char| letter.is_ascii_digit());
         let number = &after_dollar[..after_dollar.len() - rest.len()];
         Some(TemplatePart::Group(number.parse().unwrap_or(usize::MAX)))
+    })
+}
+
+/// The numbers of the groups that a template names.
+pub(crate) fn groups_in(template: &str) -> impl Iterator<Item = usize> {
+    template_parts(template).filter_map(|part| match part {
+        TemplatePart::Group(number) => Some(number),
+        TemplatePart::Text(_) => None,
     })
 }
 

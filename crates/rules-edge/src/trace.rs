@@ -5,7 +5,7 @@ use crate::{BadUrl, Budget, Effect, HostRules, Request, Rule};
 use url::Url;
 
 /// The Fetch standard lets a browser follow this many.
-const MAX_REDIRECTS: usize = 20;
+pub(crate) const MAX_REDIRECTS: usize = 20;
 const MAX_NOTES: usize = 50;
 /// A message may quote URLs, which can be very long.
 const MAX_MESSAGE_BYTES: usize = 2_000;
@@ -36,18 +36,6 @@ pub enum Outcome {
     Rewrite,
     /// A URL comes again or outgrows CloudFront's limit, or there are more redirects than a browser follows.
     Loop,
-}
-
-impl Outcome {
-    /// Its name in the API.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Pass => "pass",
-            Self::Redirect => "redirect",
-            Self::Rewrite => "rewrite",
-            Self::Loop => "loop",
-        }
-    }
 }
 
 /// A request, and the rule that applied to it.

@@ -1,7 +1,6 @@
 //! The `redirect-rules` binary. It serves on loopback, or as a Lambda if it is started as one.
 
 mod cognito;
-mod deadline;
 mod dynamo;
 mod handlers;
 mod lambda;

@@ -1,12 +1,15 @@
 //! Finds conditions that no browser's request meets, or that the edge reads otherwise than they look.
 
-use super::examples::{sees_url, sources, visit};
+use super::examples::{sources, visit};
 use super::finding::{Finding, FindingCode, first_few, quote};
 use super::implication::{Premise, fits_everything, is_negative};
 use super::outline::{Outline, flatten};
 use crate::regex::{Error, Node};
+use crate::request::ALWAYS_ENCODED;
 use crate::{Budget, Condition, Request, Rule, Subject, cloudfront, lower_case};
 use FindingCode::{NeverMatches, Surprising};
+use percent_encoding::utf8_percent_encode;
+use std::borrow::Cow;
 
 pub(super) fn judge(rule: &Rule, home: &Request, budget: &mut Budget) -> Vec<Finding> {
     let faults = rule.conditions.iter().filter_map(|condition| fault(condition, home, budget));
@@ -73,7 +76,7 @@ fn why_nothing_fits(condition: &Condition, home: &Request, budget: &mut Budget) 
                     .into(),
             );
         }
-        _ if !sees_url(condition) => return None,
+        _ if !condition.sees_url() => return None,
         _ => {}
     }
     let (written, patterns) = (spellings(condition), Outline::of(condition).patterns);
@@ -135,8 +138,8 @@ fn obstacle(
             quote(text)
         ));
     }
-    let sent = if folded.contains(is_always_encoded) {
-        encode(text)
+    let sent = if encode(&folded) != folded {
+        encode(text).into_owned()
     } else if !condition.is_regex()
         && pattern.starts_with('/')
         && pattern.is_ascii()
@@ -162,17 +165,8 @@ fn not_this_url(text: &str, home: &Request) -> String {
     )
 }
 
-/// Browsers encode these both in a path and in a query.
-fn is_always_encoded(letter: char) -> bool {
-    !letter.is_ascii_graphic() || matches!(letter, '"' | '<' | '>')
-}
-
-fn encode(text: &str) -> String {
-    let encoded = |byte: u8| match is_always_encoded(byte.into()) {
-        true => format!("%{byte:02X}"),
-        false => char::from(byte).into(),
-    };
-    text.bytes().map(encoded).collect()
+fn encode(text: &str) -> Cow<'_, str> {
+    utf8_percent_encode(text, ALWAYS_ENCODED).into()
 }
 
 /// Whether a regex covers its whole subject, and yet no part of it matches a `/`.
@@ -225,7 +219,7 @@ fn why_always_false(condition: &Condition, home: &Request, budget: &mut Budget) 
 
 /// A value with spaces, of which some piece was hardly meant as an alternative.
 fn split_path(condition: &Condition, home: &Request, budget: &mut Budget) -> Option<String> {
-    if condition.is_regex() || !sees_url(condition) || condition.pieces().nth(1).is_none() {
+    if condition.is_regex() || !condition.sees_url() || condition.pieces().nth(1).is_none() {
         return None;
     }
     let value = condition.value.trim_matches(' ');
@@ -251,7 +245,7 @@ fn conflict(rule: &Rule, home: &Request, budget: &mut Budget) -> Option<String> 
         return Some("the edge skips a redirect that has a country and also a header, cookie or protocol condition: \
             remove one of them".into());
     }
-    let on_url = || rule.conditions.iter().filter(|condition| sees_url(condition));
+    let on_url = || rule.conditions.iter().filter(|condition| condition.sees_url());
     on_url().nth(1)?;
     sources(rule).find_map(|condition| {
         let patterns = Outline::of(condition).patterns;

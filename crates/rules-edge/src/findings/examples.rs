@@ -2,7 +2,7 @@
 
 use super::implication::is_negative;
 use super::sample::Style;
-use super::targets::groups;
+use crate::listing::has_groups;
 use crate::{Budget, Condition, Effect, HostRules, Kind, Request, Rule, Subject};
 use itertools::Itertools;
 use std::cell::Cell;
@@ -38,7 +38,7 @@ impl<'a> Examples<'a> {
         budget: &mut Budget,
     ) -> Self {
         let (mut visitor, mut headers) = (None, BTreeMap::new());
-        for condition in rule.conditions.iter().filter(|condition| !sees_url(condition)) {
+        for condition in rule.conditions.iter().filter(|condition| !condition.sees_url()) {
             if !holds(condition, visitor.as_ref().unwrap_or(home), budget) {
                 visitor = meet(condition, home, &mut headers, budget).or(visitor);
             }
@@ -54,7 +54,7 @@ impl<'a> Examples<'a> {
 
     /// Whether the requests meet all conditions but those on the URL.
     pub fn have_right_headers(&self, budget: &mut Budget) -> bool {
-        self.rule.conditions.iter().all(|it| sees_url(it) || holds(it, self.home(), budget))
+        self.rule.conditions.iter().all(|it| it.sees_url() || holds(it, self.home(), budget))
     }
 
     pub fn home(&self) -> &Request {
@@ -67,7 +67,8 @@ impl<'a> Examples<'a> {
 
     /// Some requests to which the edge applies this rule and no other, with what it does to each.
     pub fn applied(&self, budget: &mut Budget) -> Vec<(Request, Effect)> {
-        let target_varies = self.rule.kind == Kind::Redirect && groups(self.rule).next().is_some();
+        let target_varies =
+            self.rule.kind == Kind::Redirect && self.rule.template().is_some_and(has_groups);
         // A rule that matches its own target loops, however hard its source is to guess.
         let target = self.rule.template().filter(|it| !target_varies && it.starts_with('/'));
         let paths = [WORD, NUMBER].into_iter().flat_map(|filler| self.paths(filler));
@@ -136,14 +137,7 @@ pub(super) fn url_steps(url: &str) -> usize {
 
 /// The conditions that say what the URL must be.
 pub(super) fn sources(rule: &Rule) -> impl Iterator<Item = &Condition> {
-    rule.conditions.iter().filter(|condition| sees_url(condition) && !is_negative(condition))
-}
-
-pub(super) fn sees_url(condition: &Condition) -> bool {
-    matches!(
-        condition.subject(),
-        Subject::Path | Subject::PathAndQuery | Subject::Url | Subject::UrlWithoutQuery
-    )
+    rule.conditions.iter().filter(|condition| condition.sees_url() && !is_negative(condition))
 }
 
 fn holds(condition: &Condition, request: &Request, budget: &mut Budget) -> bool {

@@ -4,14 +4,11 @@ use super::Site;
 use super::examples::{Examples, WORD, url_steps};
 use super::finding::{Finding, FindingCode, quote, quote_request};
 use super::targets::fixes_host;
-use crate::{
-    Action, BadUrl, Budget, Effect, HostRules, Kind, Request, Rule, TemplatePart, template_parts,
-};
+use crate::listing::replace_groups;
+use crate::trace::MAX_REDIRECTS;
+use crate::{Action, BadUrl, Budget, Effect, HostRules, Kind, Request, Rule};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
-
-/// The Fetch standard lets a browser follow this many.
-const MAX_REDIRECTS: usize = 20;
 
 /// What each rule adds to the reserve for journeys that are longer than that.
 const RESERVE_STEPS_PER_RULE: u64 = 4_000;
@@ -140,11 +137,7 @@ impl<'a> Journeys<'a> {
         budget: &mut Budget,
     ) -> Option<Finding> {
         let Action::Redirect { url, .. } = &rule.action else { return None };
-        let filled = template_parts(url).map(|part| match part {
-            TemplatePart::Text(text) => text,
-            TemplatePart::Group(_) => WORD,
-        });
-        let target = examples.home().follow(&filled.collect::<String>());
+        let target = examples.home().follow(&replace_groups(url, |_| WORD.to_owned()));
         let is_harmless = target.ok().filter(|_| fixes_host(url)).is_some_and(|target| {
             self.rules_of(target.host()).is_none()
                 || examples.have_right_headers(budget) && {

@@ -16,9 +16,9 @@ pub use finding::{Finding, FindingCode, Findings};
 use crate::{Action, Budget, GaveUp, HostRules, Kind, Request, Rule, cloudfront};
 use examples::Examples;
 use finding::{first_few, quote};
+use itertools::Itertools;
 use journeys::Journeys;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 /// The work of one answer: about two seconds of a core.
 const ANSWER_STEPS: u64 = 200_000_000;
@@ -213,16 +213,18 @@ fn rejections(rule: &Rule) -> Vec<Finding> {
 
 /// The other hosts that a host's redirects name, the most used first.
 pub fn hosts_redirected_to(host: &str, rules: &HostRules) -> Vec<String> {
-    let mut uses = BTreeMap::<String, usize>::new();
-    for rule in rules.on_page(Kind::Redirect).iter().filter(|rule| !rule.disabled) {
+    let enabled = rules.on_page(Kind::Redirect).iter().filter(|rule| !rule.disabled);
+    let named = enabled.filter_map(|rule| {
         // A group may follow the host at once, as in https://www.example.org$1.
-        let fixed_part = rule.template().and_then(|template| template.split('$').next());
-        let request = fixed_part.and_then(|url| Request::new(host, url).ok());
-        if let Some(other) = request.as_ref().map(Request::host).filter(|other| *other != host) {
-            *uses.entry(other.to_owned()).or_default() += 1;
-        }
-    }
-    let mut hosts = Vec::from_iter(uses);
-    hosts.sort_by_key(|(_, uses)| Reverse(*uses));
-    hosts.into_iter().map(|(host, _)| host).collect()
+        let fixed_part = rule.template()?.split('$').next()?;
+        Some(Request::new(host, fixed_part).ok()?.host().to_owned())
+    });
+    others_by_use(named, host)
+}
+
+/// Each host but `own` once, the most named first.
+pub(crate) fn others_by_use(named: impl Iterator<Item = String>, own: &str) -> Vec<String> {
+    let uses = named.filter(|host| host != own).counts();
+    let ranked = uses.into_iter().map(|(host, uses)| (Reverse(uses), host)).sorted();
+    ranked.map(|(_, host)| host).collect()
 }

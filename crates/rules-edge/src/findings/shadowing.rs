@@ -64,7 +64,7 @@ impl Claim<'_> {
         request: &Request,
         budget: &mut Budget,
     ) -> Option<&'r Rule> {
-        let is_deferred = is_deferred(self.rule);
+        let is_deferred = self.rule.is_deferred();
         let kinds = [Kind::Redirect]
             .into_iter()
             .chain((self.rule.kind == Kind::Rewrite).then_some(Kind::Rewrite));
@@ -100,13 +100,8 @@ impl Claim<'_> {
     }
 }
 
-/// A redirect with a country comes after the other redirects, and its order against rewrites is unknown.
-fn is_deferred(rule: &Rule) -> bool {
-    rule.kind == Kind::Redirect && rule.has_country()
-}
-
 fn precedes(other: &Rule, rule: &Rule) -> bool {
-    match (is_deferred(other), is_deferred(rule)) {
+    match (other.is_deferred(), rule.is_deferred()) {
         (false, true) => true,
         (true, false) => false,
         _ => other.sk < rule.sk && !other.is_never_applied(),

@@ -3,7 +3,8 @@
 use super::examples::{Examples, sources};
 use super::finding::{Finding, FindingCode, quote, quote_request};
 use crate::import::braced;
-use crate::{Action, Budget, Condition, Effect, Rule, TemplatePart, template_parts};
+use crate::target::groups_in;
+use crate::{Action, Budget, Condition, Effect, Rule};
 use itertools::Itertools;
 use std::collections::HashSet;
 
@@ -29,14 +30,6 @@ const ESCAPES: [&str; 13] = [
     "/attacker/",
     "attacker",
 ];
-
-/// The groups that a rule's target names.
-pub(super) fn groups(rule: &Rule) -> impl Iterator<Item = usize> {
-    template_parts(rule.template().unwrap_or_default()).filter_map(|part| match part {
-        TemplatePart::Group(number) => Some(number),
-        TemplatePart::Text(_) => None,
-    })
-}
 
 pub(super) fn surprises(rule: &Rule) -> impl Iterator<Item = Finding> {
     let messages = [placeholder(rule), unfilled_group(rule), query_after_fragment(rule)];
@@ -65,7 +58,7 @@ fn placeholder(rule: &Rule) -> Option<String> {
 
 /// Captures come from the first regex that is not negated, since all of those match.
 fn unfilled_group(rule: &Rule) -> Option<String> {
-    let highest = groups(rule).max()?;
+    let highest = groups_in(rule.template()?).max()?;
     let Some(source) = rule.conditions.iter().find(|each| each.is_regex() && !each.negate) else {
         return Some(format!(
             "`${highest}` stays in the target as it is, since only a regex captures: match with one such as `^/old/(.*)$`, \
@@ -101,7 +94,7 @@ pub(super) fn open_redirect(
         return None;
     }
     // An empty group at a target's start joins the slashes around it, as in `/$1/$2`.
-    let groups = groups(rule).unique().take(MAX_EMPTY_GROUPS + 1).collect_vec();
+    let groups = groups_in(url).unique().take(MAX_EMPTY_GROUPS + 1).collect_vec();
     let tries = (0..groups.len()).map(|count| &groups[..count]).cartesian_product(ESCAPES);
     let (sampling_steps, mut tried) = (4 * rule.regex_bytes(), HashSet::new());
     for (empty_groups, escape) in tries {

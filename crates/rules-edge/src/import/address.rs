@@ -1,12 +1,11 @@
 //! Turns a source or a target, as people write it, into what a browser sends or follows.
 
 use super::{is_invisible, quoted};
+use crate::request::ALWAYS_ENCODED;
 use crate::{MAX_URL_BYTES, Request};
 use icu_normalizer::ComposingNormalizer;
-use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
+use percent_encoding::utf8_percent_encode;
 use url::{Position, Url};
-
-const ENCODED_IN_TARGETS: &AsciiSet = &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>');
 
 /// Other tools list regular expressions as sources. Read as a path, one would never match.
 const REGEX_SIGNS: [&str; 9] = ["(.*", "(.+", "/.*", "/.+", "[^", "[0-9", "[a-z", "(?", "\\"];
@@ -110,7 +109,7 @@ pub fn target(written: &str) -> Result<String, String> {
         return Err(refuse("has a backslash: write / or %5C"));
     }
     let (origin, rest) = split_origin(written);
-    let rest = utf8_percent_encode(rest, ENCODED_IN_TARGETS);
+    let rest = utf8_percent_encode(rest, ALWAYS_ENCODED);
     if origin.is_empty() {
         return Ok(rest.to_string());
     }

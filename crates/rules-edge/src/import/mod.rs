@@ -14,9 +14,8 @@ pub(crate) use placeholders::braced;
 pub use plan::{Plan, Rejected};
 pub(crate) use redirect::Redirect;
 
+use crate::findings::others_by_use;
 use encoding_rs::{Encoding, UTF_8};
-use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
 /// A file with more redirects is refused.
 pub const MAX_RULES: usize = 10_000;
@@ -76,15 +75,9 @@ impl File {
 
     /// The other hosts that the file redirects to, the most used first. A loop may pass through them.
     pub fn target_hosts(&self) -> Vec<String> {
-        let mut uses = BTreeMap::<String, usize>::new();
         let redirects = self.lines.iter().filter_map(|line| line.redirect.as_ref().ok());
-        for host in redirects.filter_map(|redirect| address::host_of(&redirect.entry.target)) {
-            *uses.entry(host).or_default() += 1;
-        }
-        uses.remove(&self.host);
-        let mut hosts: Vec<String> = uses.keys().cloned().collect();
-        hosts.sort_by_key(|host| Reverse(uses[host]));
-        hosts
+        let named = redirects.filter_map(|redirect| address::host_of(&redirect.entry.target));
+        others_by_use(named, &self.host)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::quoted;
 use crate::listing::{Guard, Pattern, Wildcard};
+use crate::target::groups_in;
 use crate::{TemplatePart, template_parts};
 
 const MAX_WILDCARDS: usize = 20;
@@ -103,10 +104,7 @@ pub fn template(target: &str, names: &[&str]) -> Result<String, String> {
             None => template.push(letter),
         }
     }
-    let unfilled = template_parts(&template).find_map(|part| match part {
-        TemplatePart::Group(number) if number > names.len() && !names.is_empty() => Some(number),
-        _ => None,
-    });
+    let unfilled = groups_in(&template).find(|number| *number > names.len() && !names.is_empty());
     match unfilled {
         Some(number) => Err(format!(
             "the target's ${number} stands for a wildcard that the source lacks: write %24 for a plain $"

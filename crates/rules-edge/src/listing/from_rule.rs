@@ -120,8 +120,8 @@ fn printable(class: &Class, is_member: bool) -> String {
 }
 
 fn branches(tree: &Node) -> Option<Vec<Branch>> {
-    let alternatives = match only(tree) {
-        Some(Node::Either(alternatives)) => alternatives.as_slice(),
+    let alternatives = match sequence(tree) {
+        [Node::Either(alternatives)] => alternatives.as_slice(),
         _ => slice::from_ref(tree),
     };
     let mut branches = Vec::new();
@@ -158,12 +158,5 @@ fn sequence(node: &Node) -> &[Node] {
     match node {
         Node::Sequence(nodes) => nodes,
         _ => slice::from_ref(node),
-    }
-}
-
-fn only(node: &Node) -> Option<&Node> {
-    match sequence(node) {
-        [only] => Some(only),
-        _ => None,
     }
 }

@@ -6,6 +6,7 @@ mod to_rule;
 
 pub(crate) use pattern::{Part, Pattern, Wildcard};
 
+use crate::target::groups_in;
 use crate::{TemplatePart, template_parts};
 
 /// One source, and where it goes.
@@ -38,6 +39,6 @@ pub(crate) fn replace_groups(template: &str, group: impl Fn(usize) -> String) ->
         .collect()
 }
 
-fn has_groups(template: &str) -> bool {
-    template_parts(template).any(|part| matches!(part, TemplatePart::Group(_)))
+pub(crate) fn has_groups(template: &str) -> bool {
+    groups_in(template).next().is_some()
 }

@@ -96,7 +96,6 @@ fn an_origin_is_passed_on_with_its_protocol_resolved() {
         let origin = |protocol| json!({"custom": {"domainName": "o.example", "protocol": protocol, "port": 1}});
         let rule = rewrite(1, &[], json!({"origin": origin(stored)}));
         let effect = effect(&rule, &get("http://shop.example.org/a")).unwrap();
-        assert_eq!(effect.origin_domain(), Some("o.example"));
         let (origin, path, query) = (Some(origin(sent)), "/a".into(), String::new());
         assert_eq!(effect, Effect::Rewrite { origin, path, query });
     }

@@ -13,7 +13,6 @@ mod targets;
 mod trace;
 
 use crate::cognito::Cognito;
-use crate::deadline::Deadline;
 use crate::dynamo::{Clients, Table};
 use crate::regions;
 use crate::registry::{Registry, RegistryError};
@@ -22,7 +21,7 @@ use crate::settings::Settings;
 use contract::ApiError;
 use rules_api::apis::operations::{GetHealthResponse, GetMetaResponse, Operations};
 use rules_api::models::{ErrorCode, Health, HealthStatus, Meta, Target};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub struct Handlers {
     clients: Clients,
@@ -52,7 +51,7 @@ impl Handlers {
         &self,
         target_id: String,
     ) -> Result<(RuleTable, impl Fn(RuleError) -> ApiError), ApiError> {
-        let deadline = Deadline::after(self.work_time);
+        let deadline = Instant::now() + self.work_time;
         let target = self.registry.get(&target_id).await.map_err(|error| match error {
             RegistryError::NotFound => errors::no_target(ErrorCode::UnknownTarget),
             other => other.into(),

@@ -7,16 +7,18 @@ mod reorder;
 
 pub use listing::MAX_HOST_PAGES;
 
-use crate::deadline::Deadline;
 use crate::dynamo::{Change, Condition, Fault, Item, Table, strings};
 use crate::rule::{self, ATTRIBUTES};
 use aws_sdk_dynamodb::types::AttributeValue;
 use rules_api::models::Rule;
+use std::time::Instant;
 
 /// A target's table, for the length of one request.
 pub struct RuleTable {
     pub table: Table,
-    pub deadline: Deadline,
+    /// When a long job starts no further step, so that it can say how to go on before the gateway gives up. A job always
+    /// takes one step, so that repeating it gets somewhere.
+    pub deadline: Instant,
 }
 
 /// One rule, and optionally the versions of it that may be changed.
@@ -71,7 +73,7 @@ impl Address {
 impl RuleTable {
     /// Between the steps of a long job.
     pub fn ensure_time(&self) -> Result<(), RuleError> {
-        if self.deadline.has_passed() { Err(RuleError::OutOfTime) } else { Ok(()) }
+        if Instant::now() >= self.deadline { Err(RuleError::OutOfTime) } else { Ok(()) }
     }
 
     pub async fn get(&self, address: &Address) -> Result<Rule, RuleError> {
