@@ -5,10 +5,6 @@ use crate::{server, tools};
 use anyhow::{Result, ensure};
 use xshell::{Shell, cmd};
 
-pub fn check(sh: &Shell) -> Result<()> {
-    run(sh, &[])
-}
-
 /// Runs `checks/browser/NAME.test.ts` for each name in `only`, or for all if it is empty.
 pub fn run(sh: &Shell, only: &[String]) -> Result<()> {
     let files = sh.read_dir("checks/browser")?;

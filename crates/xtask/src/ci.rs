@@ -2,9 +2,9 @@
 
 use crate::{
     alerts, browser, clients, contract, generate, image, install, lint, pipeline, readme, rules,
-    simulate, storages,
+    simulate, storages, tools,
 };
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::time::Instant;
 use xshell::{Shell, cmd};
 
@@ -23,7 +23,7 @@ pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
         ("alerts", alerts::check),
         ("clients", clients::check),
         ("contract", contract::run),
-        ("browser", browser::check),
+        ("browser", |sh| browser::run(sh, &[])),
         ("rules", rules::check),
         ("terraform", rules::terraform::check),
         ("pipeline", pipeline::check),
@@ -31,15 +31,7 @@ pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
         ("readme", readme::check),
         ("image", image::check),
     ];
-    let names: Vec<&str> = checks.iter().map(|(name, _)| *name).collect();
-    ensure!(
-        only.iter().all(|name| names.contains(&name.as_str())),
-        "the checks are {}",
-        names.join(", ")
-    );
-    for (name, check) in
-        checks.iter().filter(|(name, _)| only.is_empty() || only.iter().any(|own| own == name))
-    {
+    for (name, check) in tools::chosen("checks", checks, only)? {
         let start = Instant::now();
         check(sh).with_context(|| format!("repeat this check with `cargo xtask ci {name}`"))?;
         println!("== {name} passed in {} s", start.elapsed().as_secs());

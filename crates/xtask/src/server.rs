@@ -64,33 +64,32 @@ impl Server {
         Ok(server)
     }
 
+    pub fn get(&self, target: &str) -> Result<String> {
+        Ok(ureq::get(format!("{}{target}", self.url)).call()?.body_mut().read_to_string()?)
+    }
+
     /// Records, reads and opens Swagger UI, on a server that starts empty.
     pub fn do_main_job(&self) -> Result<()> {
-        let get = |path| {
-            anyhow::Ok(
-                ureq::get(format!("{}{path}", self.url)).call()?.body_mut().read_to_string()?,
-            )
-        };
         for body in [r#"{"amount":0.1}"#, r#"{"amount":"0.2"}"#] {
             ureq::post(format!("{}/transactions", self.url))
                 .content_type("application/json")
                 .send(body)?;
         }
-        let statistics = get("/statistics")?;
+        let statistics = self.get("/statistics")?;
         ensure!(
             statistics == r#"{"sum":0.3,"avg":0.15,"max":0.2,"min":0.1,"count":2}"#,
             "it answered {statistics}"
         );
         ensure!(
-            get("/docs")?.contains("swagger-ui")
-                && get("/docs/swagger-ui-bundle.js")?.len() > 100_000,
+            self.get("/docs")?.contains("swagger-ui")
+                && self.get("/docs/swagger-ui-bundle.js")?.len() > 100_000,
             "no Swagger UI"
         );
         ensure!(
-            get("/")?.contains("app.js") && get("/dashboard/app.js")?.contains("fetch("),
+            self.get("/")?.contains("app.js") && self.get("/dashboard/app.js")?.contains("fetch("),
             "no dashboard"
         );
-        ensure!(get("/openapi.json")?.contains("recordTransaction"), "no contract");
+        ensure!(self.get("/openapi.json")?.contains("recordTransaction"), "no contract");
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Pinned outside tools, installed under `target/tools` on first use.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use xshell::{Shell, cmd};
 
@@ -139,4 +139,19 @@ fn install_once(
         sh.write_file(stamp, pin)?;
     }
     Ok(dir)
+}
+
+/// The entries that `only` names, or all if it is empty.
+pub fn chosen<'a, T>(
+    what: &str,
+    all: &'a [(&str, T)],
+    only: &[String],
+) -> Result<Vec<&'a (&'a str, T)>> {
+    let names: Vec<&str> = all.iter().map(|(name, _)| *name).collect();
+    let is_known = |name: &String| names.contains(&name.as_str());
+    ensure!(only.iter().all(is_known), "the {what} are {}", names.join(", "));
+    Ok(all
+        .iter()
+        .filter(|(name, _)| only.is_empty() || only.iter().any(|own| own == name))
+        .collect())
 }

@@ -3,7 +3,6 @@
 use super::report::{Report, Target, median};
 use super::rig::{Rig, SERVER_CORE};
 use anyhow::Result;
-use xshell::cmd;
 
 const SHAPES: &str = "nested-plus empty-rounds backreferences groups deep-repeats deep-looks dots \
     unreached sets alternatives accents lower-casing line-break stars pieces literals overlaps";
@@ -24,14 +23,10 @@ const FIGURES: [(&str, Target); 5] = [
 ];
 
 pub fn slowest_jobs(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let program = rig.built("costly-host");
     let mut worst = [(0.0, ""); FIGURES.len()];
     for shape in SHAPES.split(' ') {
-        let command =
-            cmd!(rig.sh, "taskset --cpu-list {SERVER_CORE} {program} {shape} {MEGABYTES}");
-        let [rounds] = rig.alternate([&mut || {
-            Ok(command.read()?.split(' ').map(str::parse).collect::<Result<Vec<f64>, _>>()?)
-        }])?;
+        let words = format!("{shape} {MEGABYTES}");
+        let [rounds] = rig.alternate([&mut || rig.figures(SERVER_CORE, "costly-host", &words)])?;
         for (column, worst) in worst.iter_mut().enumerate() {
             let figure = median(rounds.iter().map(|figures| figures[column]));
             if figure > worst.0 {

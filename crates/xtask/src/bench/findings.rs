@@ -3,7 +3,6 @@
 use super::report::{Report, Target, median, median_ratio};
 use super::rig::{Rig, SERVER_CORE};
 use anyhow::Result;
-use xshell::cmd;
 
 const SHAPES: [(&str, &str); 8] = [
     ("paths", "Findings of 10,000 paths"),
@@ -23,11 +22,8 @@ const COSTLY_SHAPES: [(&str, &str); 2] =
 const A_FEW_SECONDS: Target = Target::AtMost(3.0);
 
 pub fn growth(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let program = rig.built("findings");
-    let seconds = |shape: &str, rules: &str| {
-        let command = cmd!(rig.sh, "taskset --cpu-list {SERVER_CORE} {program} {shape} {rules}");
-        Ok(command.read()?.parse::<f64>()?)
-    };
+    let seconds =
+        |shape, rules| Ok(rig.figures(SERVER_CORE, "findings", &format!("{shape} {rules}"))?[0]);
     let mut slowest = 0.0_f64;
     for (shape, what) in SHAPES {
         let [many, few] =

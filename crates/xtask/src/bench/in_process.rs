@@ -23,14 +23,11 @@ fn median_nanos(table: &str, name: &str) -> Option<f64> {
 }
 
 pub fn threads(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let program = rig.built("in-process");
     for (what, items, target) in
         [("single writes", "1", Target::AtLeast(1.3)), ("batches", "10000", Target::None)]
     {
-        let rate = |threads: &str, cores: &str| {
-            Ok(cmd!(rig.sh, "taskset --cpu-list {cores} {program} {threads} {items}")
-                .read()?
-                .parse::<f64>()?)
+        let rate = |threads, cores| {
+            Ok(rig.figures(cores, "in-process", &format!("{threads} {items}"))?[0])
         };
         let both = format!("{SERVER_CORE},{LOAD_CORE}");
         let [one, two] =

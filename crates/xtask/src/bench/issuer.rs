@@ -48,7 +48,7 @@ pub fn start(rig: &Rig<'_>, name: &str, controls: &str) -> Result<Server> {
 pub fn start_with(rig: &Rig<'_>, name: &str, controls: &str, flags: &[&str]) -> Result<Server> {
     let data = tools::scratch_dir(rig.sh, &format!("bench/{name}"))?;
     let server = rig.service(&data.to_string_lossy(), flags)?;
-    rig::wait_until(|| rig::get(&server, "/ready").is_ok())?;
+    rig::wait_until(|| server.get("/ready").is_ok())?;
     ureq::put(format!("{}/controls", server.url))
         .content_type("application/yaml")
         .send(controls)?;

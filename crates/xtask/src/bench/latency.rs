@@ -1,7 +1,7 @@
 //! The slowest of small requests, under a load well below what the server can take.
 
 use super::batches::with_keys_and_ids;
-use super::load::{self, CONNECTIONS, Run, alongside, describe, post_batches, wrk, wrk_for};
+use super::load::{self, CONNECTIONS, Run, alongside, post_batches, wrk, wrk_for};
 use super::report::{Report, Target, median, median_ratio};
 use super::rig::{self, AMOUNT, LONG_RETENTION, Rig, accepted, verify};
 use anyhow::{Result, ensure};
@@ -27,18 +27,9 @@ pub fn tail(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     };
     let [in_memory, floor, on_disk] =
         rig.alternate([&mut || verified(&memory), &mut || write(&bare), &mut || verified(&disk)])?;
-    for (what, ours) in [
-        ("p99 while keys come and expire, in memory ÷ bare hyper's", in_memory),
-        ("… stored with `--fsync=false`", on_disk),
-    ] {
-        let detail = format!("{}; against {}", describe(&ours), describe(&floor));
-        report.row(
-            what,
-            median_ratio(&ours, &floor, |run| run.p99_micros),
-            Target::AtMost(2.0),
-            detail,
-        );
-    }
+    let what = "p99 while keys come and expire, in memory ÷ bare hyper's";
+    report.compare_p99(what, &in_memory, &floor, Target::AtMost(2.0));
+    report.compare_p99("… stored with `--fsync=false`", &on_disk, &floor, Target::AtMost(2.0));
     Ok(())
 }
 
@@ -54,7 +45,7 @@ pub fn beside_heavy_requests(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         alongside(|| wrk(rig, &server, "/transactions", &lua), || repeat_for_two_seconds(heavy))
     };
     let [scans, floor, batches] = rig.alternate([
-        &mut || beside(&mut || rig::get(&server, "/statistics/top?window=10m").map(drop)),
+        &mut || beside(&mut || server.get("/statistics/top?window=10m").map(drop)),
         &mut || Ok((wrk(rig, &bare, "/transactions", &lua)?, 0.0)),
         &mut || {
             beside(&mut || {

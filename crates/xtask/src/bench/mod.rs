@@ -22,7 +22,8 @@ mod snapshots;
 mod state;
 mod top_keys;
 
-use anyhow::{Result, ensure};
+use crate::tools;
+use anyhow::Result;
 use report::Report;
 use rig::{LOAD_CORE, Rig};
 use xshell::{Shell, cmd};
@@ -62,12 +63,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
 
 /// Runs the benchmarks named in `only`, or all if it is empty.
 pub fn run(sh: &Shell, only: &[String], rounds: usize) -> Result<()> {
-    let names: Vec<&str> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
-    ensure!(
-        only.iter().all(|name| names.contains(&name.as_str())),
-        "the benchmarks are {}",
-        names.join(", ")
-    );
+    let chosen = tools::chosen("benchmarks", BENCHMARKS, only)?;
     cmd!(
         sh,
         "cargo build --profile production --locked --package realtime-statistic --package bench"
@@ -80,9 +76,7 @@ pub fn run(sh: &Shell, only: &[String], rounds: usize) -> Result<()> {
         .ignore_stdout()
         .run()?;
     let (rig, mut report) = (Rig { sh, rounds }, Report::start());
-    for (_, benchmark) in
-        BENCHMARKS.iter().filter(|(name, _)| only.is_empty() || only.iter().any(|own| own == name))
-    {
+    for (_, benchmark) in chosen {
         benchmark(&rig, &mut report)?;
     }
     report.finish()

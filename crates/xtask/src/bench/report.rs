@@ -44,6 +44,12 @@ impl Report {
         self.row(what, median_ratio(ours, theirs, Run::rate), target, detail);
     }
 
+    /// The ratio of two 99th percentiles.
+    pub fn compare_p99(&mut self, what: &str, ours: &[Run], theirs: &[Run], target: Target) {
+        let detail = format!("{}; against {}", describe(ours), describe(theirs));
+        self.row(what, median_ratio(ours, theirs, |run| run.p99_micros), target, detail);
+    }
+
     pub fn finish(self) -> Result<()> {
         ensure!(self.missed == 0, "{} of the targets were missed", self.missed);
         Ok(())

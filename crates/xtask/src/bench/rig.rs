@@ -9,7 +9,7 @@ use std::ffi::OsStr;
 use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
 pub const SERVER_CORE: &str = "0";
 pub const LOAD_CORE: &str = "1";
@@ -68,6 +68,13 @@ impl Rig<'_> {
         tools::target_dir(self.sh).join("production").join(binary)
     }
 
+    /// Runs a program of the `bench` crate with these arguments, and returns the numbers that it prints.
+    pub fn figures(&self, cores: &str, program: &str, words: &str) -> Result<Vec<f64>> {
+        let (program, words) = (self.built(program), words.split(' '));
+        let output = cmd!(self.sh, "taskset --cpu-list {cores} {program} {words...}").read()?;
+        Ok(output.split(' ').map(str::parse).collect::<Result<_, _>>()?)
+    }
+
     /// Gives each contender a turn in every round, and returns the results of each.
     pub fn alternate<T, const N: usize>(
         &self,
@@ -93,15 +100,11 @@ pub fn pinned(cores: &str, program: impl AsRef<OsStr>) -> Command {
     command
 }
 
-pub fn get(server: &Server, target: &str) -> Result<String> {
-    Ok(ureq::get(format!("{}{target}", server.url)).call()?.body_mut().read_to_string()?)
-}
-
 /// How many transactions the server holds, once their sum is found to fit.
 pub fn held(server: &Server) -> Result<u64> {
     let retention =
-        &serde_json::from_str::<Value>(&get(server, "/statistics/currencies")?)?["retentionMillis"];
-    let text = get(server, &format!("/statistics?window={retention}ms"))?;
+        &serde_json::from_str::<Value>(&server.get("/statistics/currencies")?)?["retentionMillis"];
+    let text = server.get(&format!("/statistics?window={retention}ms"))?;
     let figures: Value = serde_json::from_str(&text)?;
     let count = figures["count"].as_u64().unwrap_or(0);
     ensure!(
@@ -139,7 +142,7 @@ pub fn accepted(server: &Server) -> Result<u64> {
 }
 
 pub fn metric(server: &Server, name: &str) -> Result<u64> {
-    let metrics = get(server, "/metrics")?;
+    let metrics = server.get("/metrics")?;
     let value = metrics.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
     Ok(value.with_context(|| format!("the metrics lack {name}"))?.parse()?)
 }

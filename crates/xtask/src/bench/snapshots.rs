@@ -2,7 +2,7 @@
 
 use super::batches::{out_of_order, with_keys_and_ids};
 use super::latency::PACED;
-use super::load::{self, CONNECTIONS, alongside, describe, post_batches, wrk_for};
+use super::load::{self, CONNECTIONS, alongside, post_batches, wrk_for};
 use super::report::{Report, Target::AtMost, median, median_ratio};
 use super::rig::{self, AMOUNT, LONG_RETENTION, Rig, verify, wait_until};
 use crate::server::Server;
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 /// Starts on what the last server left. Gives the seconds until it is ready, and its CPU time by then.
 fn start_again(rig: &Rig<'_>, held: u64) -> Result<(f64, f64)> {
     let (start, server) = (Instant::now(), rig.on_same_disk(&LONG_RETENTION)?);
-    wait_until(|| rig::get(&server, "/ready").is_ok())?;
+    wait_until(|| server.get("/ready").is_ok())?;
     let spent = (start.elapsed().as_secs_f64(), server.cpu_seconds()?);
     verify(&server, held, 0).map(|()| spent)
 }
@@ -83,16 +83,9 @@ pub fn beside_writes(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         }])?;
     let written: u64 = [&during, &usual, &beside].map(|runs| load::total(runs)).iter().sum();
     verify(&server, batched + written, 3 * CONNECTIONS * rig.rounds as u64)?;
-    for (what, runs) in [
-        (
-            "p99 of writes in the second after a snapshot of a million keys begins ÷ the usual",
-            &during,
-        ),
-        ("… beside backups without a pause", &beside),
-    ] {
-        let detail = format!("{}; against {}", describe(runs), describe(&usual));
-        report.row(what, median_ratio(runs, &usual, |run| run.p99_micros), AtMost(2.0), detail);
-    }
+    let what = "p99 of writes in the second after a snapshot of a million keys begins ÷ the usual";
+    report.compare_p99(what, &during, &usual, AtMost(2.0));
+    report.compare_p99("… beside backups without a pause", &beside, &usual, AtMost(2.0));
     let (peak, counted) = (server.memory("VmHWM")?, rig::metric(&server, "rts_memory_bytes")?);
     let detail = format!("{:.0} MiB", peak / f64::from(1 << 20));
     report.row("… peak resident ÷ the memory counted", peak / counted as f64, AtMost(1.5), detail);

@@ -3,17 +3,9 @@
 use super::report::{Report, Target, median, median_ratio};
 use super::rig::{Rig, SERVER_CORE};
 use anyhow::Result;
-use xshell::cmd;
-
-fn figures(rig: &Rig<'_>, words: &str) -> Result<Vec<f64>> {
-    let program = rig.built("state");
-    let output =
-        cmd!(rig.sh, "taskset --cpu-list {SERVER_CORE} {program}").args(words.split(' ')).read()?;
-    Ok(output.split(' ').map(str::parse).collect::<Result<_, _>>()?)
-}
 
 fn figure(rig: &Rig<'_>, words: &str) -> Result<f64> {
-    Ok(figures(rig, words)?[0])
+    Ok(rig.figures(SERVER_CORE, "state", words)?[0])
 }
 
 pub fn memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
@@ -45,7 +37,7 @@ pub fn speed(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
             format!("{:.0} ns; against {:.0} ns", median(large), median(small)),
         );
     }
-    let [rounds] = rig.alternate([&mut || figures(rig, "expiry")])?;
+    let [rounds] = rig.alternate([&mut || rig.figures(SERVER_CORE, "state", "expiry")])?;
     let [whole, longest] = [0, 1].map(|index| median(rounds.iter().map(|round| round[index])));
     let detail = format!("the longest step takes {longest:.2} ms");
     report.row(

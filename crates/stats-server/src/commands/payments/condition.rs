@@ -1,7 +1,7 @@
 //! `--where` and `--refund-when`, which ask what a cell holds.
 
 use super::cell::Cells;
-use super::fault::{Fault, Quoted};
+use super::fault::{Fault, Quoted, listed};
 use super::record::cell_text;
 use std::collections::BTreeSet;
 use std::str::FromStr;
@@ -73,13 +73,9 @@ impl<'a> Conditions<'a> {
     /// A value that no row has may be a typo.
     pub fn unmet(&self) -> impl Iterator<Item = String> {
         self.all.iter().zip(&self.unmet).filter_map(|(Condition { column, value, .. }, seen)| {
-            let seen: Vec<String> =
-                seen.as_ref()?.iter().map(|text| Quoted(text).to_string()).collect();
+            let seen = listed(seen.as_ref()?);
             let (value, column, flag) = (Quoted(value), Quoted(column), self.flag);
-            Some(format!(
-                "no row has {value} in column {column}, for {flag}. It has {}",
-                seen.join(", ")
-            ))
+            Some(format!("no row has {value} in column {column}, for {flag}. It has {seen}"))
         })
     }
 

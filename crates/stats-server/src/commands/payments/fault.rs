@@ -33,6 +33,11 @@ impl Display for Quoted<'_> {
     }
 }
 
+/// Each in quotes, with commas between.
+pub fn listed(texts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    texts.into_iter().map(|text| Quoted(text.as_ref()).to_string()).collect::<Vec<_>>().join(", ")
+}
+
 /// Whether decoding has lost letters. UTF-16 that is read as UTF-8 shows only by its zeros.
 pub fn is_garbled(text: &str) -> bool {
     text.bytes().any(|byte| matches!(byte, 0 | 0xef)) && text.contains(['\0', '\u{fffd}'])

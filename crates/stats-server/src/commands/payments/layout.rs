@@ -1,6 +1,6 @@
 //! Finds a file's separator, its header and the columns that the flags name.
 
-use super::fault::{Quoted, is_garbled};
+use super::fault::{Quoted, is_garbled, listed};
 use super::record::{Record, cell_text};
 use anyhow::{Result, bail};
 use std::cmp::Reverse;
@@ -140,19 +140,14 @@ fn position_in(header: &Record, (flag, name): &Wanted<'_>) -> Result<usize> {
             )
         }
         [] => {
-            let names = header.texts().filter(|cell| !cell.is_empty());
-            let names: Vec<String> = names.map(|cell| Quoted(cell).to_string()).collect();
+            let names = listed(header.texts().filter(|cell| !cell.is_empty()));
             let advice = match header.texts().any(is_garbled) {
                 true => {
                     "Some of those have lost letters: give the file's --encoding, such as windows-1252"
                 }
                 false => "If those are no names, add --no-header and give numbers",
             };
-            bail!(
-                "it has no column {} for {flag}. Its columns are {}. {advice}",
-                Quoted(name),
-                names.join(", ")
-            )
+            bail!("it has no column {} for {flag}. Its columns are {names}. {advice}", Quoted(name))
         }
     }
 }

@@ -51,12 +51,8 @@ struct Written<'a> {
 
 impl Times {
     pub fn new(flags: &FileFlags) -> Result<Self> {
-        let has = |any: &[&str]| {
-            flags
-                .time_format
-                .as_ref()
-                .is_some_and(|format| any.iter().any(|each| format.contains(each)))
-        };
+        let format = flags.time_format.as_deref().unwrap_or_default();
+        let has = |any: &[&str]| any.iter().any(|each| format.contains(each));
         ensure!(
             flags.time_format.is_none() || has(&["%"]),
             "--time-format takes strftime's notation, such as '%d.%m.%Y %H:%M'"
@@ -65,12 +61,9 @@ impl Times {
             !has(&["%I", "%-I", "%l"]) || has(&["%p", "%P"]),
             "--time-format has %I, the hour of a 12-hour clock, without %p for AM or PM: add %p, or use %H"
         );
-        let count = |directive| {
-            flags.time_format.iter().flat_map(|format| format.matches(directive)).count()
-        };
         for directive in ["%m", "%M"] {
             ensure!(
-                count(directive) < 2,
+                format.matches(directive).count() < 2,
                 "--time-format has {directive} twice: %m is the month, and %M the minute"
             );
         }

@@ -3,7 +3,7 @@
 mod sheet;
 mod value;
 
-use super::fault::Quoted;
+use super::fault::{Quoted, listed};
 use super::layout::{Finder, Layout, SAMPLE_ROWS, Sample};
 use super::record::Record;
 use super::table::Table;
@@ -129,8 +129,4 @@ fn asks_for_calculation(bytes: &[u8]) -> Result<bool> {
     let mut archive = ZipArchive::new(Cursor::new(bytes))?;
     let part = io::read_to_string(archive.by_name("xl/workbook.xml")?)?;
     Ok(["1", "true"].iter().any(|yes| part.contains(&format!("fullCalcOnLoad=\"{yes}\""))))
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a String>) -> String {
-    names.map(|name| Quoted(name).to_string()).collect::<Vec<_>>().join(", ")
 }
