@@ -34,7 +34,7 @@ security: [{ bearer: [admin] }, {}]
 x-binding-headers: [If-Match, If-None-Match, If-Unmodified-Since, Idempotency-Key]
 tags:
   - name: Transactions
-    description: Record and forget transactions.
+    description: Record, find and forget transactions.
   - name: Corrections
     description: Void or capture a transaction, and reset or erase a key.
   - name: Controls
@@ -98,13 +98,104 @@ paths:
         "422": { $ref: "#/components/responses/BadTimestamp" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
+    get:
+      operationId: listTransactions
+      x-large-answer: true
+      tags: [Transactions]
+      security: [{ bearer: [read] }, {}]
+      summary: Find payments, and what became of them
+      description: |
+        The payments in the ledger that match all the filters, newest first, denied ones included. Every answered write
+        is in the next read, and paging skips and repeats nothing while writes go on.
+
+        The ledger keeps every decision. While there is any control, it also keeps every other transaction that has
+        keys or that a control counts. It keeps them for `--correction-period`, and denied ones only while they are among
+        the latest denials (`--denials-kept`).
+      parameters:
+        - name: id
+          x-model: Id
+          in: query
+          required: false
+          description: Only the payment with this id.
+          schema:
+            $ref: shared-schemas/statistics/RecordedId.yaml
+        - name: key
+          x-model: Key
+          in: query
+          required: false
+          description: Only those with this key.
+          schema:
+            $ref: shared-schemas/statistics/Key.yaml
+        - name: control
+          x-model: DeniedBy
+          in: query
+          required: false
+          description: |
+            Only those that this control counted or that exceeded it, or with `@block` those that a block denied.
+            Together with `key`, it lists what makes up that key's present usage of the control.
+          schema:
+            $ref: shared-schemas/statistics/DeniedBy.yaml
+        - name: from
+          x-model: Time
+          in: query
+          required: false
+          description: Only those whose `time` is this or later.
+          schema:
+            $ref: shared-schemas/statistics/TimeBound.yaml
+        - name: to
+          x-model: Time
+          in: query
+          required: false
+          description: Only those whose `time` is before this.
+          schema:
+            $ref: shared-schemas/statistics/TimeBound.yaml
+        - name: before
+          x-model: Cursor
+          in: query
+          required: false
+          description: The `next` of the previous page. Absent means the newest.
+          schema:
+            $ref: shared-schemas/statistics/Cursor.yaml
+        - $ref: "#/components/parameters/pageLimit"
+      responses:
+        "200":
+          x-variant: Ok
+          description: One page.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/PaymentPage.yaml
+              examples:
+                held:
+                  summary: An open hold
+                  value:
+                    transactions:
+                      - id: auth_1
+                        time: "2026-07-17T10:00:00.123Z"
+                        status: held
+                        amount: "120"
+                        counted: "120"
+                        currency: USD
+                        keys: ["card:81"]
+                        holdEndsAt: "2026-07-24T10:00:00.123Z"
+                        history:
+                          - { type: transaction.allowed, time: "2026-07-17T10:00:00.123Z", amount: "120" }
+                none:
+                  summary: Nothing matches
+                  value: { transactions: [] }
+        "400": { $ref: "#/components/responses/BadPage" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/NeedsRead" }
+        "404": { $ref: "#/components/responses/UnknownControlFilter" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteTransactions
       tags: [Transactions]
       security: [{ bearer: [admin] }, {}]
       summary: Forget everything
       description: |
-        Forgets all transactions, keys, ids, counters and denials. Controls, overrides and blocks stay. That gives every
+        Forgets all statistics, payments, ids, counters and denials. Controls, overrides and blocks stay. That gives every
         key its limits again, so while a control exists it gets 409 unless you send `reset=true`.
 
         It cannot delete only a part. Any other query parameter, and any body but an empty one, `{}` or `null`, gets 400
@@ -322,8 +413,9 @@ paths:
         Cancels a transaction: it no longer counts, as if it had never been recorded. Its `id` stays known, so a late
         retry does not bring it back. Controls that count `attempts` still count it.
 
-        By default you can void or capture a transaction for 10 minutes after it arrived (`--id-retention`). For an
-        allowed decision, or a transaction that a control counted, you have 35 days (`--correction-period`).
+        By default you can void or capture a transaction for 10 minutes after it arrived (`--id-retention`). If the
+        ledger keeps it, as it does every decision, you have `--correction-period`: 400 days in a directory, and 35 on
+        other storages.
       parameters:
         - $ref: "#/components/parameters/changeKey"
       requestBody:
@@ -1040,12 +1132,12 @@ paths:
           schema:
             $ref: shared-schemas/statistics/DeniedBy.yaml
         - name: before
-          x-model: DenialCursor
+          x-model: Cursor
           in: query
           required: false
           description: The `next` of the previous page. Absent means the newest.
           schema:
-            $ref: shared-schemas/statistics/DenialCursor.yaml
+            $ref: shared-schemas/statistics/Cursor.yaml
         - $ref: "#/components/parameters/pageLimit"
       responses:
         "200":
@@ -1943,13 +2035,27 @@ components:
                 error:
                   code: UNKNOWN_TRANSACTION
                   message: >-
-                    /id: is not that of a recorded transaction: ids are kept for 10m from their arrival, and for 35d
-                    if it was an allowed decision or a control counted it
+                    /id: is not that of a recorded transaction: ids are kept for 10m from their arrival, and for 400d
+                    if the ledger keeps the transaction
                   details:
                     - path: /id
                       message: >-
-                        is not that of a recorded transaction: ids are kept for 10m from their arrival, and for 35d if
-                        it was an allowed decision or a control counted it
+                        is not that of a recorded transaction: ids are kept for 10m from their arrival, and for 400d
+                        if the ledger keeps the transaction
+    UnknownControlFilter:
+      x-error-codes: [NOT_FOUND]
+      description: "`NOT_FOUND`: `control` names no control."
+      content:
+        application/json:
+          schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }
+          examples:
+            unknownControlFilter:
+              summary: A misspelt name
+              value:
+                error:
+                  code: NOT_FOUND
+                  message: "/control: there is no control named daily-spent"
+                  details: [{ path: /control, message: there is no control named daily-spent }]
     UnknownControl:
       x-error-codes: [NOT_FOUND]
       description: "`NOT_FOUND`: there is no control of this name."

@@ -17,7 +17,7 @@ schemaMappings:
   ControlWindow: ControlWindow
   Count: Count
   Currency: Currency
-  DenialCursor: DenialCursor
+  Cursor: Cursor
   DeniedBy: DeniedBy
   DistinctCount: DistinctCount
   Duration: Duration
@@ -32,5 +32,6 @@ schemaMappings:
   LimitWindow: LimitWindow
   OtherCurrencies: OtherCurrencies
   Time: Time
+  TimeBound: Time
   Timestamp: Timestamp
   Until: Until

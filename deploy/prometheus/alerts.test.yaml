@@ -94,6 +94,47 @@ tests:
               summary: a uses 95% of its memory limit
               description: At the limit, writes and decisions get 503. Raise --memory-limit.
 
+  - name: a disk is nearly full under a tenth, or when it fills fast enough
+    interval: 1m
+    input_series:
+      - { series: 'rts_disk_free_bytes{job="rts", instance="full"}', values: 9000x60 }
+      - { series: 'rts_disk_free_bytes{job="rts", instance="filling"}', values: 40000-20x60 }
+      - { series: 'rts_disk_free_bytes{job="rts", instance="slow"}', values: 40000-1x60 }
+      - { series: 'rts_disk_size_bytes{job="rts", instance="full"}', values: 100000x60 }
+      - { series: 'rts_disk_size_bytes{job="rts", instance="filling"}', values: 100000x60 }
+      - { series: 'rts_disk_size_bytes{job="rts", instance="slow"}', values: 100000x60 }
+    alert_rule_test:
+      - { eval_time: 14m, alertname: RtsDiskNearlyFull, exp_alerts: [] }
+      - eval_time: 30m
+        alertname: RtsDiskNearlyFull
+        exp_alerts:
+          - exp_labels: { severity: warning, job: rts, instance: full }
+            exp_annotations:
+              summary: The disk of full is over 90% full, or will be full in three days
+              description: &grow On a full disk, writes and decisions get 503. Grow it, or shorten --correction-period.
+          - exp_labels: { severity: warning, job: rts, instance: filling }
+            exp_annotations:
+              summary: The disk of filling is over 90% full, or will be full in three days
+              description: *grow
+
+  - name: a ledger is behind when it lacks events and has stopped taking any
+    interval: 1m
+    input_series:
+      - { series: 'rts_ledger_lag_events{job="rts", instance="stuck"}', values: 5+5x30 }
+      - { series: 'rts_ledger_writes_total{job="rts", instance="stuck"}', values: 7x30 }
+      - { series: 'rts_ledger_lag_events{job="rts", instance="busy"}', values: 90000x30 }
+      - { series: 'rts_ledger_writes_total{job="rts", instance="busy"}', values: 7+6x30 }
+      - { series: 'rts_ledger_lag_events{job="rts", instance="idle"}', values: 0x30 }
+      - { series: 'rts_ledger_writes_total{job="rts", instance="idle"}', values: 7x30 }
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: RtsLedgerBehind
+        exp_alerts:
+          - exp_labels: { severity: warning, job: rts, instance: stuck }
+            exp_annotations:
+              summary: stuck cannot write its ledger
+              description: Payments stay in memory until it can, and nothing is lost. Its log says why.
+
   - name: one expired write is reported for ten minutes
     interval: 1m
     input_series:

@@ -35,6 +35,24 @@ groups:
           summary: "{{ $labels.instance }} uses {{ $value | humanizePercentage }} of its memory limit"
           description: "At the limit, writes and decisions get 503. Raise --memory-limit."
 
+      - alert: RtsDiskNearlyFull
+        expr: >-
+          rts_disk_free_bytes / rts_disk_size_bytes < 0.1
+          or (predict_linear(rts_disk_free_bytes[6h], 3 * 86400) < 0 and rts_disk_free_bytes / rts_disk_size_bytes < 0.5)
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: "The disk of {{ $labels.instance }} is over 90% full, or will be full in three days"
+          description: "On a full disk, writes and decisions get 503. Grow it, or shorten --correction-period."
+
+      - alert: RtsLedgerBehind
+        expr: rts_ledger_lag_events > 0 and changes(rts_ledger_writes_total[10m]) == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: "{{ $labels.instance }} cannot write its ledger"
+          description: "Payments stay in memory until it can, and nothing is lost. Its log says why."
+
       - alert: RtsWritesExpired
         expr: sum by (job) (increase(rts_transactions_total{outcome="expired"}[10m])) > 0
         labels: { severity: warning }

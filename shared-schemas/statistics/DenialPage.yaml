@@ -9,5 +9,5 @@ properties:
     items:
       $ref: Denial.yaml
   next:
-    $ref: DenialCursor.yaml
+    $ref: Cursor.yaml
     description: Send it as `before` to get the next page. The last page has none.

@@ -16,7 +16,8 @@ pub const KINDS: [&str; 4] = ["card", "ip", "device", "merchant"];
 /// The first instant of January 2027 in New York, where the controls' calendar is.
 pub const START: Millis = 1_798_779_600_000;
 
-const LENGTH: u64 = 31 * 24 * 3_600_000;
+/// Three of these end just before April begins, when the most counters are in use.
+const LENGTH: u64 = (30 * 24 - 1) * 3_600_000;
 const PAYMENTS_PER_CARD: u64 = 10;
 const MERCHANTS: u64 = 50_000;
 
@@ -45,11 +46,11 @@ impl Month {
         self.cards * PAYMENTS_PER_CARD
     }
 
-    /// It depends on its number alone, so none has to be kept.
+    /// It depends on its number alone, so none has to be kept. Later months go on at the same pace.
     pub fn payment(self, number: u64) -> Payment {
         let mut rng = Rng::with_seed(Rng::with_seed(number).u64(..));
         let card = match number % PAYMENTS_PER_CARD {
-            0 => number / PAYMENTS_PER_CARD,
+            0 => number / PAYMENTS_PER_CARD % self.cards,
             _ => rng.u64(..self.cards),
         };
         let is_too_large = number % 500 == 251;

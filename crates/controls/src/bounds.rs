@@ -14,7 +14,8 @@ pub fn is_in_range(number: impl Into<i128>) -> bool {
     number.into().unsigned_abs() <= MAX_MAGNITUDE
 }
 
-pub(crate) fn read_in_range<'de, D: Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
+/// For `deserialize_with`: refuses a number that is not [in range](is_in_range).
+pub fn read_in_range<'de, D: Deserializer<'de>>(from: D) -> Result<i64, D::Error> {
     let number = i64::deserialize(from)?;
     is_in_range(number).then_some(number).ok_or_else(|| D::Error::custom("out of range"))
 }

@@ -42,7 +42,7 @@ pub struct Override {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Control {
     pub listed: Listed,
-    /// Names its counters in the records of transactions. A reset gives it a new one.
+    /// See [`Contribution::serial`](crate::Contribution::serial).
     pub serial: u32,
     pub period: Option<Period>,
     pub tally: Tally,

@@ -1,21 +1,13 @@
 //! A transaction's keys, and the digests that stand in for them.
 
 use crate::definition::kind_of;
+use crate::{Digester, KeyDigest};
 use smallvec::SmallVec;
 use std::cell::OnceCell;
-use window::{Digester, Name};
-
-/// Counters and id records hold this instead of a key's text. Among 100 million keys, the chance that any two share
-/// their 80 bits is 4 in a billion.
-pub(crate) type KeyDigest = [u8; 10];
+use window::Name;
 
 /// The key of a control's one counter for all.
-pub(crate) const EVERYONE: KeyDigest = [0; 10];
-
-pub(crate) fn digest(digester: &Digester, key: &str) -> KeyDigest {
-    let [digest @ .., _, _] = digester.digest(key);
-    digest
-}
+pub const EVERYONE: KeyDigest = [0; 10];
 
 /// Hashes each key at most once, and only if something asks for it.
 pub(crate) struct RequestKeys<'a> {
@@ -32,7 +24,7 @@ impl<'a> RequestKeys<'a> {
     }
 
     pub fn digest(&self, position: usize) -> KeyDigest {
-        *self.digests[position].get_or_init(|| digest(&self.digester, &self.names[position]))
+        *self.digests[position].get_or_init(|| self.digester.key(&self.names[position]))
     }
 
     pub fn kinds(&self) -> impl Iterator<Item = &'a str> {

@@ -1,10 +1,11 @@
 //! Stored limits on payments: definitions, calendars, counters and decisions.
 //!
 //! Like `window`, the crate has no clock, I/O or threads. [`Controls::judge`] changes nothing, and
-//! [`Controls::commit`] then counts what it found.
+//! [`Controls::commit`] then counts what it found. Whoever keeps the payments tells it of each [change](Controls::change).
 //!
 //! ```
-//! use controls::{Ceilings, Controls, Definition, Edit, Request, Window};
+//! use controls::{Ceilings, Controls, Definition, Edit, Precedent, Window};
+//! use window::Transaction;
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! let mut controls = Controls::new([7; 16], 1_800_000_000_000);
@@ -16,11 +17,12 @@
 //!     ..Definition::default()
 //! };
 //! controls.edit(&Edit::Put { definition, may_reset: false })?;
-//! for (id, is_allowed) in [("a", true), ("b", false)] {
-//!     let keys = ["card:81".into()].into_iter().collect();
-//!     let request = Request::new(Some(id.into()), "300".parse()?, None, keys, None);
-//!     let judgement = controls.judge(&request, controls.now())?;
-//!     assert_eq!(controls.commit(&request, judgement).is_allowed(), is_allowed);
+//! let keys = ["card:81".into()].into_iter().collect();
+//! let payment = Transaction { keys, ..Transaction::new("300".parse()?) };
+//! for is_allowed in [true, false] {
+//!     let judgement = controls.judge(&payment, controls.now(), Precedent::None);
+//!     assert_eq!(judgement.ruling.is_allowed(), is_allowed);
+//!     controls.commit(&payment, &judgement);
 //! }
 //! # Ok(())
 //! # }
@@ -32,30 +34,34 @@
 // From the bottom up.
 mod bounds;
 mod definition;
+mod digester;
 mod ruling;
 
 mod counter;
 mod table;
 
 mod control;
-mod denials;
+
+mod contribution;
 mod index;
 mod keys;
 mod kinds;
-mod record;
 
 mod state;
 
-pub use bounds::is_in_range;
+pub use bounds::{is_in_range, read_in_range};
+pub use contribution::{Contribution, Contributions, UsageWindow};
 pub use control::{Listed, Override, Tally};
 pub use definition::{
     Calendar, Ceilings, Counts, Definition, Flaw, Mode, OtherCurrencies, Unit, UnknownZone, Window,
     Zone,
 };
-pub use denials::{Denial, DenialQuery, Denials};
-pub use ruling::{BLOCK, ControlUsage, DecisionFault, Reasons, Request, Ruling};
+pub use digester::{Digest, Digester, KeyDigest};
+pub use keys::EVERYONE;
+pub use ruling::{BLOCK, ControlUsage, Grounds, Reasons, Ruling};
 pub use state::{
-    Block, Conditions, Config, Controls, Corrected, Edit, EditFault, Edited, IfMatch, Judgement,
-    KeyInUse, KeyView, KeyedChange, Loader, MAX_CONTROLS, Snapshot, Unmet, View,
+    Block, Conditions, Controls, Counted, Edit, EditFault, Edited, Format2Header, Format2Part,
+    IfMatch, Judgement, KeyInUse, KeyView, KeyedChange, Loader, MAX_CONTROLS, Precedent,
+    ScreenFault, Share, Snapshot, Unmet, View,
 };
-pub use table::{Layers, MAX_RECEIPTS, Page};
+pub use table::{Layers, MAX_RECEIPTS, Page, to_bytes};

@@ -1,41 +1,13 @@
-//! A transaction to decide on, and the answer.
+//! What the controls say of a transaction.
 
 use crate::{Ceilings, Mode};
 use serde::{Deserialize, Serialize};
-use window::{Amount, Currency, Decimal, Exceeded, Millis, Name, Names, Record, Span, Transaction};
+use window::{Currency, Decimal, Millis, Name};
 
 /// How a block shows among the names of controls.
 pub const BLOCK: &str = "@block";
 
-/// A transaction that happens now, if the controls allow it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Request {
-    #[serde(with = "Unchecked")]
-    record: Record,
-    hold_for: Option<Span>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Record")]
-struct Unchecked {
-    #[serde(with = "Undated")]
-    transaction: Transaction,
-    #[serde(skip)]
-    exceeded: Exceeded,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Transaction")]
-struct Undated {
-    amount: Amount,
-    #[serde(skip)]
-    timestamp: Option<window::Timestamp>,
-    currency: Option<Currency>,
-    keys: Names,
-    id: Option<Name>,
-}
-
-/// The answer to a [`Request`].
+/// Whether a transaction is allowed, and why.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ruling {
     /// When it was given.
@@ -97,75 +69,15 @@ pub(crate) struct CounterValue {
     pub distinct: u64,
 }
 
-/// Why a request got no ruling. A fault in a field is worded to follow its name.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-pub enum DecisionFault {
-    /// The id came with other content, or through another route.
-    #[error("was used for another transaction: retry with the same content, or send a new id")]
-    IdConflict,
-    /// The id is that of a decision that was voided, or whose hold expired.
-    #[error("is that of a transaction that was voided or whose hold expired: send a new id")]
-    Voided,
-    /// The hold would outlast the memory of its id.
-    #[error("is longer than the server's correction period: ask for at most {correction_period}")]
-    HoldTooLong {
-        /// The longest hold.
-        correction_period: Span,
-    },
-    /// The hold would be over before it began.
-    #[error("is zero: give at least 1ms, or leave it out for a transaction that needs no capture")]
-    EmptyHold,
-    /// All who lack a value would share one counter.
-    #[error("has a key of the kind {kind:?} without a value: add the value, or leave the key out")]
-    EmptyValue {
-        /// That of the key.
-        kind: Name,
-    },
-    /// The key would pass the controls that were meant for it.
-    #[error(
-        "has a key of the kind {kind:?}, which the controls on {meant:?} would miss: spell it as they do"
-    )]
-    MisspeltKind {
-        /// That of the key.
-        kind: Name,
-        /// That of a control.
-        meant: Name,
-    },
-    /// Everything would be allowed, perhaps because the controls have been lost.
-    #[error(
-        "this storage has never held a control or a block, so it may be new or the wrong one: restore it, or send your controls to PUT /controls, or [] to decide without any"
-    )]
-    NoControls,
-}
-
-impl Request {
-    /// Without an id, it can be neither retried nor corrected, and is not held.
-    pub fn new(
-        id: Option<Name>,
-        amount: Amount,
-        currency: Option<Currency>,
-        keys: Names,
-        hold_for: Option<Span>,
-    ) -> Self {
-        let mut transaction = Transaction { amount, timestamp: None, currency, keys, id };
-        transaction.normalize_keys();
-        Self { record: Record { transaction, exceeded: Exceeded::default() }, hold_for }
-    }
-
-    /// Its keys are sorted and distinct.
-    pub fn transaction(&self) -> &Transaction {
-        &self.record.transaction
-    }
-
-    /// What an engine records if it is allowed.
-    pub fn record(&self) -> &Record {
-        &self.record
-    }
-
-    /// After this long it is voided, unless it has been captured.
-    pub fn hold_for(&self) -> Option<Span> {
-        self.hold_for
-    }
+/// As much of a ruling as a retry needs to get the same answer. It holds no key's text.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grounds {
+    /// See [`Ruling::denied_by`].
+    pub denied_by: Vec<Name>,
+    /// Each the serial number of a control's counters, the position of the key in the transaction, and why.
+    pub exceeded: Vec<(u32, Option<usize>, Reasons)>,
+    /// The positions of the blocked keys in the transaction.
+    pub blocked: Vec<usize>,
 }
 
 impl Ruling {

@@ -314,7 +314,7 @@ pub struct ListDenialsQuery {
     pub control: Option<models::DeniedBy>,
     /// The `next` of the previous page. Absent means the newest.
     #[serde(rename = "before")]
-    pub before: Option<models::DenialCursor>,
+    pub before: Option<models::Cursor>,
     /// How many at most. Absent means 100.
     #[serde(rename = "limit")]
     pub limit: Option<models::Count>,
@@ -443,6 +443,32 @@ pub struct DeleteTransactionsHeaders {
     /// Send the same value with a retry, and the change is not made again, whatever has happened since. Each operation has its own keys, which last for the server's `--correction-period`. The server keeps those of the latest 100,000 voids and captures, and of the latest 100,000 other changes.
     #[serde(rename = "Idempotency-Key")]
     pub idempotency_key: Option<models::IdempotencyKey>,
+}
+
+/// The query parameters of `GET /transactions`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct ListTransactionsQuery {
+    /// Only the payment with this id.
+    #[serde(rename = "id")]
+    pub id: Option<models::Id>,
+    /// Only those with this key.
+    #[serde(rename = "key")]
+    pub key: Option<models::Key>,
+    /// Only those that this control counted or that exceeded it, or with `@block` those that a block denied. Together with `key`, it lists what makes up that key's present usage of the control.
+    #[serde(rename = "control")]
+    pub control: Option<models::DeniedBy>,
+    /// Only those whose `time` is this or later.
+    #[serde(rename = "from")]
+    pub from: Option<models::Time>,
+    /// Only those whose `time` is before this.
+    #[serde(rename = "to")]
+    pub to: Option<models::Time>,
+    /// The `next` of the previous page. Absent means the newest.
+    #[serde(rename = "before")]
+    pub before: Option<models::Cursor>,
+    /// How many at most. Absent means 100.
+    #[serde(rename = "limit")]
+    pub limit: Option<models::Count>,
 }
 
 /// The header parameters of `POST /transactions/batch`.
@@ -785,7 +811,7 @@ pub struct DenialPage {
     pub denials: Vec<models::Denial>,
     /// Send it as `before` to get the next page. The last page has none.
     #[serde(rename = "next", skip_serializing_if = "Option::is_none")]
-    pub next: Option<models::DenialCursor>,
+    pub next: Option<models::Cursor>,
 }
 
 /// The value of a `maxDistinct`. The control says which kind of key it counts.
@@ -1122,6 +1148,120 @@ pub struct OverrideRequest {
     pub max_amount: Option<models::Amount>,
     #[serde(rename = "until", skip_serializing_if = "Option::is_none")]
     pub until: Option<models::Until>,
+}
+
+/// A transaction in the ledger, and what has become of it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Payment {
+    /// Absent if it had none of its own.
+    #[serde(rename = "id", skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+    /// When it counts, which is its `timestamp` or else its arrival.
+    #[serde(rename = "time")]
+    pub time: models::Time,
+    #[serde(rename = "status")]
+    pub status: models::PaymentStatus,
+    /// What was first asked.
+    #[serde(rename = "amount")]
+    pub amount: models::FigureText,
+    /// What it counts for now. With both `key` and `control`, what it adds to that `sum`.
+    #[serde(rename = "counted")]
+    pub counted: models::FigureText,
+    #[serde(rename = "currency", skip_serializing_if = "Option::is_none")]
+    pub currency: Option<models::Currency>,
+    /// Its keys, but for those that have been erased.
+    #[serde(rename = "keys")]
+    pub keys: Vec<models::Key>,
+    /// When it expires, while it is `held`.
+    #[serde(rename = "holdEndsAt", skip_serializing_if = "Option::is_none")]
+    pub hold_ends_at: Option<models::Time>,
+    /// The controls that denied it, sorted, with `@block` for a block. `/denials` has their figures.
+    #[serde(rename = "deniedBy", skip_serializing_if = "Option::is_none")]
+    pub denied_by: Option<Vec<models::DeniedBy>>,
+    /// Oldest first. Of its captures, the latest 100 or so are kept.
+    #[serde(rename = "history")]
+    pub history: Vec<models::PaymentEvent>,
+}
+
+/// One thing that happened to a payment.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct PaymentEvent {
+    #[serde(rename = "type")]
+    pub r_type: models::PaymentEventType,
+    /// When the server learnt of it, or when the hold ended.
+    #[serde(rename = "time")]
+    pub time: models::Time,
+    /// What was asked, or for a capture the total so far. A void and an expiry have none.
+    #[serde(rename = "amount", skip_serializing_if = "Option::is_none")]
+    pub amount: Option<models::FigureText>,
+}
+
+/// A payment begins with `transaction.allowed` or `transaction.denied`, or with `transaction.recorded` if it was sent without asking the controls.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PaymentEventType {
+    #[serde(rename = "transaction.allowed")]
+    TransactionAllowed,
+    #[serde(rename = "transaction.denied")]
+    TransactionDenied,
+    #[serde(rename = "transaction.recorded")]
+    TransactionRecorded,
+    #[serde(rename = "transaction.captured")]
+    TransactionCaptured,
+    #[serde(rename = "transaction.voided")]
+    TransactionVoided,
+    #[serde(rename = "transaction.expired")]
+    TransactionExpired,
+}
+
+impl From<PaymentEventType> for &'static str {
+    fn from(value: PaymentEventType) -> Self {
+        match value {
+            PaymentEventType::TransactionAllowed => "transaction.allowed",
+            PaymentEventType::TransactionDenied => "transaction.denied",
+            PaymentEventType::TransactionRecorded => "transaction.recorded",
+            PaymentEventType::TransactionCaptured => "transaction.captured",
+            PaymentEventType::TransactionVoided => "transaction.voided",
+            PaymentEventType::TransactionExpired => "transaction.expired",
+        }
+    }
+}
+
+/// One page of the ledger.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct PaymentPage {
+    /// Newest first, by their arrival. It may be short or empty though more follow.
+    #[serde(rename = "transactions")]
+    pub transactions: Vec<models::Payment>,
+    /// Send it as `before` to get the next page. The last page has none.
+    #[serde(rename = "next", skip_serializing_if = "Option::is_none")]
+    pub next: Option<models::Cursor>,
+}
+
+/// `held` counts until `holdEndsAt`, unless it is captured or voided first. `counted` counts for good. `voided`, `expired` and `denied` do not count, except in controls that count `attempts`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum PaymentStatus {
+    #[serde(rename = "held")]
+    Held,
+    #[serde(rename = "counted")]
+    Counted,
+    #[serde(rename = "voided")]
+    Voided,
+    #[serde(rename = "expired")]
+    Expired,
+    #[serde(rename = "denied")]
+    Denied,
+}
+
+impl From<PaymentStatus> for &'static str {
+    fn from(value: PaymentStatus) -> Self {
+        match value {
+            PaymentStatus::Held => "held",
+            PaymentStatus::Counted => "counted",
+            PaymentStatus::Voided => "voided",
+            PaymentStatus::Expired => "expired",
+            PaymentStatus::Denied => "denied",
+        }
+    }
 }
 
 /// Each is within 1% of a real amount: for p99, that at position ⌊0.99 × (count − 1)⌋ in ascending order, counting from zero. So with few transactions, p99 can be far below the maximum. All are zero when the window is empty.

@@ -22,7 +22,7 @@ pub use duration::{Duration, LimitWindow};
 pub use figure::{Figure, FigureText};
 pub use idempotency_key::IdempotencyKey;
 pub use other_currencies::OtherCurrencies;
-pub use parsed::{Amount, Currency, DenialCursor, Parsed};
+pub use parsed::{Amount, Currency, Cursor, Parsed};
 pub use time::{Time, Until};
 pub use timestamp::{Instant, Timestamp};
 pub use window::{

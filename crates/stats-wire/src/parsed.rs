@@ -15,8 +15,8 @@ pub type Amount = Parsed<window::Amount>;
 /// The schema `Currency`.
 pub type Currency = Parsed<window::Currency>;
 
-/// The schema `DenialCursor`.
-pub type DenialCursor = Parsed<u64>;
+/// The schema `Cursor`.
+pub type Cursor = Parsed<u64>;
 
 impl<T: FromStr> FromStr for Parsed<T> {
     type Err = T::Err;

@@ -7,8 +7,7 @@
 
 use window::{Name, Transaction};
 
-/// Every text of up to 128 characters is a valid `id` in a body, so only a longer id is sure to be no caller's.
-const MIN_DERIVED_ID_CHARS: usize = 129;
+const MIN_DERIVED_ID_CHARS: usize = payments::MAX_ID_CHARS + 1;
 
 const LAST_MARK: &str = ".";
 

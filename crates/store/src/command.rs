@@ -1,12 +1,12 @@
 //! What the log holds: changes that are asked for, and not yet decided.
 
-use crate::Settings;
-use controls::{
-    Conditions, DecisionFault, Edit, EditFault, Edited, KeyInUse, Request, Ruling, Unmet,
+use crate::{Settings, batch_key};
+use controls::{Conditions, Edit, EditFault, Edited, KeyInUse, Ruling, Unmet};
+use payments::{
+    Correction, CorrectionFault, DecisionFault, Number, Payment, Refusal, Request, WriteCounts,
 };
-use window::{
-    Check, Correction, CorrectionFault, Millis, Name, Refusal, Transaction, Verdict, WriteCounts,
-};
+use std::borrow::Cow;
+use window::{Check, Millis, Name, Transaction, Verdict};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Command {
@@ -29,6 +29,12 @@ pub(crate) enum Command {
     DecideUnscreened(Box<Request>),
     /// A clear, a correction, an erasure or an edit, with [conditions](Self::under).
     Conditional(Box<(Command, Conditions)>),
+    /// What the ledger had for the ids of the commands after it in the same entry. Whoever replays those need not ask it.
+    Fetched(Vec<Payment>),
+    /// The ledger has every change up to this event, so those payments can leave memory.
+    Archived {
+        through: Number,
+    },
 }
 
 /// What to tell the sender. Each kind of command fills in its own part.
@@ -92,13 +98,32 @@ impl Command {
         }
     }
 
+    /// The ids whose earlier payments it depends on.
+    pub fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let corrected = if let Self::Correct(correction) = self.without_conditions() {
+            correction.id()
+        } else {
+            None
+        };
+        let keyed =
+            if let Self::RecordKeyed(transactions) = self { &transactions[..] } else { &[] };
+        let own = self.transactions().iter().filter_map(|each| each.id.as_ref()).chain(corrected);
+        own.map(|id| id.as_str().into()).chain(
+            keyed.iter().filter_map(batch_key::counterpart).map(|id| id.into_string().into()),
+        )
+    }
+
     /// Whether a full storage must take it all the same. These are small, and may be what frees space or stops a
     /// stolen card.
     pub fn is_urgent(&self) -> bool {
         self.is_block()
             || matches!(
                 self.without_conditions(),
-                Self::Clear | Self::Configure(_) | Self::Probation { .. } | Self::Erase(_)
+                Self::Clear
+                    | Self::Configure(_)
+                    | Self::Probation { .. }
+                    | Self::Erase(_)
+                    | Self::Archived { .. }
             )
     }
 

@@ -3,7 +3,7 @@
 use crate::machine::MAX_BATCH_UPDATES;
 use controls::Unmet;
 use std::path::PathBuf;
-use window::{Span, WindowTooLong};
+use window::{Name, Span, WindowTooLong};
 
 /// Why a write did not succeed. Each kind of write has its own `Fault`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -72,6 +72,17 @@ pub enum TopError {
     Busy,
 }
 
+/// Why payments were not found.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum SearchError {
+    /// The query names a control that does not exist.
+    #[error("there is no control named {0}")]
+    UnknownControl(Name),
+    /// No read is being taken.
+    #[error(transparent)]
+    Unavailable(#[from] Unavailable),
+}
+
 /// Why the store cannot answer just now.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Unavailable {
@@ -86,6 +97,11 @@ pub enum Unavailable {
         "the storage cannot be reached: try again shortly, and a write with the same id, which is safe"
     )]
     Unreachable,
+    /// The ledger's file could not be read, so it is not known whether an id is in it.
+    #[error(
+        "the ledger cannot be read: try again shortly, and a write with the same id, which is safe"
+    )]
+    LedgerUnreadable,
 }
 
 /// Why a storage cannot be used.
@@ -130,6 +146,19 @@ pub enum StorageError {
         /// The file in which an operator can accept the loss.
         watermark: PathBuf,
     },
+    /// The ledger's file lacks payments that have left memory, or they cannot be trusted.
+    #[error(
+        "{path} is damaged: {how}. Put the right file back, or move its directory away and restore a backup. \
+         To keep only the payments that can be read, though a retry of a lost one then counts again, start after: touch {salvage}", path = .path.display(), salvage = .salvage.display()
+    )]
+    Ledger {
+        /// The file.
+        path: PathBuf,
+        /// The file that asks for a salvage.
+        salvage: PathBuf,
+        /// What is wrong with it.
+        how: String,
+    },
     /// Valkey is not set up as it must be, or its log is not one that this replica can follow.
     #[error("{storage}: {cause}")]
     Valkey {
@@ -162,6 +191,10 @@ pub enum StorageError {
 impl StorageError {
     pub(crate) fn io(path: impl Into<PathBuf>, cause: impl ToString) -> Self {
         Self::Io { path: path.into(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn crashed(panic: impl ToString) -> Self {
+        Self::Crashed(panic.to_string())
     }
 
     pub(crate) fn damaged(path: impl Into<PathBuf>, how: impl ToString) -> Self {

@@ -5,13 +5,12 @@
 
 use crate::Settings;
 use crate::command::Command;
-use crate::settings::RULES;
-use controls::{Block, Conditions, Definition, Edit, IfMatch, Override, Request, Zone};
+use controls::{Block, Conditions, Definition, Edit, IfMatch, Override, Zone};
+use payments::{Correction, Payment, RULES, Request};
 use serde::{Deserialize, Serialize, Serializer};
 use std::borrow::Cow;
 use window::{
-    Amount, Check, Config, Correction, Currency, Limit, Millis, Name, Names, Span, Timestamp,
-    Transaction,
+    Amount, Check, Config, Currency, Limit, Millis, Name, Names, Span, Timestamp, Transaction,
 };
 
 /// It covers commands, snapshots, and how a directory and Valkey arrange both.
@@ -45,13 +44,18 @@ enum StoredCommand<'a, Transactions> {
     Erase {
         key: Name,
     },
-    DecideUnscreened(Cow<'a, Request>),
+    DecideUnscreened(StoredRequest<'a>),
     Format2Edit(Format2Edit),
-    Decide(Cow<'a, Request>),
+    Decide(StoredRequest<'a>),
     Edit(Cow<'a, Edit>),
     /// They belong to the command that follows.
     Conditions(Cow<'a, Conditions>),
     RecordKeyed(Transactions),
+    /// Each as [`Payment::to_bytes`] gives it.
+    Fetched(Vec<Vec<u8>>),
+    Archived {
+        through: u64,
+    },
 }
 
 /// No longer written.
@@ -78,7 +82,18 @@ pub(crate) struct StoredSettings {
     is_id_retention_given: bool,
     max_skew_millis: u64,
     memory_limit: u64,
-    controls: controls::Config,
+    correction_period: Span,
+    denials_kept: u64,
+    denied_ids_kept: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRequest<'a> {
+    amount: Amount,
+    currency: Option<Currency>,
+    keys: Cow<'a, Names>,
+    id: Cow<'a, Option<Name>>,
+    hold_for: Option<Span>,
 }
 
 /// Serializes as a sequence of [`StoredTransaction`]s, without collecting them first.
@@ -139,11 +154,15 @@ pub(crate) fn encode(command: &Command) -> Vec<u8> {
         }
         Command::Correct(Correction::Reset { key }) => StoredCommand::Reset { key: key.clone() },
         Command::Erase(key) => StoredCommand::Erase { key: key.clone() },
-        Command::Decide(request) => StoredCommand::Decide(Cow::Borrowed(request)),
+        Command::Decide(request) => StoredCommand::Decide(StoredRequest::of(request)),
         Command::Edit(edit) => StoredCommand::Edit(Cow::Borrowed(edit)),
         Command::DecideUnscreened(request) => {
-            StoredCommand::DecideUnscreened(Cow::Borrowed(request))
+            StoredCommand::DecideUnscreened(StoredRequest::of(request))
         }
+        Command::Fetched(found) => {
+            StoredCommand::Fetched(found.iter().map(Payment::to_bytes).collect())
+        }
+        Command::Archived { through } => StoredCommand::Archived { through: *through },
         Command::Conditional(conditional) => {
             let conditions = StoredCommand::<()>::Conditions(Cow::Borrowed(&conditional.1));
             return [to_bytes(&conditions), encode(&conditional.0)].concat();
@@ -182,12 +201,14 @@ pub(crate) fn decode(mut bytes: &[u8]) -> Option<Vec<Command>> {
             }
             StoredCommand::Reset { key } => Command::Correct(Correction::Reset { key }),
             StoredCommand::Erase { key } => Command::Erase(key),
-            StoredCommand::Decide(request) => Command::Decide(request.into_owned().into()),
+            StoredCommand::Decide(request) => Command::Decide(request.read()),
             StoredCommand::Edit(edit) => Command::Edit(edit.into_owned().into()),
-            StoredCommand::DecideUnscreened(request) => {
-                Command::DecideUnscreened(request.into_owned().into())
-            }
+            StoredCommand::DecideUnscreened(request) => Command::DecideUnscreened(request.read()),
             StoredCommand::Format2Edit(edit) => edit.into(),
+            StoredCommand::Fetched(found) => Command::Fetched(
+                found.iter().map(|bytes| Payment::from_bytes(bytes)).collect::<Option<_>>()?,
+            ),
+            StoredCommand::Archived { through } => Command::Archived { through },
             StoredCommand::Conditions(_) if pending.is_some() => return None,
             StoredCommand::Conditions(conditions) => {
                 pending = Some(conditions.into_owned());
@@ -231,19 +252,21 @@ impl From<Format2Edit> for Command {
 }
 
 impl From<Settings> for StoredSettings {
-    fn from(Settings { window, config, controls, is_id_retention_given, rules }: Settings) -> Self {
+    fn from(Settings { window, config, payments, is_id_retention_given }: Settings) -> Self {
         let millis = |span: Span| span.millis().unsigned_abs();
         Self {
-            rules,
+            rules: payments.rules,
             window_millis: millis(window),
             retention_millis: millis(config.retention),
             resolution_millis: millis(config.resolution),
             coarsens_with_age: config.coarsens_with_age,
-            id_retention_millis: millis(config.id_retention),
+            id_retention_millis: millis(payments.id_retention),
             is_id_retention_given,
             max_skew_millis: millis(config.max_skew),
             memory_limit: config.memory_limit,
-            controls,
+            correction_period: payments.correction_period,
+            denials_kept: payments.denials_kept,
+            denied_ids_kept: payments.denied_ids_kept,
         }
     }
 }
@@ -253,15 +276,20 @@ impl From<StoredSettings> for Settings {
         let mut config = Config::new(Span::from_millis(stored.retention_millis));
         config.resolution = Span::from_millis(stored.resolution_millis);
         config.coarsens_with_age = stored.coarsens_with_age;
-        config.id_retention = Span::from_millis(stored.id_retention_millis);
+
         config.max_skew = Span::from_millis(stored.max_skew_millis);
         config.memory_limit = stored.memory_limit;
         Self {
             window: Span::from_millis(stored.window_millis),
             config,
-            controls: stored.controls,
+            payments: payments::Config {
+                id_retention: Span::from_millis(stored.id_retention_millis),
+                correction_period: stored.correction_period,
+                denials_kept: stored.denials_kept,
+                denied_ids_kept: stored.denied_ids_kept,
+                rules: stored.rules,
+            },
             is_id_retention_given: stored.is_id_retention_given,
-            rules: stored.rules,
         }
     }
 }
@@ -295,6 +323,30 @@ impl<'a> StoredTransaction<'a> {
             keys: self.keys.into_owned(),
             id: self.id.into_owned(),
         })
+    }
+}
+
+impl<'a> StoredRequest<'a> {
+    fn of(request: &'a Request) -> Self {
+        let Transaction { amount, currency, keys, id, .. } = request.transaction();
+        Self {
+            amount: *amount,
+            currency: *currency,
+            keys: Cow::Borrowed(keys),
+            id: Cow::Borrowed(id),
+            hold_for: request.hold_for(),
+        }
+    }
+
+    fn read(self) -> Box<Request> {
+        Request::new(
+            self.id.into_owned(),
+            self.amount,
+            self.currency,
+            self.keys.into_owned(),
+            self.hold_for,
+        )
+        .into()
     }
 }
 
@@ -386,7 +438,10 @@ mod tests {
     fn a_switch_to_later_rules_is_not_followed() {
         let settings = crate::GivenSettings::default().or_defaults();
         for (rules, is_followed) in [(RULES, true), (RULES + 1, false)] {
-            let switch = Command::Configure(Box::new(Settings { rules, ..settings }));
+            let switch = Command::Configure(Box::new(Settings {
+                payments: payments::Config { rules, ..settings.payments },
+                ..settings
+            }));
             assert_eq!(decode(&encode(&switch)), is_followed.then(|| vec![switch]));
         }
     }

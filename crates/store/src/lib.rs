@@ -1,10 +1,12 @@
 //! Puts commands in order, gives them their time, and keeps them.
 //!
 //! A write is admitted, appended to a log, and only then decided and answered. The log is memory, a directory, or a
-//! stream in Valkey that many replicas follow. Snapshots of the state let it be trimmed.
+//! stream in Valkey that many replicas follow. Snapshots of the state let it be trimmed. In a directory, older payments
+//! leave the state for the ledger's file.
 
 mod backup;
 mod batch_key;
+mod blocking;
 mod clock;
 mod command;
 mod error;
@@ -13,10 +15,12 @@ mod frame;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
+mod ledger;
 mod log;
 mod machine;
 mod migrate;
 mod pipeline;
+mod restore;
 mod settings;
 #[cfg(test)]
 mod simulation;
@@ -25,10 +29,14 @@ mod storage;
 mod store;
 mod version_vector;
 
-pub use backup::{Backup, Restored, restore};
+pub use backup::Backup;
 pub use clock::{Clock, ManualClock, SystemClock};
-pub use error::{BackupError, NotWritten, StorageError, TopError, Unavailable, WriteError};
+pub use error::{
+    BackupError, NotWritten, SearchError, StorageError, TopError, Unavailable, WriteError,
+};
+pub use ledger::Disk;
 pub use log::valkey::{Nodes, NodesError, Sentinel, Valkey};
+pub use restore::{Restored, restore};
 pub use settings::{GivenSettings, Settings};
 pub use storage::Storage;
 pub use store::{Status, Store};

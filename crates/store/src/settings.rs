@@ -2,11 +2,8 @@
 
 use window::{Config, Span};
 
-/// The version of the rules by which commands are decided. A release that decides differently goes on by the stored
-/// version until a logged command switches it, so that old and new replicas can run side by side.
-pub(crate) const RULES: u32 = 1;
-
 const DEFAULT_WINDOW: Span = Span::from_secs(60);
+const MIN_DEFAULT_ID_RETENTION: Span = Span::from_secs(600);
 
 /// The settings in force. They are part of the state, so all replicas have the same.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -15,11 +12,10 @@ pub struct Settings {
     pub window: Span,
     /// The engine's settings.
     pub config: Config,
-    /// The settings of the controls.
-    pub controls: controls::Config,
+    /// How long payments are kept.
+    pub payments: payments::Config,
     /// Until one is given, the id retention follows the retention.
     pub(crate) is_id_retention_given: bool,
-    pub(crate) rules: u32,
 }
 
 /// What one start asks for. A setting that is `None` keeps its stored value, or else has its default.
@@ -34,15 +30,15 @@ pub struct GivenSettings {
     pub resolution: Option<Span>,
     /// See [`Config::coarsens_with_age`]. It counts only together with a resolution.
     pub coarsens_with_age: bool,
-    /// See [`Config::id_retention`].
+    /// See [`payments::Config::id_retention`].
     pub id_retention: Option<Span>,
     /// See [`Config::max_skew`].
     pub max_skew: Option<Span>,
     /// See [`Config::memory_limit`].
     pub memory_limit: Option<u64>,
-    /// See [`controls::Config::correction_period`].
+    /// See [`payments::Config::correction_period`].
     pub correction_period: Option<Span>,
-    /// See [`controls::Config::denials_kept`].
+    /// See [`payments::Config::denials_kept`].
     pub denials_kept: Option<u64>,
     /// Change the settings of all replicas, where a replica that differs would otherwise not start.
     pub changes_replicas: bool,
@@ -55,7 +51,7 @@ impl From<Config> for GivenSettings {
             retention: Some(config.retention),
             resolution: Some(config.resolution),
             coarsens_with_age: config.coarsens_with_age,
-            id_retention: Some(config.id_retention),
+
             max_skew: Some(config.max_skew),
             memory_limit: Some(config.memory_limit),
             ..Self::default()
@@ -68,11 +64,8 @@ impl GivenSettings {
     pub fn or_defaults(&self) -> Settings {
         let window = self.window.unwrap_or(DEFAULT_WINDOW);
         let config = Config::new(window);
-        let controls = controls::Config::default();
-        self.over(
-            &Settings { window, config, controls, is_id_retention_given: false, rules: RULES },
-            false,
-        )
+        let payments = payments::Config::default();
+        self.over(&Settings { window, config, payments, is_id_retention_given: false }, false)
     }
 
     /// The settings that result on a storage that has `stored`.
@@ -85,27 +78,30 @@ impl GivenSettings {
         let mut config = Config::new(self.retention.unwrap_or(stored.config.retention.max(window)));
         let id_retention = self
             .id_retention
-            .or(stored.is_id_retention_given.then_some(stored.config.id_retention));
-        config.id_retention = id_retention.unwrap_or(config.id_retention);
+            .or(stored.is_id_retention_given.then_some(stored.payments.id_retention));
         config.resolution = self.resolution.unwrap_or(stored.config.resolution);
         config.coarsens_with_age =
             self.resolution.map_or(stored.config.coarsens_with_age, |_| self.coarsens_with_age);
         config.max_skew = self.max_skew.unwrap_or(stored.config.max_skew);
         config.memory_limit = self.memory_limit.unwrap_or(stored.config.memory_limit);
-        let mut controls = stored.controls;
-        controls.correction_period = self.correction_period.unwrap_or(controls.correction_period);
-        controls.denials_kept = self.denials_kept.unwrap_or(controls.denials_kept);
-        Settings {
-            window,
-            config,
-            controls,
-            is_id_retention_given: id_retention.is_some(),
-            ..*stored
-        }
+        let payments = payments::Config {
+            id_retention: id_retention.unwrap_or(default_id_retention(config.retention)),
+            correction_period: self.correction_period.unwrap_or(stored.payments.correction_period),
+            denials_kept: self.denials_kept.unwrap_or(stored.payments.denials_kept),
+            ..stored.payments
+        };
+        Settings { window, config, payments, is_id_retention_given: id_retention.is_some() }
     }
 }
 
+pub(crate) fn default_id_retention(retention: Span) -> Span {
+    retention.max(MIN_DEFAULT_ID_RETENTION)
+}
+
 impl Settings {
+    /// The longest correction period, which is also that of a new storage whose ledger is on disk.
+    pub const MAX_CORRECTION_PERIOD: Span = Span::from_secs(400 * 24 * 60 * 60);
+
     /// As flags, those that are not the same in `other`.
     pub(crate) fn flags_unlike(&self, other: &Self) -> String {
         let differing =
@@ -114,8 +110,7 @@ impl Settings {
     }
 
     fn flags(&self) -> [String; 8] {
-        let Config { retention, resolution, id_retention, max_skew, memory_limit, .. } =
-            self.config;
+        let Config { retention, resolution, max_skew, memory_limit, .. } = self.config;
         [
             format!("--window={}", self.window),
             format!("--retention={retention}"),
@@ -124,27 +119,27 @@ impl Settings {
             } else {
                 format!("--resolution={resolution}")
             },
-            format!("--id-retention={id_retention}"),
+            format!("--id-retention={}", self.payments.id_retention),
             format!("--max-skew={max_skew}"),
             format!("--memory-limit={memory_limit}"),
-            format!("--correction-period={}", self.controls.correction_period),
-            format!("--denials-kept={}", self.controls.denials_kept),
+            format!("--correction-period={}", self.payments.correction_period),
+            format!("--denials-kept={}", self.payments.denials_kept),
         ]
     }
 
     /// These, with the retentions of `other` where those are longer.
     pub(crate) fn keeping_as_long_as(mut self, other: &Self) -> Self {
         self.config.retention = self.config.retention.max(other.config.retention);
-        self.config.id_retention = self.config.id_retention.max(other.config.id_retention);
-        self.controls.correction_period =
-            self.controls.correction_period.max(other.controls.correction_period);
+        self.payments.id_retention = self.payments.id_retention.max(other.payments.id_retention);
+        self.payments.correction_period =
+            self.payments.correction_period.max(other.payments.correction_period);
         self
     }
 
     /// Whether these keep transactions or ids for longer than `other` does.
     pub(crate) fn keep_longer_than(&self, other: &Self) -> bool {
         self.config.retention > other.config.retention
-            || self.config.id_retention > other.config.id_retention
-            || self.controls.correction_period > other.controls.correction_period
+            || self.payments.id_retention > other.payments.id_retention
+            || self.payments.correction_period > other.payments.correction_period
     }
 }

@@ -25,15 +25,27 @@ struct Latest {
 
 /// Gives one process's entries their tokens: a random name in the upper half, and a count in the lower.
 #[derive(Default)]
-pub(crate) struct Tokens(u64);
+pub(crate) struct Tokens {
+    last: u64,
+    /// The last that has been [taken](Self::take_own).
+    taken: u64,
+}
 
 impl Tokens {
     pub fn next(&mut self) -> u64 {
-        if matches!(self.0 as u32, 0 | u32::MAX) {
-            self.0 = u64::from(fastrand::u32(..)) << 32;
+        if matches!(self.last as u32, 0 | u32::MAX) {
+            self.last = u64::from(fastrand::u32(1..)) << 32;
+            self.taken = self.last;
         }
-        self.0 += 1;
-        self.0
+        self.last += 1;
+        self.last
+    }
+
+    /// Whether this process gave the token, and has not met its entry before.
+    pub fn take_own(&mut self, token: u64) -> bool {
+        let is_new = (self.taken + 1..=self.last).contains(&token);
+        self.taken = if is_new { token } else { self.taken };
+        is_new
     }
 }
 

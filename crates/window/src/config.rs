@@ -15,29 +15,26 @@ pub struct Config {
     /// Cells and percentiles merge as they age, so that a series has bounded memory at any retention. A window of more
     /// than a minute may then count up to a thousandth of its length too long, and never too short.
     pub coarsens_with_age: bool,
-    /// How long an id is remembered, from its arrival.
-    pub id_retention: Span,
     /// How far ahead a timestamp may be and still be recorded as now.
     pub max_skew: Span,
-    /// The logical bytes that cells, keys and ids may take together.
+    /// The logical bytes that the state may take.
     pub memory_limit: u64,
 }
 
 impl Config {
-    /// Keeps transactions for `retention` at a resolution of 1 ms, and ids for as long but at least ten minutes.
-    /// Allows two seconds of skew, and 1 GiB.
+    /// Keeps transactions for `retention` at a resolution of 1 ms. Allows two seconds of skew, and 1 GiB.
     pub fn new(retention: Span) -> Self {
         Self {
             retention,
             resolution: Span::from_millis(1),
             coarsens_with_age: false,
-            id_retention: retention.max(Span::from_secs(600)),
+
             max_skew: Span::from_secs(2),
             memory_limit: 1 << 30,
         }
     }
 
-    /// How long after its arrival a fact can still change an answer, if it holds no id. The edge of a window
+    /// How long after its arrival a transaction can still change an answer. The edge of a window
     /// takes in a whole cell, and that of percentiles a whole second.
     pub fn reach(&self) -> Span {
         let coarsest = if self.coarsens_with_age { self.retention.millis() / 1_000 } else { 0 };

@@ -1,8 +1,7 @@
 //! Exact sum, average, maximum, minimum and count over a sliding window of time.
 //!
-//! The crate has no clock, I/O or threads: time is an argument. A write has two steps. The [`Engine`] *decides*
-//! it against its state, which changes nothing and gives a [`Fact`]; then it *applies* the fact. Whoever keeps
-//! the facts can rebuild the engine by applying them again.
+//! The crate has no clock, I/O or threads: time is an argument. It knows no ids either. Whoever keeps the transactions
+//! tells the [`Engine`] what to [add](Engine::add), and which amount has [changed](Engine::change).
 //!
 //! ```
 //! use window::{Config, Engine, Scope, Span, Transaction};
@@ -12,8 +11,7 @@
 //! let mut engine = Engine::new(Config::new(minute));
 //! engine.advance(1_800_000_000_000);
 //! for amount in ["0.1", "0.2"] {
-//!     let decision = engine.decide(vec![Transaction::new(amount.parse()?)], &mut Vec::new(), &())?;
-//!     decision.fact.iter().for_each(|fact| engine.apply(fact));
+//!     engine.add(&Transaction::new(amount.parse()?), false);
 //! }
 //! assert_eq!(engine.read(Scope::default(), minute)?.sum().to_string(), "0.3");
 //!
@@ -40,19 +38,18 @@ mod engine;
 mod snapshot;
 
 pub use config::Config;
-pub use engine::archive::Archive;
-pub use engine::check::{Check, Limit, LimitState, Verdict};
-pub use engine::correct::{Correction, CorrectionFault};
-pub use engine::decide::{Decision, WriteCounts};
-pub use engine::fact::{Exceeded, Fact, Record};
+pub use engine::add::Handles;
+pub use engine::check::{Check, Exceeded, Limit, LimitState, Verdict};
+pub use engine::correct::Counted;
 pub use engine::history::{HistoryFault, Point};
 pub use engine::leaderboard::Ranking;
-pub use engine::refusal::{LimitFault, Refusal, TransactionFault, WindowTooLong};
+pub use engine::placement::Placement;
+pub use engine::refusal::{LimitFault, TransactionFault, WindowTooLong};
 pub use engine::top::{SharedTopScan, TopQuery};
 pub use engine::{Engine, Usage};
 pub use percentiles::Distribution;
-pub use snapshot::{Loader, SnapshotStep, UnreadableSnapshot};
-pub use table::{Digester, Fingerprint, IdDigest};
+pub use snapshot::{Format2Id, Loaded, Loader, SnapshotStep, UnreadableSnapshot};
+pub use table::Handle;
 pub use value::amount::{Amount, AmountError};
 pub use value::currency::{Currency, CurrencyError};
 pub use value::decimal::Decimal;

@@ -141,7 +141,6 @@ pub(crate) struct Timeline {
     resolution: i64,
     ticks_per_slice: i64,
     expiry_bits: u32,
-    id_expiry_bits: u32,
 }
 
 impl Timeline {
@@ -149,9 +148,6 @@ impl Timeline {
         let (retention, resolution) =
             (config.retention.millis(), config.resolution.millis().max(1));
         let ticks_per_slice = (1_000 / resolution).max(1);
-        let expiry_bits = |lifetime: Span| {
-            (lifetime.millis() / 1_000 / EXPIRY_STEPS).checked_ilog2().unwrap_or(0)
-        };
         let mut timeline = Self {
             now,
             live: Ticks::ALL,
@@ -167,8 +163,7 @@ impl Timeline {
             retention,
             resolution,
             ticks_per_slice,
-            expiry_bits: expiry_bits(config.retention),
-            id_expiry_bits: expiry_bits(config.id_retention),
+            expiry_bits: (retention / 1_000 / EXPIRY_STEPS).checked_ilog2().unwrap_or(0),
         };
         timeline.move_to(now);
         timeline
@@ -233,7 +228,7 @@ impl Timeline {
             return timestamp;
         }
         let by_wall = timestamp.saturating_sub(self.clock_step);
-        // History that is too old by both clocks may still count in an archive, at its own time.
+        // History that is too old by both clocks may still count in a control, at its own time.
         if timestamp > arrival || self.takes(by_wall, arrival) { by_wall } else { timestamp }
     }
 
@@ -282,11 +277,6 @@ impl Timeline {
     /// The second from which `tick` no longer counts against the memory limit.
     pub fn release(&self, tick: Tick) -> Second {
         Ticks::block(second_from(self.last_instant(tick) + self.retention), self.expiry_bits).first
-    }
-
-    /// Likewise for an id that is forgotten at `until`.
-    pub fn id_release(&self, until: Millis) -> Second {
-        Ticks::block(second_from(until), self.id_expiry_bits).first
     }
 
     /// The second in which to free `tick`.

@@ -6,8 +6,7 @@ use fastrand::Rng;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use window::{
-    Amount, Config, Correction, Engine, Ranking, Scope, SharedTopScan, Span, Timestamp, TopQuery,
-    Transaction,
+    Amount, Config, Engine, Ranking, Scope, SharedTopScan, Span, Timestamp, TopQuery, Transaction,
 };
 
 const NOW: i64 = 1_790_000_000_000;
@@ -19,7 +18,7 @@ fn engine() -> Engine {
 }
 
 fn record(engine: &mut Engine, transaction: Transaction) {
-    engine.apply(&engine.decide(vec![transaction], &mut Vec::new(), &()).unwrap().fact.unwrap());
+    engine.add(&transaction, false);
 }
 
 fn payment(key: &str, nanos: i128) -> Transaction {
@@ -102,7 +101,7 @@ fn a_key_that_is_visited_twice_is_listed_once() {
     (0..1_500).for_each(|number| record(&mut engine, payment(&number.to_string(), 1)));
     let mut scan = SharedTopScan::new(&[by_sum(60)]);
     assert!(scan.step(&engine));
-    engine.correct(&Correction::Reset { key: "twice".into() }).unwrap();
+    engine.reset("twice");
     record(&mut engine, payment("twice", 5));
     assert!(!scan.step(&engine));
     let top = scan.finish().remove(0).unwrap();

@@ -19,7 +19,7 @@ struct Plant {
     wrong: &'static str,
 }
 
-const PLANTS: [Plant; 12] = [
+const PLANTS: [Plant; 18] = [
     Plant {
         bug: "a replica gives up a state that the storage has lost",
         file: "store/src/pipeline/round.rs",
@@ -35,8 +35,8 @@ const PLANTS: [Plant; 12] = [
     Plant {
         bug: "a merge repeats what the replica holds already",
         file: "store/src/machine/mod.rs",
-        right: "is_some_and(|id| self.knows(id))",
-        wrong: "is_some_and(|id| false && self.knows(id))",
+        right: "is_some_and(|id| self.book.knows(",
+        wrong: "is_some_and(|id| false && self.book.knows(",
     },
     Plant {
         bug: "a read does not wait for other replicas' writes",
@@ -53,8 +53,8 @@ const PLANTS: [Plant; 12] = [
     Plant {
         bug: "a snapshot that is cut off is loaded",
         file: "store/src/snapshot/reader.rs",
-        right: ".filter(|_| self.has_ended)",
-        wrong: "",
+        right: "if self.has_ended { self.take_machine() }",
+        wrong: "if true { self.finish_state() }",
     },
     Plant {
         bug: "a step of the clock is followed after four minutes",
@@ -76,21 +76,57 @@ const PLANTS: [Plant; 12] = [
     },
     Plant {
         bug: "an expired hold stays in the statistics",
-        file: "store/src/machine/mod.rs",
-        right: "engine.suspend(id);",
-        wrong: "let _ = id;",
+        file: "payments/src/book/apply.rs",
+        right: "before.counted(), after.counted()",
+        wrong: "before.counted(), after.counted().or(before.counted().filter(|_| amendment == Amendment::Expired))",
     },
     Plant {
         bug: "a hold that was loaded from a snapshot never expires",
-        file: "controls/src/state/snapshot.rs",
-        right: "head.status == Status::Held",
+        file: "payments/src/snapshot/load.rs",
+        right: "matches!(part, Part::Ledger)",
         wrong: "false",
     },
     Plant {
         bug: "an undo of a wrong start allows what was denied",
-        file: "store/src/machine/decisions.rs",
-        right: "judge_again(request, denied_by)",
-        wrong: "judge_again(request, &[])",
+        file: "payments/src/book/apply.rs",
+        right: "DeniedBy(denied_by)",
+        wrong: "DeniedBy(&[])",
+    },
+    Plant {
+        bug: "a look-up that fails is taken for one that found nothing",
+        file: "store/src/pipeline/archiving.rs",
+        right: "write.command.ids().next().is_some()",
+        wrong: "write.bytes.is_empty()",
+    },
+    Plant {
+        bug: "payments leave memory though their batch has failed",
+        file: "store/src/pipeline/archiving.rs",
+        right: "Err(error) => self.note_failure(error.to_string())",
+        wrong: "Err(_) => self.unlogged = self.latest.through",
+    },
+    Plant {
+        bug: "a ledger that is ahead of the state stays so",
+        file: "store/src/ledger/database/mod.rs",
+        right: "self.verify(archive)? > archive.through",
+        wrong: "self.verify(archive)? < archive.through",
+    },
+    Plant {
+        bug: "a correction of a payment in the ledger never reaches it",
+        file: "payments/src/archive.rs",
+        right: "payment.revision() > self.archive.through",
+        wrong: "payment.number > self.archive.through",
+    },
+    Plant {
+        bug: "the ledger is trimmed during a probation",
+        file: "store/src/pipeline/archiving.rs",
+        right: "!self.is_on_probation()",
+        wrong: "true",
+    },
+    Plant {
+        bug: "a backup has the corrections that came after it began",
+        file: "payments/src/archive.rs",
+        right: ".as_of(self.through)\n            .filter(|payment| self.keeps",
+        wrong: ".as_of(Number::MAX).filter(|payment| self.keeps",
     },
 ];
 
@@ -114,7 +150,7 @@ pub fn find_planted(sh: &Shell) -> Result<()> {
             .replace("crates/", "copies/"),
     )?;
     sh.copy_file("Cargo.lock", &copy)?;
-    for name in ["controls", "store", "window"] {
+    for name in ["controls", "payments", "store", "window"] {
         copy_tree(sh, &Path::new("crates").join(name), &copy.join("copies").join(name))?;
     }
     let _in_copy = sh.push_dir(&copy);
@@ -138,9 +174,10 @@ pub fn find_planted(sh: &Shell) -> Result<()> {
 
 /// Optimizing just these crates makes it many times as fast, and builds in seconds.
 fn simulation(sh: &Shell) -> Cmd<'_> {
-    let optimized = [("controls", 1), ("store", 1), ("window", 2)].map(|(name, level)| {
-        format!("--config=profile.dev.package.realtime-statistic-{name}.opt-level={level}")
-    });
+    let optimized =
+        [("controls", 1), ("payments", 1), ("store", 1), ("window", 2)].map(|(name, level)| {
+            format!("--config=profile.dev.package.realtime-statistic-{name}.opt-level={level}")
+        });
     cmd!(sh, "cargo test --quiet --package realtime-statistic-store --lib {optimized...}")
         .args([
             "--",

@@ -6,13 +6,15 @@ use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
 /// The tests that hold whatever the storage. The others start processes or name a storage of their own.
-const BEHAVIOUR: [&str; 17] = [
+const BEHAVIOUR: [&str; 19] = [
     "access::",
     "amounts::",
     "backup::",
     "batches::",
     "checks::",
     "controls::",
+    "ledger::listing::",
+    "ledger::periods::",
     "corrections::",
     "documents::",
     "errors::",
@@ -39,7 +41,14 @@ pub fn check(sh: &Shell) -> Result<()> {
             .env("TEST_SERVER", &server)
             .run()?;
         test()
-            .args(["--ignored", "--test-threads=4", "replicas::", "released::", "restore::"])
+            .args([
+                "--ignored",
+                "--test-threads=4",
+                "replicas::",
+                "ledger::",
+                "released::",
+                "restore::",
+            ])
             .env("TEST_SERVER", &server)
             .run()?;
     }

@@ -1,7 +1,7 @@
 //! The `window` crate alone, under steady traffic of a hundred transactions a millisecond.
 
 use divan::Bencher;
-use window::{Amount, Config, Decision, Engine, Scope, Span, Transaction};
+use window::{Amount, Config, Engine, Scope, Span, Transaction};
 
 const MINUTE: Span = Span::from_secs(60);
 const PER_MILLISECOND: u64 = 100;
@@ -25,17 +25,13 @@ impl Traffic {
         traffic
     }
 
-    /// Decides on an amount from 0.01 to 100, and applies it.
+    /// Adds an amount from 0.01 to 100.
     fn record(&mut self) {
         self.engine.advance((self.sent / PER_MILLISECOND) as i64);
         self.sent += 1;
         let amount =
             Amount::from_nanos((self.rng.i64(1..=10_000) * 10_000_000).into()).unwrap_or_default();
-        if let Ok(Decision { fact: Some(fact), .. }) =
-            self.engine.decide(vec![Transaction::new(amount)], &mut Vec::new(), &())
-        {
-            self.engine.apply(&fact);
-        }
+        self.engine.add(&Transaction::new(amount), false);
     }
 
     fn count(&self) -> u64 {

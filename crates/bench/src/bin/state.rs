@@ -1,4 +1,4 @@
-//! Measures the `window` crate's state: what it takes in resident memory, and what a void, a read and expiry cost.
+//! Measures the state of the statistics: what it takes in resident memory, and what a void, a read and expiry cost.
 //!
 //! Takes the name of a measurement and its numbers, and prints the result. Each needs a process of its own, since
 //! freed memory stays resident.
@@ -6,9 +6,10 @@
 use anyhow::{Context, Result, bail, ensure};
 use bench::process::memory;
 use fastrand::Rng;
+use payments::{Book, Correction};
 use std::hint::black_box;
 use std::time::Instant;
-use window::{Amount, Config, Correction, Engine, Millis, Name, Scope, Span, Transaction};
+use window::{Amount, Config, Engine, Millis, Name, Scope, Span, Transaction};
 
 const START: Millis = 1_790_000_000_000;
 const MILLION: u64 = 1_000_000;
@@ -37,41 +38,50 @@ fn payment(rng: &mut Rng) -> Result<Transaction> {
     Ok(Transaction::new(Amount::from_nanos((rng.i64(1..=10_000) * 10_000_000).into())?))
 }
 
-fn record(engine: &mut Engine, transaction: Transaction) -> Result<()> {
-    engine.apply(
-        &engine
-            .decide(vec![transaction], &mut Vec::new(), &())?
-            .fact
-            .context("it was not recorded")?,
-    );
+fn record(book: &mut Book, transaction: Transaction) -> Result<()> {
+    let event = book.record(vec![transaction])?.1.context("it was not recorded")?;
+    book.apply(&event);
     Ok(())
 }
 
+fn void(book: &mut Book, id: Name) -> Result<()> {
+    let event = book.correct(&Correction::Void { id })?.context("it was void already")?;
+    book.apply(&event);
+    Ok(())
+}
+
+fn empty(config: Config) -> Book {
+    Book::new(
+        Engine::new(config),
+        payments::Config { id_retention: HOUR, ..payments::Config::default() },
+    )
+}
+
 /// A million transactions, one a millisecond, whose keys and id `fill` sets from their number.
-fn with_a_million(fill: impl Fn(u64, &mut Transaction)) -> Result<Engine> {
-    let (mut engine, mut rng) = (Engine::new(Config::new(HOUR)), Rng::with_seed(1));
+fn with_a_million(fill: impl Fn(u64, &mut Transaction)) -> Result<Book> {
+    let (mut book, mut rng) = (empty(Config::new(HOUR)), Rng::with_seed(1));
     for number in 0..MILLION {
         let mut transaction = payment(&mut rng)?;
         fill(number, &mut transaction);
-        engine.advance(START + number as i64);
-        record(&mut engine, transaction)?;
+        book.advance(START + number as i64);
+        record(&mut book, transaction)?;
     }
-    Ok(engine)
+    Ok(book)
 }
 
-/// The same traffic is recorded without ids and with them, and both engines are kept.
+/// The same traffic is recorded without ids and with them, and both books are kept.
 fn bytes_per_id() -> Result<f64> {
     let mut sizes = vec![memory("VmRSS")?];
-    let mut engines = Vec::new();
+    let mut books = Vec::new();
     for has_id in [false, true] {
-        engines.push(with_a_million(|number, transaction| {
+        books.push(with_a_million(|number, transaction| {
             transaction.keys =
                 [card(number % 100_000), format!("merchant:{}", number % 999).into()].into();
             transaction.id = has_id.then(|| format!("pay_{number}").into());
         })?);
         sizes.push(memory("VmRSS")?);
     }
-    engines[1].correct(&Correction::Void { id: "pay_0".into() })?;
+    void(&mut books[1], "pay_0".into())?;
     Ok(((sizes[2] - sizes[1]) - (sizes[1] - sizes[0])) / MILLION as f64)
 }
 
@@ -81,23 +91,23 @@ fn mebibytes_of_a_month(per_step: u64) -> Result<f64> {
     let month = Span::from_secs(31 * 24 * 3_600);
     let mut config = Config::new(month);
     config.coarsens_with_age = true;
-    let (before, mut engine, mut rng) = (memory("VmRSS")?, Engine::new(config), Rng::with_seed(1));
+    let (before, mut book, mut rng) = (memory("VmRSS")?, empty(config), Rng::with_seed(1));
     let (mut age, mut sent) = (month.millis(), 0);
     while age > 0 {
         age -= (age / MILLION as i64).max(1);
-        engine.advance(START - age);
+        book.advance(START - age);
         // The last minutes are not merged, and need more to crowd each cell.
         for _ in 0..per_step * if age < 300_000 { 8 } else { 1 } {
-            record(&mut engine, payment(&mut rng)?)?;
+            record(&mut book, payment(&mut rng)?)?;
             sent += 1;
         }
     }
-    ensure!(engine.read(Scope::default(), month)?.count() == sent);
-    ensure!(engine.distribution(None, month)?.count() == sent);
+    ensure!(book.engine.read(Scope::default(), month)?.count() == sent);
+    ensure!(book.engine.distribution(None, month)?.count() == sent);
     Ok((memory("VmRSS")? - before) / f64::from(1 << 20))
 }
 
-fn in_keys_of(per_key: u64) -> Result<Engine> {
+fn in_keys_of(per_key: u64) -> Result<Book> {
     with_a_million(|number, transaction| {
         transaction.keys.push(card(number % (MILLION / per_key)));
         transaction.id = Some(number.to_string().into());
@@ -106,27 +116,26 @@ fn in_keys_of(per_key: u64) -> Result<Engine> {
 
 /// Voids a tenth of the transactions, in random order.
 fn nanos_per_void(per_key: u64) -> Result<f64> {
-    let (mut engine, mut numbers) = (in_keys_of(per_key)?, Vec::from_iter(0..MILLION));
+    let (mut book, mut numbers) = (in_keys_of(per_key)?, Vec::from_iter(0..MILLION));
     Rng::with_seed(2).shuffle(&mut numbers);
     let tenth = &numbers[..numbers.len() / 10];
-    let voids: Vec<_> =
-        tenth.iter().map(|number| Correction::Void { id: number.to_string().into() }).collect();
+    let voids: Vec<Name> = tenth.iter().map(|number| number.to_string().into()).collect();
     let start = Instant::now();
-    voids.iter().try_for_each(|void| engine.correct(void))?;
+    voids.iter().try_for_each(|id| void(&mut book, id.clone()))?;
     let nanos = start.elapsed().as_nanos() as f64 / voids.len() as f64;
-    ensure!(engine.read(Scope::default(), HOUR)?.count() == MILLION - voids.len() as u64);
+    ensure!(book.engine.read(Scope::default(), HOUR)?.count() == MILLION - voids.len() as u64);
     Ok(nanos)
 }
 
 /// Random keys, over random windows.
 fn nanos_per_keyed_read(per_key: u64) -> Result<f64> {
-    let (engine, mut rng) = (in_keys_of(per_key)?, Rng::with_seed(2));
+    let (book, mut rng) = (in_keys_of(per_key)?, Rng::with_seed(2));
     let mut read = || (card(rng.u64(..MILLION / per_key)), Span::from_millis(rng.u64(1..=MILLION)));
     let reads: Vec<_> = (0..MILLION).map(|_| read()).collect();
     let (start, mut counted) = (Instant::now(), 0);
     for (key, window) in &reads {
         counted +=
-            black_box(engine.read(Scope { currency: None, key: Some(key) }, *window)?).count();
+            black_box(book.engine.read(Scope { currency: None, key: Some(key) }, *window)?).count();
     }
     let nanos = start.elapsed().as_nanos() as f64 / reads.len() as f64;
     ensure!(
@@ -138,17 +147,17 @@ fn nanos_per_keyed_read(per_key: u64) -> Result<f64> {
 
 /// Prints the milliseconds that freeing a million keys takes, and those of the longest step.
 fn expiry() -> Result<()> {
-    let mut engine = with_a_million(|number, transaction| transaction.keys.push(card(number)))?;
-    engine.advance(engine.now() + HOUR.millis() + 5_000);
+    let mut book = with_a_million(|number, transaction| transaction.keys.push(card(number)))?;
+    book.advance(book.now() + HOUR.millis() + 5_000);
     let (start, mut longest) = (Instant::now(), 0.0_f64);
     loop {
         let step = Instant::now();
-        if !engine.sweep_next_due() {
+        if !book.sweep_step() {
             break;
         }
         longest = longest.max(step.elapsed().as_secs_f64());
     }
-    ensure!(engine.usage().keys == 0);
+    ensure!(book.usage().keys == 0);
     println!("{} {}", start.elapsed().as_secs_f64() * 1e3, longest * 1e3);
     Ok(())
 }

@@ -3,8 +3,8 @@
 use super::cells::{Cells, EXACT};
 use super::distinct::Distinct;
 use super::{CounterCell, Frame, Totals};
+use crate::KeyDigest;
 use crate::bounds::is_in_range;
-use crate::keys::KeyDigest;
 use crate::ruling::CounterValue;
 use serde::{Deserialize, Serialize};
 use window::Millis;

@@ -1,7 +1,7 @@
 //! The distinct keys that a counter has seen, such as the cards of one device.
 
+use crate::KeyDigest;
 use crate::bounds::is_in_range;
-use crate::keys::KeyDigest;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use window::Millis;

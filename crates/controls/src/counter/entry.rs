@@ -1,7 +1,7 @@
 //! One transaction of a counter that has few.
 
 use super::CounterCell;
-use crate::keys::KeyDigest;
+use crate::KeyDigest;
 use serde::{Deserialize, Serialize};
 use window::Millis;
 

@@ -8,8 +8,8 @@ mod entry;
 pub(crate) use cells::CounterCell;
 pub(crate) use distinct::MAX_DISTINCT;
 
+use crate::KeyDigest;
 use crate::bounds::is_in_range;
-use crate::keys::KeyDigest;
 use crate::ruling::CounterValue;
 use detail::Detail;
 use distinct::SEEN_BYTES;
@@ -39,8 +39,6 @@ pub(crate) struct Frame {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Counter {
     pub key: KeyDigest,
-    /// How many keys had been reset when it was made. A transaction from before one of those is not in it.
-    pub born: u32,
     content: Form,
 }
 
@@ -81,8 +79,14 @@ impl Totals {
 }
 
 impl Counter {
-    pub fn new(key: KeyDigest, born: u32) -> Self {
-        Self { key, born, content: Form::Totals(Totals::default()) }
+    /// The counters in a part of format 2, each with the number of keys that had been reset when it was made.
+    pub fn of_format_2(bytes: &[u8]) -> postcard::Result<Vec<(Self, u32)>> {
+        let stored: Vec<(KeyDigest, u32, Form)> = postcard::from_bytes(bytes)?;
+        Ok(stored.into_iter().map(|(key, born, content)| (Self { key, content }, born)).collect())
+    }
+
+    pub fn new(key: KeyDigest) -> Self {
+        Self { key, content: Form::Totals(Totals::default()) }
     }
 
     /// Whether a counter from a snapshot is safe to count on with.

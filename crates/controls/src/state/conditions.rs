@@ -1,10 +1,10 @@
 //! What a change may depend on: the revision that it expects to find, and not having been made before.
 
 use super::{Controls, Edit};
-use crate::keys;
+use crate::Digest;
 use crate::table::Receipt;
 use serde::{Deserialize, Serialize};
-use window::{IdDigest, Name};
+use window::Name;
 
 /// What a change expects to find.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,7 +85,7 @@ impl Controls {
     pub(super) fn revision_of_target(&self, edit: &Edit) -> Option<u64> {
         let named =
             |name: &str| self.position_of(name).ok().map(|position| &self.controls[position]);
-        let digest = |key| keys::digest(&self.digester, key);
+        let digest = |key| self.digester.key(key);
         Some(match edit {
             Edit::ReplaceAll { .. } | Edit::UpdateZones(_) => self.scalars.revision,
             Edit::Put { definition, .. } => named(&definition.name)?.listed.revision,
@@ -118,7 +118,7 @@ impl Controls {
         }
     }
 
-    /// Notes that the change has been made. It is remembered for as long as a decision's id, even through a clear.
+    /// Notes that the change has been made. It is remembered even through a clear.
     pub fn remember(&mut self, change: &KeyedChange, revision: u64) {
         let receipt = Receipt {
             key: self.digest_of_key(change),
@@ -129,7 +129,7 @@ impl Controls {
         self.receipts[usize::from(change.is_of_payment)].push(&receipt);
     }
 
-    fn digest_of_key(&self, KeyedChange { operation, key, .. }: &KeyedChange) -> IdDigest {
+    fn digest_of_key(&self, KeyedChange { operation, key, .. }: &KeyedChange) -> Digest {
         self.digester.digest(&format!("{operation} {key}"))
     }
 }

@@ -1,26 +1,32 @@
-//! Voids, captures, expiring holds, and keys that start from zero.
+//! Payments that count differently from now on, and keys that start from zero.
 
 use super::Controls;
-use crate::Counts;
-use crate::counter::{Counter, CounterCell};
+use crate::counter::CounterCell;
 use crate::definition::kind_of;
-use crate::keys::{self, KeyDigest};
-use crate::record::{Contribution, Head, Payment, Status, Tail};
-use crate::table::Position;
+use crate::{Contribution, Counts, EVERYONE, KeyDigest};
 use smallvec::SmallVec;
-use window::{Amount, Correction, CorrectionFault, IdDigest, Name};
+use window::{Amount, Millis, Name};
 
-/// What a correction found.
+/// Says where a payment is counted. Its times are [steady](Controls::steady).
+#[derive(Clone, Copy)]
+pub struct Counted<'a> {
+    /// When it counts.
+    pub time: Millis,
+    /// When it was recorded.
+    pub arrival: Millis,
+    /// Its keys.
+    pub keys: &'a [KeyDigest],
+    /// Its counters, but for those of keys that have been reset since.
+    pub contributions: &'a [Contribution],
+}
+
+/// How a payment counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Corrected {
-    /// It was made, or had been made before.
-    Done,
-    /// A hold that had expired was captured, and counts again with this amount.
-    Reinstated(IdDigest, Amount),
-    /// The controls do not know the id.
-    Unknown,
-    /// The id is that of a denied decision. A transaction may have been recorded under it since.
-    DeniedDecision,
+pub struct Share {
+    /// Its latest amount.
+    pub amount: Amount,
+    /// Otherwise only the controls that count attempts have it.
+    pub is_approved: bool,
 }
 
 /// Why a key cannot be erased. Each is worded to follow the name of its field.
@@ -35,139 +41,78 @@ pub enum KeyInUse {
 }
 
 impl Controls {
-    /// Makes a correction at the present time.
-    pub fn correct(&mut self, correction: &Correction) -> Result<Corrected, CorrectionFault> {
-        let (Correction::Void { id } | Correction::Capture { id, .. }) = correction else {
-            if let Correction::Reset { key } = correction {
-                self.reset(key);
-            }
-            return Ok(Corrected::Done);
-        };
-        let id = self.digester.digest(id);
-        let Some((position, record)) = self.remembered(&self.ids, &id, self.now()) else {
-            let is_denied = self.remembered(&self.denied_ids, &id, self.now()).is_some();
-            return Ok(if is_denied { Corrected::DeniedDecision } else { Corrected::Unknown });
-        };
-        let before = record.head;
-        let after = match (correction, before.status) {
-            (_, Status::Denied) => return Err(CorrectionFault::Denied),
-            (Correction::Capture { .. }, Status::Voided) => return Err(CorrectionFault::Voided),
-            (Correction::Capture { amount, .. }, _) => {
-                let amount = amount.unwrap_or(before.amount);
-                CorrectionFault::check_sign(amount, before.is_refund)?;
-                Head { amount, status: Status::Counts, ..before }
-            }
-            _ => Head { status: Status::Voided, ..before },
-        };
-        self.correct_payment(position, &record, after);
-        let is_back = before.status == Status::Expired && after.status == Status::Counts;
-        Ok(if is_back { Corrected::Reinstated(id, after.amount) } else { Corrected::Done })
-    }
-
-    /// Gives its id, unless that had been forgotten, so that nobody could have captured it.
-    pub(super) fn expire_first_hold(&mut self) -> Option<IdDigest> {
-        let (expiry, position) = self.holds.pop_first()?;
-        let record = self.ids.get(position)?;
-        if record.tail.arrival <= self.last_forgotten(expiry - 1) {
-            return None;
+    /// Has a payment count differently, at its original time, in every window that still holds that.
+    pub fn change(&mut self, counted: Counted<'_>, before: Share, after: Share) {
+        for contribution in counted.contributions.iter().filter(|_| before != after) {
+            self.change_counter(*contribution, counted, [before, after]);
         }
-        self.correct_payment(position, &record, Head { status: Status::Expired, ..record.head });
-        // Once a wrong start is undone, the id may name a later transaction.
-        let id = record.head.fingerprint.id;
-        self.ids.find(&id).filter(|(newest, _)| *newest == position).map(|_| id)
     }
 
-    fn correct_payment(
+    /// `None` if the payment is no longer in that counter's window.
+    fn change_counter(
         &mut self,
-        position: Position,
-        Payment { head: before, tail }: &Payment,
-        after: Head,
-    ) {
-        if after == *before {
-            return;
-        }
-        self.ids.set_head(position, &after);
-        if let Some(expiry) = tail.hold_expiry() {
-            self.holds.remove(&(expiry, position));
-        }
-        for contribution in &tail.contributions {
-            self.correct_counter(contribution, tail, [before, &after]);
-        }
-    }
-
-    /// `None` if the transaction is no longer in that counter's window.
-    fn correct_counter(
-        &mut self,
-        contribution: &Contribution,
-        tail: &Tail,
-        heads: [&Head; 2],
+        contribution: Contribution,
+        counted: Counted<'_>,
+        shares: [Share; 2],
     ) -> Option<()> {
-        let position = self.index.position_of(contribution.control)?;
-        let (control, time) = (&self.controls[position], tail.time());
+        let Counted { time, arrival, keys, .. } = counted;
+        let position = self.index.position_of(contribution.serial)?;
+        let control = &self.controls[position];
         let frame = control.frame(self.steady(self.now())).filter(|frame| time >= frame.horizon)?;
-        if control.period.is_some_and(|period| tail.arrival < period.steady_start) {
+        if control.period.is_some_and(|period| arrival < period.steady_start) {
             return None;
         }
-        let key = *tail.keys.get(contribution.key())?;
-        control
-            .counters
-            .get(&key)
-            .filter(|counter| counter.born <= tail.resets && !counter.has_expired(frame))?;
+        let key = contribution.key().map_or(Some(EVERYONE), |key| keys.get(key).copied())?;
+        control.counters.get(&key).filter(|counter| !counter.has_expired(frame))?;
         let distinct: SmallVec<[KeyDigest; 2]> =
-            contribution.distinct.iter().filter_map(|key| tail.keys.get(*key)).copied().collect();
+            contribution.distinct().filter_map(|key| keys.get(key)).copied().collect();
         let keeps_attempts = control.definition().counts == Counts::Attempts;
-        let [before, after] = heads.map(|head| {
-            let counts = keeps_attempts || matches!(head.status, Status::Counts | Status::Held);
-            let nanos = if contribution.is_summed() { head.amount.nanos() } else { 0 };
-            counts.then_some(CounterCell { time, count: 1, nanos })
+        let [before, after] = shares.map(|Share { amount, is_approved }| {
+            let nanos = if contribution.is_summed() { amount.nanos() } else { 0 };
+            (keeps_attempts || is_approved).then_some(CounterCell { time, count: 1, nanos })
         });
         self.change_tables(position, |control| {
-            control.counters.change(Counter::new(key, tail.resets), frame, |counter| {
-                match (before, after) {
-                    (Some(before), Some(after)) => {
-                        counter.subtract(
-                            CounterCell { time, count: 0, nanos: before.nanos - after.nanos },
-                            &[],
-                            frame,
-                        );
-                    }
-                    (Some(before), None) => counter.subtract(before, &distinct, frame),
-                    (None, Some(after)) => counter.add(after, &distinct, frame),
-                    (None, None) => {}
+            control.counters.change(key, frame, |counter| match (before, after) {
+                (Some(before), Some(after)) if before.nanos != after.nanos => {
+                    counter.subtract(
+                        CounterCell { time, count: 0, nanos: before.nanos - after.nanos },
+                        &[],
+                        frame,
+                    );
                 }
+                (Some(before), None) => counter.subtract(before, &distinct, frame),
+                (None, Some(after)) => counter.add(after, &distinct, frame),
+                _ => {}
             });
         });
         Some(())
     }
 
-    fn reset(&mut self, key: &str) {
-        self.scalars.resets = self.scalars.resets.saturating_add(1);
-        let digest = keys::digest(&self.digester, key);
+    /// Empties the key's counters.
+    pub fn reset(&mut self, key: &str) {
+        let digest = self.digester.key(key);
         for position in self.positions_per(kind_of(key)).collect::<Vec<_>>() {
             self.change_tables(position, |control| control.counters.remove(&digest));
         }
     }
 
-    /// Resets a key, and removes its overrides and denials.
-    pub fn erase(&mut self, key: &Name) -> Result<(), KeyInUse> {
-        let digest = keys::digest(&self.digester, key);
-        if self.blocks.get(key, || digest, self.now()).is_some() {
+    /// Whether the key's text can leave the controls.
+    pub fn check_erasure(&self, key: &Name) -> Result<(), KeyInUse> {
+        if self.blocks.get(key, || self.digester.key(key), self.now()).is_some() {
             return Err(KeyInUse::Blocked);
         }
         let mut definitions = self.controls.iter().map(|control| control.definition());
-        if let Some(naming) =
-            definitions.find(|each| each.when.contains(key) || each.unless.contains(key))
-        {
-            return Err(KeyInUse::Named(naming.name.clone()));
-        }
-        self.reset(key);
-        // A block that has expired may still hold the key's text.
+        let naming = definitions.find(|each| each.when.contains(key) || each.unless.contains(key));
+        naming.map_or(Ok(()), |naming| Err(KeyInUse::Named(naming.name.clone())))
+    }
+
+    /// Removes the key's overrides and blocks. One that has ended may still hold its text.
+    pub fn erase(&mut self, key: &str) {
+        let digest = self.digester.key(key);
         self.blocks.remove(key, &digest);
         for position in 0..self.controls.len() {
             self.change_tables(position, |control| control.overrides.remove(key, &digest));
         }
-        self.denials.erase(key);
-        Ok(())
     }
 
     /// The controls that count keys of this kind.

@@ -4,7 +4,7 @@ use super::Controls;
 use crate::control::Control;
 use crate::index::Index;
 use crate::table::{Counters, Expiring, LayeredMap, Revised};
-use crate::{Definition, Flaw, Listed, Override, Tally, Zone, keys};
+use crate::{Definition, Flaw, Listed, Override, Tally, Zone};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -128,7 +128,7 @@ impl Controls {
     /// Makes a change at the present time, or none at all.
     pub fn edit(&mut self, edit: &Edit) -> Result<Edited, EditFault> {
         let (digester, mut is_created) = (self.digester, false);
-        let digest = |key| keys::digest(&digester, key);
+        let digest = |key| digester.key(key);
         match edit {
             Edit::ReplaceAll { definitions, may_reset } => {
                 self.replace_all(definitions, *may_reset)?;

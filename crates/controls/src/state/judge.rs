@@ -3,89 +3,65 @@
 use super::Controls;
 use super::matching::{MatchedCounter, Matches};
 use crate::keys::RequestKeys;
-use crate::record::{Extras, Payment, Status};
 use crate::ruling::CounterValue;
-use crate::{
-    BLOCK, Ceilings, Counts, DecisionFault, Layers, Mode, Override, Reasons, Request, Ruling,
-};
+use crate::{BLOCK, Ceilings, Counts, Grounds, Layers, Mode, Override, Reasons, Ruling};
 use smallvec::SmallVec;
-use window::{Fingerprint, IdDigest, Millis, Name, Transaction};
+use window::{Millis, Name, Transaction};
 
 /// A ruling that has not been counted yet.
 #[must_use]
 pub struct Judgement {
     /// The answer, with the figures as [`Controls::commit`] will leave them.
     pub ruling: Ruling,
-    pub(super) fingerprint: Option<Fingerprint>,
+
     /// One for each usage of the ruling.
     pub(super) matches: Matches,
 }
 
-impl Judgement {
-    /// That of the request, if it has an id.
-    pub fn fingerprint(&self) -> Option<Fingerprint> {
-        self.fingerprint
-    }
-
-    /// The request's id, unless it has none or is a retry.
-    pub fn new_id(&self) -> Option<&IdDigest> {
-        self.fingerprint
-            .as_ref()
-            .filter(|_| !self.ruling.is_retry)
-            .map(|fingerprint| &fingerprint.id)
-    }
-}
-
 /// What was decided before, and so is not open to judgement.
-enum Precedent<'a> {
+#[derive(Clone, Copy)]
+pub enum Precedent<'a> {
+    /// Nothing.
     None,
-    Retry(Extras),
+    /// It has been counted, and gets its first answer beside the present figures.
+    Retry(&'a Grounds),
+    /// It is to be counted anew, with the answer that it got under a wrong clock or on another branch of the log.
     DeniedBy(&'a [Name]),
 }
 
 impl Controls {
-    /// Decides on a request at the time `now`, which must be from its own up to just before [`Self::next_event`].
-    pub fn judge(&self, request: &Request, now: Millis) -> Result<Judgement, DecisionFault> {
-        let transaction = request.transaction();
+    /// Judges at the time `now`, which must be from its own up to just before [`Self::next_turn`]. The transaction's keys
+    /// must be sorted and distinct.
+    pub fn judge(
+        &self,
+        transaction: &Transaction,
+        now: Millis,
+        precedent: Precedent<'_>,
+    ) -> Judgement {
         let keys = RequestKeys::new(&transaction.keys, self.digester);
         let matches = self.matches(transaction, &keys, now);
-        let fingerprint = self.digester.fingerprint(transaction);
-        self.prefetch(&matches, fingerprint.as_ref());
-        let first = fingerprint.as_ref().and_then(|Fingerprint { id, .. }| {
-            self.remembered(&self.ids, id, now)
-                .or_else(|| self.remembered(&self.denied_ids, id, now))
-        });
-        let correction_period = self.scalars.config.correction_period;
-        let precedent = match (first, request.hold_for()) {
-            (Some((_, Payment { head, tail })), hold_for) => {
-                if !head.is_decision
-                    || Some(head.fingerprint) != fingerprint
-                    || tail.hold_for() != hold_for
-                {
-                    return Err(DecisionFault::IdConflict);
-                }
-                if matches!(head.status, Status::Voided | Status::Expired) {
-                    return Err(DecisionFault::Voided);
-                }
-                Precedent::Retry(tail.extras.unwrap_or_default())
-            }
-            (None, Some(hold)) if hold.millis() == 0 => return Err(DecisionFault::EmptyHold),
-            (None, Some(hold)) if hold > correction_period => {
-                return Err(DecisionFault::HoldTooLong { correction_period });
-            }
-            (None, _) => Precedent::None,
-        };
-        let ruling = self.rule(transaction, &keys, &matches, now, precedent);
-        Ok(Judgement { ruling, fingerprint, matches })
+        self.prefetch(&matches);
+        Judgement { ruling: self.rule(transaction, &keys, &matches, now, precedent), matches }
     }
 
-    /// Repeats a decision that was made under a wrong clock. Its answer was given, so that stays as it was.
-    pub fn judge_again(&self, request: &Request, denied_by: &[Name]) -> Judgement {
-        let (transaction, now) = (request.transaction(), self.now());
-        let keys = RequestKeys::new(&transaction.keys, self.digester);
-        let matches = self.matches(transaction, &keys, now);
-        let ruling = self.rule(transaction, &keys, &matches, now, Precedent::DeniedBy(denied_by));
-        Judgement { ruling, fingerprint: self.digester.fingerprint(transaction), matches }
+    /// What a retry needs to get the same answer.
+    pub fn grounds(
+        &self,
+        Transaction { keys, .. }: &Transaction,
+        Judgement { ruling, matches }: &Judgement,
+    ) -> Grounds {
+        let exceeded = matches.iter().zip(&ruling.usages).filter(|(_, usage)| usage.is_exceeded());
+        Grounds {
+            denied_by: ruling.denied_by.clone(),
+            exceeded: exceeded
+                .map(|(matched, usage)| {
+                    (self.controls[matched.control].serial, matched.key, usage.reasons)
+                })
+                .collect(),
+            blocked: (0..keys.len())
+                .filter(|key| ruling.blocked_keys.contains(&keys[*key]))
+                .collect(),
+        }
     }
 
     fn rule(
@@ -142,7 +118,7 @@ impl Controls {
     /// Puts the first decision in place of a new one.
     fn repeat(
         &self,
-        first: Extras,
+        first: &Grounds,
         matches: &[MatchedCounter],
         keys: &RequestKeys<'_>,
         ruling: &mut Ruling,
@@ -154,7 +130,7 @@ impl Controls {
         }
         ruling.blocked_keys =
             first.blocked.iter().filter_map(|key| keys.names.get(*key)).cloned().collect();
-        (ruling.denied_by, ruling.is_retry) = (first.denied_by, true);
+        (ruling.denied_by, ruling.is_retry) = (first.denied_by.clone(), true);
     }
 
     /// Whether the control counts a transaction of this amount and outcome.

@@ -1,11 +1,12 @@
 //! Which counters a transaction meets.
 
 use super::Controls;
+use crate::KeyDigest;
 use crate::counter::{Counter, CounterCell, Frame, MAX_DISTINCT};
-use crate::keys::{EVERYONE, KeyDigest, RequestKeys};
+use crate::keys::{EVERYONE, RequestKeys};
 use crate::ruling::CounterValue;
 use smallvec::SmallVec;
-use window::{Fingerprint, Millis, Transaction};
+use window::{Millis, Transaction};
 
 /// One control, for one key of a transaction.
 pub(super) struct MatchedCounter {
@@ -52,12 +53,8 @@ impl MatchedCounter {
 }
 
 impl Controls {
-    /// Loads the places of a transaction's counters and id at once, which takes little longer than one of them.
-    pub(super) fn prefetch(&self, matches: &[MatchedCounter], fingerprint: Option<&Fingerprint>) {
-        if let Some(Fingerprint { id, .. }) = fingerprint {
-            self.ids.prefetch(id);
-            self.denied_ids.prefetch(id);
-        }
+    /// Loads the places of a transaction's counters at once, which takes little longer than one of them.
+    pub(super) fn prefetch(&self, matches: &[MatchedCounter]) {
         for MatchedCounter { control, digest, .. } in matches {
             self.controls[*control].counters.prefetch(digest);
         }

@@ -4,6 +4,7 @@ mod conditions;
 mod correct;
 mod count;
 mod edit;
+mod format_2;
 mod judge;
 mod matching;
 mod retry;
@@ -13,46 +14,22 @@ mod sweep;
 mod view;
 
 pub use conditions::{Conditions, IfMatch, KeyedChange, Unmet};
-pub use correct::{Corrected, KeyInUse};
+pub use correct::{Counted, KeyInUse, Share};
 pub use edit::{Block, Edit, EditFault, Edited, MAX_CONTROLS};
-pub use judge::Judgement;
+pub use format_2::{Format2Header, Format2Part};
+pub use judge::{Judgement, Precedent};
+pub use screen::ScreenFault;
 pub use snapshot::{Loader, Snapshot};
 pub use view::{KeyView, View};
 
 use crate::control::Control;
 use crate::index::Index;
-use crate::record::Payment;
-use crate::table::{LayeredMap, Payments, Position, Receipts};
-use crate::{Denials, Tally};
+use crate::table::{LayeredMap, Receipts};
+use crate::{Digester, Tally};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
-use window::{Digester, IdDigest, Millis, Span};
+use window::{Millis, Span};
 
-/// A hold's place in its tree.
-const HOLD_BYTES: u64 = 32;
-
-/// The settings that decisions depend on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Config {
-    /// How long an id is remembered from its arrival, and so the longest hold.
-    pub correction_period: Span,
-    /// How many denials are kept.
-    pub denials_kept: u64,
-    /// How many ids of denied decisions are remembered.
-    pub denied_ids_kept: u64,
-}
-
-impl Default for Config {
-    fn default() -> Self {
-        Self {
-            correction_period: Span::from_secs(35 * 24 * 60 * 60),
-            denials_kept: 100_000,
-            denied_ids_kept: 250_000,
-        }
-    }
-}
-
-/// The controls, overrides and blocks in force, their counters, and the transactions that can still be corrected.
+/// The controls, overrides and blocks in force, and their counters.
 pub struct Controls {
     scalars: Scalars,
     digester: Digester,
@@ -66,11 +43,6 @@ pub struct Controls {
     is_set_up: bool,
     /// Those of other changes, and those of voids and captures.
     receipts: [Receipts; 2],
-    ids: Payments,
-    denied_ids: Payments,
-    /// Each hold's steady expiry, and its record.
-    holds: BTreeSet<(Millis, Position)>,
-    denials: Denials,
     /// The earliest end of a calendar's period.
     next_turn: Millis,
     /// Those of the controls with their counters and overrides. It is kept up, since every write asks for it.
@@ -85,35 +57,29 @@ pub struct Controls {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Scalars {
     secret: [u8; 16],
-    config: Config,
-    /// The correction period, or longer.
-    id_lifetime: Span,
+    /// How long an idempotency key is remembered.
+    receipt_lifetime: Span,
     now: Millis,
     /// How far `now` is ahead of the steady time.
     shift: i64,
-    /// What arrived up to this steady time stays forgotten, even if ids are kept longer from then on.
+    /// What arrived up to this steady time stays forgotten, even if receipts are kept longer from then on.
     forgotten_through: Millis,
     /// Counts the changes to the list of controls.
     revision: u64,
     last_serial: u32,
-    /// Counts the keys that were reset.
-    resets: u32,
 }
 
 impl Controls {
-    /// No controls, under the default settings. Keys and ids are hashed with `secret`.
+    /// No controls. Keys are hashed with `secret`, and idempotency keys are remembered for ten minutes.
     pub fn new(secret: [u8; 16], now: Millis) -> Self {
-        let config = Config::default();
         Self::with(Scalars {
             secret,
-            config,
-            id_lifetime: config.correction_period,
+            receipt_lifetime: Span::from_secs(600),
             now,
             shift: 0,
             forgotten_through: Millis::MIN,
             revision: 0,
             last_serial: 0,
-            resets: 0,
         })
     }
 
@@ -127,10 +93,6 @@ impl Controls {
             layers_stored: 0,
             is_set_up: false,
             receipts: Default::default(),
-            ids: Payments::default(),
-            denied_ids: Payments::default(),
-            holds: BTreeSet::new(),
-            denials: Denials::default(),
             next_turn: Millis::MAX,
             control_bytes: 0,
             attempt_bytes: 0,
@@ -139,14 +101,10 @@ impl Controls {
         }
     }
 
-    /// Changes the settings. Ids are kept for at least `id_retention`, so that an engine beside the controls never
-    /// knows an id that they have forgotten.
-    pub fn configure(&mut self, config: Config, id_retention: Span) {
+    /// Says how long an idempotency key is remembered from now on.
+    pub fn keep_receipts_for(&mut self, lifetime: Span) {
         self.scalars.forgotten_through = self.last_forgotten(self.steady(self.now()));
-        self.scalars.config = config;
-        self.scalars.id_lifetime = config.correction_period.max(id_retention);
-        self.denials.trim_to(config.denials_kept);
-        self.trim_denied_ids();
+        self.scalars.receipt_lifetime = lifetime;
     }
 
     /// Its time.
@@ -155,48 +113,33 @@ impl Controls {
     }
 
     /// Counters and records hold times on a clock that [`Self::shift`] does not move, so none has to be rewritten.
-    pub(crate) fn steady(&self, time: Millis) -> Millis {
+    #[inline]
+    pub fn steady(&self, time: Millis) -> Millis {
         time.saturating_sub(self.scalars.shift)
     }
 
-    /// When time alone next changes anything: a hold expires, or a period ends. Up to just before, it can be read
-    /// without being advanced.
+    /// When the next period ends. Up to just before, it can be read without being advanced.
     #[inline]
-    pub fn next_event(&self) -> Millis {
-        self.next_turn.min(self.next_hold_expiry())
+    pub fn next_turn(&self) -> Millis {
+        self.next_turn
     }
 
-    /// [`Millis::MAX`] if nothing is held.
+    /// Moves its time on to `now`, unless that is backwards.
     #[inline]
-    pub fn next_hold_expiry(&self) -> Millis {
-        self.holds.first().map_or(Millis::MAX, |(expiry, _)| expiry + self.scalars.shift)
-    }
-
-    /// Moves its time on to `now`, and tells when which holds expired on the way.
-    #[inline]
-    pub fn advance(&mut self, now: Millis, mut on_expiry: impl FnMut(Millis, &IdDigest)) {
-        let now = now.min(crate::bounds::END_OF_TIME);
-        while let event = self.next_event()
-            && event <= now
-        {
-            self.scalars.now = self.scalars.now.max(event);
-            if event == self.next_turn {
-                // No hold can change a counter of the periods between, which are empty.
-                self.turn_periods(now);
-            } else if let Some(id) = self.expire_first_hold() {
-                on_expiry(event, &id);
-            }
+    pub fn advance(&mut self, now: Millis) {
+        self.scalars.now = self.scalars.now.max(now.min(crate::bounds::END_OF_TIME));
+        if self.next_turn <= self.scalars.now {
+            self.turn_periods();
         }
-        self.scalars.now = self.scalars.now.max(now);
     }
 
-    /// Begins the period of `time` for each calendar whose own has ended by now.
-    fn turn_periods(&mut self, time: Millis) {
+    /// Begins the present period for each calendar whose own has ended.
+    fn turn_periods(&mut self) {
         let Scalars { now, shift, .. } = self.scalars;
         for control in &mut self.controls {
             if control.period.is_some_and(|period| period.end <= now) {
                 self.garbage.add_parts(std::mem::take(&mut control.counters).into_parts());
-                control.begin_period(time, shift);
+                control.begin_period(now, shift);
             }
         }
         self.recount();
@@ -216,7 +159,7 @@ impl Controls {
         self.recount();
     }
 
-    /// Forgets every transaction and denial, and goes on from the time `at`. Controls, overrides and blocks stay.
+    /// Empties every counter, and goes on from the time `at`. Controls, overrides and blocks stay.
     pub fn clear(&mut self, at: Millis) {
         // Receipts stay, and those that are forgotten must not return on replicas that have not swept them yet.
         while self.sweep_receipts() {}
@@ -226,11 +169,6 @@ impl Controls {
             control.begin_period(at, self.scalars.shift);
             (control.listed.counting_since, control.tally) = (at, Tally::default());
         }
-        for ids in [&mut self.ids, &mut self.denied_ids] {
-            self.garbage.add_parts(std::mem::take(ids).into_journal().into_parts());
-        }
-        self.garbage.add_parts(std::mem::take(&mut self.denials.journal).into_parts());
-        self.holds.clear();
         self.recount();
     }
 
@@ -258,33 +196,13 @@ impl Controls {
 
     /// The latest arrival that is forgotten at this steady time.
     fn last_forgotten(&self, steady_now: Millis) -> Millis {
-        self.scalars.forgotten_through.max(steady_now - self.scalars.id_lifetime.millis())
+        self.scalars.forgotten_through.max(steady_now - self.scalars.receipt_lifetime.millis())
     }
 
-    fn remembered(
-        &self,
-        ids: &Payments,
-        id: &IdDigest,
-        now: Millis,
-    ) -> Option<(Position, Payment)> {
-        ids.find(id)
-            .filter(|(_, record)| record.tail.arrival > self.last_forgotten(self.steady(now)))
-    }
-
-    /// The logical bytes that count against the memory limit. Denials, their ids and receipts have bounds of their own.
+    /// The logical bytes that count against the memory limit. Receipts have bounds of their own.
     #[inline]
     pub fn bytes(&self) -> u64 {
-        self.control_bytes
-            + self.blocks.bytes()
-            + self.ids.bytes()
-            + HOLD_BYTES * self.holds.len() as u64
-    }
-
-    /// Drops the oldest denials that do not fit.
-    pub fn limit_denials(&mut self, max_bytes: u64) {
-        while self.denials.journal.bytes() > max_bytes {
-            self.denials.journal.pop_front();
-        }
+        self.control_bytes + self.blocks.bytes()
     }
 
     /// The part of [`Self::bytes`] in the counters of attempts, which denied transactions can fill too.
@@ -292,19 +210,9 @@ impl Controls {
         self.attempt_bytes
     }
 
-    /// The ids in memory, among them any that have expired since the last sweep.
-    pub fn ids(&self) -> usize {
-        self.ids.len()
-    }
-
-    /// Whether a transaction that is recorded without a decision is sure to be none of its business.
+    /// Whether there is any control.
     #[inline]
-    pub fn is_idle(&self) -> bool {
-        self.controls.is_empty() && self.ids.len() == 0
-    }
-
-    /// Whether it holds nothing at all.
-    pub fn is_empty(&self) -> bool {
-        self.bytes() == 0 && self.denied_ids.len() == 0 && self.denials.journal.len() == 0
+    pub fn has_any(&self) -> bool {
+        !self.controls.is_empty()
     }
 }

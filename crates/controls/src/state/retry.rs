@@ -82,7 +82,7 @@ impl Controls {
         };
 
         // From the newest back: the first cell and the first key that do not fit must leave the window.
-        let empty = Counter::new(matched.digest, 0);
+        let empty = Counter::new(matched.digest);
         let detail = counter.unwrap_or(&empty).detail(frame);
         let mut figures = alone;
         let cell = detail.cells.newest_first(added, window).find(|cell| {

@@ -2,35 +2,35 @@
 //!
 //! This is a stored format. A new kind of [`Part`] goes at the end; any other change needs a migration.
 
+use super::format_2::{self, Format2Part};
 use super::{Block, Controls, Scalars};
-use crate::Override;
 use crate::bounds::{END_OF_TIME, is_in_range};
 use crate::control::Control;
 use crate::counter::Counter;
 use crate::index::Index;
-use crate::keys;
-use crate::record::Status;
 use crate::table::{Expiring, Journal, LayeredMap, Revised, to_bytes};
+use crate::{Digester, KeyDigest, Override};
+use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
-use window::{Digester, Millis, Name, UnreadableSnapshot};
+use window::{Millis, Name, UnreadableSnapshot};
 
 /// Each part starts with one of these. A control is known by its position in the list.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Part {
-    /// The first, with the scalars, the number of the last denial, and the controls.
-    Header,
-    Counters(usize),
-    /// Only format 2 wrote this and the next, whose items have no revision.
+    Format2Header,
+    Format2Counters(usize),
+    /// The items of this and the next have no revision.
     Format2Overrides(usize),
     Format2Blocks,
-    Payments,
-    DeniedIds,
-    Denials,
+    Format2Payments,
+    Format2DeniedIds,
+    Format2Denials,
+    /// The first, with the scalars and the controls.
+    Header,
+    Counters(usize),
     Overrides(usize),
     Blocks,
     Receipts(usize),
-    /// How many blocks and overrides have been stored. Only controls that are set up have this part.
-    SetUp,
 }
 
 /// The parts of a snapshot, which must be loaded in this order. Each frees what only the snapshot still held.
@@ -62,7 +62,8 @@ impl Controls {
         let tables =
             self.controls.iter_mut().map(|each| (each.counters.freeze(), each.overrides.clone()));
         let tables: Vec<_> = tables.collect();
-        let header = (Part::Header, self.scalars, self.denials.last_number, &self.controls);
+        let header =
+            (Part::Header, self.scalars, self.is_set_up, self.layers_stored, &self.controls);
         // Counters come first, since they change most and are held twice until they have been written.
         let of_controls =
             tables.into_iter().enumerate().flat_map(|(position, (counters, overrides))| {
@@ -72,25 +73,23 @@ impl Controls {
                     .map(move |part| part.encode(|bytes| [&tag, bytes].concat()));
                 counters.chain(map_parts(Part::Overrides(position), overrides))
             });
-        let set_up =
-            self.is_set_up.then(|| to_bytes(&(Part::SetUp, self.layers_stored), Vec::new()));
         let receipts =
             [0, 1].map(|pool| journal_parts(Part::Receipts(pool), self.receipts[pool].journal()));
         let parts = std::iter::once(to_bytes(&header, Vec::new()))
-            .chain(set_up)
             .chain(of_controls)
-            .chain(journal_parts(Part::Denials, &self.denials.journal))
-            .chain(journal_parts(Part::DeniedIds, self.denied_ids.journal()))
             .chain(receipts.into_iter().flatten())
-            .chain(map_parts(Part::Blocks, self.blocks.clone()))
-            .chain(journal_parts(Part::Payments, self.ids.journal()));
+            .chain(map_parts(Part::Blocks, self.blocks.clone()));
         Snapshot(Box::new(parts))
     }
 }
 
 /// Controls that are being loaded from the parts of a [`Snapshot`].
 #[derive(Default)]
-pub struct Loader(Option<Controls>);
+pub struct Loader {
+    state: Option<Controls>,
+    /// By control and key, how many keys had been reset when a counter of format 2 was made, unless that is zero.
+    born: HashMap<(usize, KeyDigest), u32>,
+}
 
 fn require(holds: bool) -> Result<(), UnreadableSnapshot> {
     holds.then_some(()).ok_or(UnreadableSnapshot)
@@ -128,32 +127,33 @@ where
         };
     for (key, layer) in layers {
         require(is_in_range(layer.number))?;
-        map.insert(&key, &keys::digest(digester, &key), layer);
+        map.insert(&key, &digester.key(&key), layer);
     }
     Ok(())
 }
 
 impl Loader {
-    /// Adds the next part.
-    pub fn load(&mut self, part: &[u8]) -> Result<(), UnreadableSnapshot> {
+    /// Adds the next part. What format 2 kept here of payments is handed back.
+    pub fn load<'a>(
+        &mut self,
+        part: &'a [u8],
+    ) -> Result<Option<Format2Part<'a>>, UnreadableSnapshot> {
         let (part, bytes) = postcard::take_from_bytes(part)?;
-        let Some(state) = &mut self.0 else {
-            let Part::Header = part else { return Err(UnreadableSnapshot) };
-            let (scalars, last_denial, controls): (Scalars, u64, Vec<Control>) =
-                postcard::from_bytes(bytes)?;
-            require(scalars.is_sound() && is_in_range(last_denial))?;
-            require(controls.iter().all(is_sound))?;
-            let state = self.0.insert(Controls::with(scalars));
-            (state.index, state.denials.last_number) = (Index::of(&controls), last_denial);
-            state.controls = controls;
-            state.controls.iter_mut().for_each(|control| control.move_period_end(scalars.now));
-            return Ok(());
-        };
+        let Some(state) = &mut self.state else { return self.load_header(part, bytes) };
         match part {
-            Part::Header => return Err(UnreadableSnapshot),
-            Part::Counters(position) => {
+            Part::Header | Part::Format2Header => return Err(UnreadableSnapshot),
+            Part::Counters(position) | Part::Format2Counters(position) => {
                 let control = state.controls.get_mut(position).ok_or(UnreadableSnapshot)?;
-                let counters: Vec<Counter> = postcard::from_bytes(bytes)?;
+                let counters: Vec<Counter> = if let Part::Counters(_) = part {
+                    postcard::from_bytes(bytes)?
+                } else {
+                    let stored = Counter::of_format_2(bytes)?;
+                    let after_resets = stored.iter().filter(|(_, born)| *born > 0);
+                    self.born.extend(
+                        after_resets.map(|(counter, born)| ((position, counter.key), *born)),
+                    );
+                    stored.into_iter().map(|(counter, _)| counter).collect()
+                };
                 require(counters.iter().all(Counter::is_in_range))?;
                 control.counters.extend(counters);
             }
@@ -162,37 +162,64 @@ impl Loader {
                 load_map::<Override>(&mut control.overrides, part, bytes, &state.digester)?;
             }
             Part::Blocks | Part::Format2Blocks => {
-                load_map::<Block>(&mut state.blocks, part, bytes, &state.digester)?
+                state.is_set_up = true;
+                load_map::<Block>(&mut state.blocks, part, bytes, &state.digester)?;
             }
             Part::Receipts(pool) => {
                 state.receipts.get_mut(pool).ok_or(UnreadableSnapshot)?.load_part(bytes)?
             }
-            Part::SetUp => {
-                (state.is_set_up, state.layers_stored) = (true, postcard::from_bytes(bytes)?);
-                require(is_in_range(state.layers_stored))?;
-            }
-            Part::Payments => {
-                for (position, head) in state.ids.load_part(bytes)? {
-                    state.is_set_up |= head.is_decision;
-                    if head.status == Status::Held {
-                        let expiry =
-                            state.ids.get(position).and_then(|record| record.tail.hold_expiry());
-                        state.holds.insert((expiry.ok_or(UnreadableSnapshot)?, position));
-                    }
-                }
-            }
-            Part::DeniedIds => drop(state.denied_ids.load_part(bytes)?),
-            Part::Denials => drop(state.denials.journal.load_part(bytes)?),
+            Part::Format2Payments => return Ok(Some(Format2Part::Payments(bytes))),
+            Part::Format2DeniedIds => return Ok(Some(Format2Part::DeniedIds(bytes))),
+            Part::Format2Denials => return Ok(Some(Format2Part::Denials(bytes))),
         }
-        Ok(())
+        Ok(None)
+    }
+
+    fn load_header(
+        &mut self,
+        part: Part,
+        bytes: &[u8],
+    ) -> Result<Option<Format2Part<'static>>, UnreadableSnapshot> {
+        let ((scalars, is_set_up, layers_stored, controls), of_payments): (
+            (Scalars, bool, u64, Vec<Control>),
+            _,
+        ) = match part {
+            Part::Header => (postcard::from_bytes(bytes)?, None),
+            Part::Format2Header => {
+                let (scalars, controls, header) = format_2::read_header(bytes)?;
+                // Format 2 did not store whether it was set up, so every trace of a control or a decision counts.
+                (
+                    (scalars, scalars.revision > 0 || header.last_denial > 0, 0, controls),
+                    Some(Format2Part::Header(header)),
+                )
+            }
+            _ => return Err(UnreadableSnapshot),
+        };
+        require(scalars.is_sound() && is_in_range(layers_stored) && controls.iter().all(is_sound))?;
+        let index = Index::of(&controls);
+        let state = self.state.insert(Controls {
+            controls,
+            index,
+            is_set_up,
+            layers_stored,
+            ..Controls::with(scalars)
+        });
+        state.controls.iter_mut().for_each(|control| control.move_period_end(scalars.now));
+        Ok(of_payments)
+    }
+
+    /// Whether a payment of format 2, which came after so many resets of keys, is in the key's counter.
+    pub fn holds_format_2_payment(&self, serial: u32, key: KeyDigest, resets: u32) -> bool {
+        let Some(state) = &self.state else { return false };
+        state.index.position_of(serial).is_some_and(|position| {
+            state.controls[position].counters.get(&key).is_some()
+                && self.born.get(&(position, key)).is_none_or(|born| *born <= resets)
+        })
     }
 
     /// `None` if it was given no part.
     pub fn finish(self) -> Option<Controls> {
-        let mut state = self.0?;
-        // Format 2 did not store this, so every trace of a control, a block or a decision counts.
-        state.is_set_up |=
-            state.scalars.revision > 0 || state.blocks.bytes() > 0 || state.denials.last_number > 0;
+        let mut state = self.state?;
         state.recount();
         Some(state)
     }

@@ -1,11 +1,9 @@
 //! Frees what has expired, a little at a time. No answer or decision depends on it.
 
 use super::Controls;
-use crate::record::Status;
-use crate::table::Payments;
 use window::{Millis, Span};
 
-const IDS_PER_STEP: usize = 1_000;
+const RECEIPTS_PER_STEP: usize = 1_000;
 
 /// The parts of tables that were dropped.
 #[derive(Default)]
@@ -21,37 +19,15 @@ impl Controls {
     /// Takes one short step. Returns false if nothing is due.
     pub fn sweep_step(&mut self) -> bool {
         self.garbage.0.pop().is_some()
-            || self.sweep_ids()
             || self.sweep_receipts()
             || self.blocks.sweep_step(self.scalars.now)
             || self.sweep_controls()
     }
 
-    fn sweep_ids(&mut self) -> bool {
-        let last_forgotten = self.last_forgotten(self.steady(self.now()));
-        let mut freed = 0;
-        for ids in [&mut self.ids, &mut self.denied_ids] {
-            while freed < IDS_PER_STEP
-                && let Some((position, record)) = ids.oldest()
-                && record.tail.arrival <= last_forgotten
-            {
-                // Only a correction period that was shortened leaves a hold behind.
-                if let Some(expiry) =
-                    record.tail.hold_expiry().filter(|_| record.head.status == Status::Held)
-                {
-                    self.holds.remove(&(expiry, position));
-                }
-                ids.pop_oldest();
-                freed += 1;
-            }
-        }
-        freed > 0
-    }
-
     pub(super) fn sweep_receipts(&mut self) -> bool {
         let last_forgotten = self.last_forgotten(self.steady(self.now()));
         let mut pop = || self.receipts.iter_mut().any(|pool| pool.pop_if_through(last_forgotten));
-        (0..IDS_PER_STEP).take_while(|_| pop()).count() > 0
+        (0..RECEIPTS_PER_STEP).take_while(|_| pop()).count() > 0
     }
 
     fn sweep_controls(&mut self) -> bool {
@@ -73,16 +49,13 @@ impl Controls {
 
     /// How long it takes at least until time alone frees any memory. `None` if it never does.
     pub fn time_until_freeing(&self) -> Option<Span> {
-        let oldest = |ids: &Payments| {
-            Some(ids.oldest()?.1.tail.arrival - self.last_forgotten(self.steady(self.now())))
-        };
         let counting = self.controls.iter().filter(|control| control.counters.bytes() > 0);
         let of_counters = counting.filter_map(|control| match control.period {
             Some(period) => Some(period.end - self.now()),
             // Its keys expire one by one, at times that no index lists.
             None => control.frame(0)?.sliding.map(|window| window.millis() / 32),
         });
-        let wait: Millis = of_counters.chain(oldest(&self.ids)).min()?;
+        let wait: Millis = of_counters.min()?;
         Some(Span::from_millis(wait.max(0).unsigned_abs()))
     }
 }

@@ -3,7 +3,7 @@
 use super::Controls;
 use crate::definition::kind_of;
 use crate::ruling::CounterValue;
-use crate::{Block, ControlUsage, Denials, Layers, Listed, Override, Page, Tally, keys};
+use crate::{Block, ControlUsage, Layers, Listed, Override, Page, Tally, UsageWindow};
 use window::{Millis, Name};
 
 /// The controls at one moment.
@@ -24,7 +24,7 @@ pub struct KeyView {
 }
 
 impl Controls {
-    /// Looks at the time `now`, which must be from its own up to just before [`Self::next_event`].
+    /// Looks at the time `now`, which must be from its own up to just before [`Self::next_turn`].
     pub fn view(&self, now: Millis) -> View<'_> {
         View { state: self, now }
     }
@@ -54,7 +54,7 @@ impl View<'_> {
     /// What is used and what is left. The key need not be known.
     pub fn key(&self, key: &str) -> KeyView {
         let Self { state, now } = *self;
-        let digest = keys::digest(&state.digester, key);
+        let digest = state.digester.key(key);
         let usage = |position: usize| {
             let control = &state.controls[position];
             let replaced = control.overrides.get(key, || digest, now);
@@ -77,14 +77,14 @@ impl View<'_> {
 
     /// The blocks of one key.
     pub fn blocks_of(&self, key: &str) -> Option<Layers<Block>> {
-        let digest = || keys::digest(&self.state.digester, key);
+        let digest = || self.state.digester.key(key);
         self.state.blocks.get(key, digest, self.now).map(Layers::cloned)
     }
 
     /// The overrides of one key. The outer `None` means that there is no such control.
     pub fn overrides_of(&self, control: &str, key: &str) -> Option<Option<Layers<Override>>> {
         let control = &self.state.controls[self.state.position_of(control).ok()?];
-        let digest = || keys::digest(&self.state.digester, key);
+        let digest = || self.state.digester.key(key);
         Some(control.overrides.get(key, digest, self.now).map(Layers::cloned))
     }
 
@@ -104,8 +104,17 @@ impl View<'_> {
         Some(control.overrides.page(after, limit, self.now))
     }
 
-    /// A copy, to search while decisions go on.
-    pub fn denials(&self) -> Denials {
-        self.state.denials.clone()
+    /// What the control of this name counts. `None` if there is no such control.
+    pub fn usage_window(&self, name: &str) -> Option<UsageWindow> {
+        let control = &self.state.controls[self.state.position_of(name).ok()?];
+        Some(UsageWindow {
+            serial: control.serial,
+
+            counts: control.definition().counts,
+            horizon: control
+                .frame(self.state.steady(self.now))
+                .map_or(Millis::MAX, |frame| frame.horizon),
+            period_start: control.period.map_or(Millis::MIN, |period| period.steady_start),
+        })
     }
 }

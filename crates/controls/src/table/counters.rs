@@ -5,8 +5,8 @@
 
 use super::shards::{Shards, shard_of};
 use super::slots::{Hashed, Slots};
+use crate::KeyDigest;
 use crate::counter::{Counter, Frame};
-use crate::keys::KeyDigest;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use window::Millis;
 
@@ -70,10 +70,10 @@ impl Counters {
         self.shards.get(key)?.find(hash_of(key), |counter| counter.key == *key)
     }
 
-    /// Changes the key's counter, or else `new`, which takes its place. The result is the same whether or not a sweep
+    /// Changes the key's counter, or else a new one. The result is the same whether or not a sweep
     /// has removed an expired one.
-    pub fn change(&mut self, new: Counter, frame: Frame, change: impl FnOnce(&mut Counter)) {
-        let (key, hash) = (new.key, hash_of(&new.key));
+    pub fn change(&mut self, key: KeyDigest, frame: Frame, change: impl FnOnce(&mut Counter)) {
+        let (new, hash) = (Counter::new(key), hash_of(&key));
         release(&mut self.unwritten, &key);
         let table = self.shards.get_mut(&key);
         let (before, counter) = match table.find_mut(hash, |counter| counter.key == key) {

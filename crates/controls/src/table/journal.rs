@@ -18,7 +18,6 @@ pub(crate) struct Journal {
     /// That of the oldest record, or where the next will be.
     front: Position,
     len: usize,
-    bytes: u64,
 }
 
 /// Where the content lies of the record that starts at `offset`.
@@ -41,11 +40,6 @@ impl Journal {
         self.len
     }
 
-    /// Those of the records' contents.
-    pub fn bytes(&self) -> u64 {
-        self.bytes
-    }
-
     pub fn front(&self) -> Position {
         self.front
     }
@@ -64,11 +58,6 @@ impl Journal {
         self.locate(position).map(|(chunk, content)| &self.chunks[chunk][content])
     }
 
-    pub fn get_mut(&mut self, position: Position) -> Option<&mut [u8]> {
-        let (chunk, content) = self.locate(position)?;
-        Some(&mut Arc::make_mut(&mut self.chunks[chunk])[content])
-    }
-
     pub fn push(&mut self, record: &[u8]) -> Position {
         let mut buffer = [0; 10];
         let length = postcard::to_slice(&record.len(), &mut buffer).unwrap_or_default();
@@ -82,35 +71,19 @@ impl Journal {
         chunk.reserve_exact(CHUNK_BYTES.max(needed) - offset);
         chunk.extend_from_slice(length);
         chunk.extend_from_slice(record);
-        (self.len, self.bytes) = (self.len + 1, self.bytes + record.len() as u64);
+        self.len += 1;
         self.position(last, offset)
     }
 
     pub fn pop_front(&mut self) {
         let Some((_, content)) = self.locate(self.front) else { return };
-        (self.len, self.bytes) = (self.len - 1, self.bytes - content.len() as u64);
+        self.len -= 1;
         if content.end < self.chunks[0].len() {
             self.front = self.position(0, content.end);
         } else {
             self.front = self.position(1, 0);
             self.chunks.pop_front();
         }
-    }
-
-    /// The records that contain `text`, from the newest on. It searches a chunk at a time, which is far quicker than
-    /// a record at a time.
-    pub fn newest_with<'a>(&'a self, text: &'a str) -> impl Iterator<Item = (Position, &'a [u8])> {
-        let finder = memchr::memmem::Finder::new(text);
-        self.chunks.iter().enumerate().rev().flat_map(move |(number, chunk)| {
-            let start = if number == 0 { self.front as usize % CHUNK_BYTES } else { 0 };
-            let mut found = Vec::new();
-            if finder.find(chunk).is_some() {
-                let all = records_of(chunk, start)
-                    .map(|(offset, content)| (self.position(number, offset), &chunk[content]));
-                found.extend(all.filter(|(_, record)| finder.find(record).is_some()));
-            }
-            found.into_iter().rev()
-        })
     }
 
     /// Each chunk, and where its first record starts.
@@ -125,7 +98,7 @@ impl Journal {
         for (offset, content) in records_of(part, 0).take_while(|(offset, _)| *offset < CHUNK_BYTES)
         {
             positions.push(self.position(self.chunks.len(), offset));
-            (self.bytes, end) = (self.bytes + content.len() as u64, content.end);
+            end = content.end;
         }
         if positions.is_empty() || end != part.len() {
             return Err(UnreadableSnapshot);

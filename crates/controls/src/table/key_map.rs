@@ -1,7 +1,7 @@
 //! One layer of blocks or overrides, by key.
 
 use super::shards::Shards;
-use crate::keys::KeyDigest;
+use crate::KeyDigest;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::ops::Bound;
@@ -22,9 +22,6 @@ pub(crate) trait Expiring: Clone {
     }
 }
 
-/// A page ends early with the item that takes it past this.
-const PAGE_BYTES: usize = 1_000_000;
-
 /// A stretch of a list.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Page<T, Cursor> {
@@ -35,15 +32,18 @@ pub struct Page<T, Cursor> {
 }
 
 impl<T, Cursor> Page<T, Cursor> {
+    /// A page ends early with the item that takes it past this.
+    pub const MAX_BYTES: usize = 1_000_000;
+
     /// Each item comes with about the bytes that it takes in an answer.
-    pub(crate) fn of(
+    pub fn of(
         mut all: impl Iterator<Item = (usize, T)>,
         limit: usize,
         cursor: impl FnOnce(&T) -> Cursor,
     ) -> Self {
         let (mut items, mut total) = (Vec::new(), 0);
         while items.len() < limit
-            && total < PAGE_BYTES
+            && total < Self::MAX_BYTES
             && let Some((bytes, item)) = all.next()
         {
             total += bytes;

@@ -1,7 +1,7 @@
 //! Blocks or overrides, by key. A key has at most one without an end, and one with an end on top of that.
 
 use super::key_map::{Expiring, KeyMap, Page};
-use crate::keys::KeyDigest;
+use crate::KeyDigest;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

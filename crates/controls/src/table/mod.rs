@@ -4,7 +4,7 @@
 //! copied only if it changes before the snapshot has written it.
 
 mod counters;
-mod ids;
+
 mod journal;
 mod key_map;
 mod layers;
@@ -13,7 +13,7 @@ mod shards;
 mod slots;
 
 pub(crate) use counters::Counters;
-pub(crate) use ids::Payments;
+
 pub(crate) use journal::{Journal, Position};
 pub(crate) use key_map::Expiring;
 pub use key_map::Page;
@@ -22,7 +22,8 @@ pub(crate) use layers::{LayeredMap, Revised};
 pub use receipts::MAX_RECEIPTS;
 pub(crate) use receipts::{Receipt, Receipts};
 
-pub(crate) fn to_bytes(value: &impl serde::Serialize, bytes: Vec<u8>) -> Vec<u8> {
+/// Appends a value in postcard's encoding.
+pub fn to_bytes(value: &impl serde::Serialize, bytes: Vec<u8>) -> Vec<u8> {
     let written = postcard::to_extend(value, bytes);
     debug_assert!(written.is_ok(), "a vector takes any bytes");
     written.unwrap_or_default()

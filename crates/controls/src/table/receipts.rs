@@ -1,9 +1,10 @@
 //! The changes that were made under an idempotency key, oldest first.
 
 use super::{Journal, Position, to_bytes};
+use crate::Digest;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
-use window::{IdDigest, Millis, UnreadableSnapshot};
+use window::{Millis, UnreadableSnapshot};
 
 /// So many idempotency keys of voids and captures are remembered, and as many of other changes.
 pub const MAX_RECEIPTS: usize = 100_000;
@@ -11,8 +12,8 @@ pub const MAX_RECEIPTS: usize = 100_000;
 /// It holds no text, so an erasure need not look here.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Receipt {
-    pub key: IdDigest,
-    pub content: IdDigest,
+    pub key: Digest,
+    pub content: Digest,
     /// In steady time.
     pub arrival: Millis,
     /// The one that the change was answered with.
@@ -22,7 +23,7 @@ pub(crate) struct Receipt {
 #[derive(Default)]
 pub(crate) struct Receipts {
     journal: Journal,
-    newest: HashMap<IdDigest, Position>,
+    newest: HashMap<Digest, Position>,
 }
 
 impl Receipts {
@@ -31,7 +32,7 @@ impl Receipts {
     }
 
     /// It may have expired.
-    pub fn find(&self, key: &IdDigest) -> Option<Receipt> {
+    pub fn find(&self, key: &Digest) -> Option<Receipt> {
         self.get(*self.newest.get(key)?)
     }
 

@@ -1,6 +1,6 @@
 //! A table in parts that are small enough to grow, copy or sweep without a pause.
 
-use crate::keys::KeyDigest;
+use crate::KeyDigest;
 use std::sync::Arc;
 use window::Millis;
 

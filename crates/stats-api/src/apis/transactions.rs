@@ -17,6 +17,13 @@ pub enum DeleteTransactionsResponse {
     Forgotten,
 }
 
+/// The successes of `GET /transactions`. Its failures are [`ApiError`]s.
+#[must_use]
+pub enum ListTransactionsResponse {
+    /// 200: One page.
+    Ok(models::PaymentPage),
+}
+
 /// The successes of `POST /transactions/batch`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum RecordBatchResponse {
@@ -50,6 +57,12 @@ pub trait Transactions {
         query: models::DeleteTransactionsQuery,
         headers: models::DeleteTransactionsHeaders,
     ) -> impl Future<Output = Result<DeleteTransactionsResponse, ApiError>> + Send;
+
+    /// `GET /transactions`: Find payments, and what became of them
+    fn list_transactions(
+        &self,
+        query: models::ListTransactionsQuery,
+    ) -> impl Future<Output = Result<ListTransactionsResponse, ApiError>> + Send;
 
     /// `POST /transactions/batch`: Record many transactions
     fn record_batch(

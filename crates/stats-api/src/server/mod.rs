@@ -44,6 +44,7 @@ struct Service<A> {
     stream_statistics: Operation,
     check_transaction: Operation,
     delete_transactions: Operation,
+    list_transactions: Operation,
     record_batch: Operation,
     record_transaction: Operation,
 }
@@ -86,6 +87,7 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
         stream_statistics: contract.operation("streamStatistics")?,
         check_transaction: contract.operation("checkTransaction")?,
         delete_transactions: contract.operation("deleteTransactions")?,
+        list_transactions: contract.operation("listTransactions")?,
         record_batch: contract.operation("recordBatch")?,
         record_transaction: contract.operation("recordTransaction")?,
     });
@@ -121,6 +123,7 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
         .add(Method::GET, "/statistics/stream", &service, stream_statistics)?
         .add(Method::GET, "/statistics/top", &service, get_top_keys)?
         .add(Method::DELETE, "/transactions", &service, delete_transactions)?
+        .add(Method::GET, "/transactions", &service, list_transactions)?
         .add(Method::POST, "/transactions", &service, record_transaction)?
         .add(Method::POST, "/transactions/batch", &service, record_batch)?
         .add(Method::POST, "/transactions/capture", &service, capture_transaction)?
@@ -661,6 +664,20 @@ async fn delete_transactions<A: Api>(service: Arc<Service<A>>, request: Request)
         operation.ignored_body(request).await?;
         match api.delete_transactions(query, headers).await? {
             Answer::Forgotten => respond::empty(204),
+        }
+    });
+    operation.answer(stub).await
+}
+
+async fn list_transactions<A: Api>(service: Arc<Service<A>>, request: Request) -> Response {
+    use apis::transactions::ListTransactionsResponse as Answer;
+    let (api, operation) = (&service.api, &service.list_transactions);
+    let stub = pin!(async move {
+        operation.authorize(request.uri(), request.headers()).await?;
+        operation.no_unhonoured_headers(request.headers())?;
+        let query = operation.query(request.uri())?;
+        match api.list_transactions(query).await? {
+            Answer::Ok(body) => respond::json(200, &body),
         }
     });
     operation.answer(stub).await

@@ -39,11 +39,16 @@ pub async fn run(file: &Path, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn contents(Restored { time, transactions, usage, settings, .. }: &Restored) -> String {
+fn contents(Restored { time, transactions, archived, usage, settings }: &Restored) -> String {
     let time = DateTime::from_timestamp_millis(*time)
         .map_or_else(|| time.to_string(), |time| format!("{time:?}"));
+    let of_ledger = if *archived > 0 {
+        format!(", and {archived} payments from the ledger's file,")
+    } else {
+        String::new()
+    };
     format!(
-        "{transactions} transactions, {} keys and {} ids as of {time}, with {}",
+        "{transactions} transactions, {} keys and {} ids{of_ledger} as of {time}, with {}",
         usage.keys,
         usage.ids,
         as_flags(settings).join(" ")

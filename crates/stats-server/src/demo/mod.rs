@@ -5,8 +5,9 @@ mod shoppers;
 
 use crate::control_file::{self, Format};
 use anyhow::Result;
-use controls::{Block, Ceilings, Edit, Override, Request};
+use controls::{Block, Ceilings, Edit, Override};
 use fastrand::Rng;
+use payments::Request;
 use std::sync::Arc;
 use std::time::Duration;
 use store::{Store, Unavailable};
@@ -18,7 +19,7 @@ const STEP_MILLIS: i64 = 100;
 /// So much of the past is filled in at the start, so that the chart is not empty.
 const BACKFILL_MILLIS: i64 = 15 * 60 * 1_000;
 
-/// Ids are kept for 35 days by default. At two a second, they stay within the default memory limit.
+/// In memory, payments are kept for 35 days by default. At two a second, they stay within the default memory limit.
 const STEPS_PER_CHECKOUT: u64 = 5;
 
 /// The source of the traffic.

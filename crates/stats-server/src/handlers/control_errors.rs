@@ -3,7 +3,8 @@
 use super::errors;
 use axum::http::StatusCode;
 use contract::{ApiError, Detail};
-use controls::{DecisionFault, EditFault, KeyInUse, Unmet};
+use controls::{EditFault, KeyInUse, ScreenFault, Unmet};
+use payments::DecisionFault;
 use stats_api::models::ErrorCode;
 use std::convert::Infallible;
 use store::WriteError;
@@ -17,10 +18,10 @@ pub(super) fn not_decided(fault: DecisionFault, is_keyed: bool) -> ApiError {
         DecisionFault::HoldTooLong { .. } | DecisionFault::EmptyHold => {
             ApiError::validation([Detail::new("/holdFor", fault)])
         }
-        DecisionFault::EmptyValue { .. } | DecisionFault::MisspeltKind { .. } => {
-            ApiError::validation([Detail::new("/keys", fault)])
-        }
-        DecisionFault::NoControls => {
+        DecisionFault::Screened(
+            ScreenFault::EmptyValue { .. } | ScreenFault::MisspeltKind { .. },
+        ) => ApiError::validation([Detail::new("/keys", fault)]),
+        DecisionFault::Screened(ScreenFault::NoControls) => {
             ApiError::new(StatusCode::SERVICE_UNAVAILABLE, ErrorCode::NoControls, fault)
         }
     }

@@ -4,12 +4,12 @@ use super::conditions::keyed;
 use super::{Handlers, control_errors, errors};
 use crate::metrics::CorrectionKind;
 use contract::ApiError;
+use payments::Correction;
 use stats_api::apis::corrections::{
     CaptureTransactionResponse, Corrections, EraseKeyResponse, ResetKeyResponse,
     VoidTransactionResponse,
 };
 use stats_api::models;
-use window::Correction;
 
 impl Corrections for Handlers {
     async fn void_transaction(
@@ -64,9 +64,6 @@ impl Handlers {
     ) -> Result<(), ApiError> {
         let outcome = self.store.correct(correction, keyed(key)).await;
         self.metrics.count_correction(kind, outcome.is_ok());
-        let period = || self.store.status().settings.controls.correction_period;
-        outcome.map_err(|error| {
-            errors::not_written(error, |fault| errors::not_corrected(fault, period()))
-        })
+        outcome.map_err(|error| errors::not_written(error, errors::not_corrected))
     }
 }

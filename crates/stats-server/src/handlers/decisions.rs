@@ -1,12 +1,13 @@
 //! Decisions, and the denials among them.
 
 use super::conditions::fill_id;
-use super::{Handlers, control_errors, errors, page_limit, usage};
-use crate::denial_log;
+use super::{Handlers, control_errors, errors, ledger, page_limit, usage};
 use contract::{ApiError, Detail};
-use controls::{DecisionFault, DenialQuery, Request, Ruling};
+use controls::Ruling;
+use payments::{DecisionFault, Request};
 use stats_api::apis::decisions::{DecideResponse, Decisions, ListDenialsResponse};
 use stats_api::models;
+use stats_api::models::Parsed;
 use store::WriteError;
 
 impl Decisions for Handlers {
@@ -31,9 +32,6 @@ impl Decisions for Handlers {
         );
         let ruling = if is_dry_run {
             self.store.dry_run(&request).await
-        } else if self.logs_denials {
-            // The store decides a request that is dropped, so its line comes from a task that outlasts the request.
-            tokio::spawn(self.clone().decide_and_log(request)).await.map_err(ApiError::internal)?
         } else {
             self.decide_and_count(request).await
         };
@@ -47,26 +45,23 @@ impl Decisions for Handlers {
         &self,
         query: models::ListDenialsQuery,
     ) -> Result<ListDenialsResponse, ApiError> {
-        let query = DenialQuery {
+        let query = payments::Query {
+            only_denials: true,
             id: query.id,
             key: query.key,
             control: query.control,
+            from: None,
+            to: None,
             before: query.before.map(|cursor| cursor.0),
             limit: page_limit(query.limit),
         };
-        self.denial_search.run(&self.store, query).await.map(ListDenialsResponse::Ok)
+        let page = self.search(query).await?;
+        let denials = page.items.into_iter().filter_map(ledger::denial).collect();
+        Ok(ListDenialsResponse::Ok(models::DenialPage { denials, next: page.next.map(Parsed) }))
     }
 }
 
 impl Handlers {
-    async fn decide_and_log(self, request: Request) -> Result<Ruling, WriteError<DecisionFault>> {
-        let ruling = self.decide_and_count(request.clone()).await?;
-        if ruling.is_denial() {
-            denial_log::write(&usage::denial(&request, ruling.clone()));
-        }
-        Ok(ruling)
-    }
-
     async fn decide_and_count(
         &self,
         request: Request,

@@ -4,12 +4,11 @@ use super::control_errors::unmet;
 use axum::http::StatusCode;
 use contract::{ApiError, Detail};
 use controls::Unmet;
+use payments::{CorrectionFault, Refusal};
 use stats_api::models::ErrorCode;
 use std::time::Duration;
-use store::{BackupError, NotWritten, TopError, Unavailable, WriteError};
-use window::{
-    CorrectionFault, HistoryFault, LimitFault, Refusal, Span, TransactionFault, WindowTooLong,
-};
+use store::{BackupError, NotWritten, SearchError, TopError, Unavailable, WriteError};
+use window::{HistoryFault, LimitFault, Span, TransactionFault, WindowTooLong};
 
 const UNPROCESSABLE: StatusCode = StatusCode::UNPROCESSABLE_ENTITY;
 
@@ -49,23 +48,14 @@ pub(super) fn not_recorded(
     pointer: impl FnOnce(usize) -> String,
 ) -> ApiError {
     not_written(error, |refusal| match refusal {
-        Refusal::Transaction(_, TransactionFault::IdConflict) if is_keyed => {
-            unmet(Unmet::KeyReused)
-        }
+        Refusal::IdConflict(_) if is_keyed => unmet(Unmet::KeyReused),
         _ => refused(refusal, pointer),
     })
 }
 
-pub(super) fn not_corrected(fault: CorrectionFault, correction_period: Span) -> ApiError {
+pub(super) fn not_corrected(fault: CorrectionFault) -> ApiError {
     let (status, code) = match fault {
-        CorrectionFault::Unknown { id_retention } => {
-            let longer = correction_period.max(id_retention);
-            let message = format!(
-                "{fault}, and for {longer} if it was an allowed decision or a control counted it"
-            );
-            let (code, detail) = (ErrorCode::UnknownTransaction, Detail::new("/id", message));
-            return ApiError::of_fields(StatusCode::NOT_FOUND, code, [detail]);
-        }
+        CorrectionFault::Unknown { .. } => (StatusCode::NOT_FOUND, ErrorCode::UnknownTransaction),
         CorrectionFault::Voided => (StatusCode::CONFLICT, ErrorCode::TransactionVoided),
         CorrectionFault::Denied => (StatusCode::CONFLICT, ErrorCode::TransactionDenied),
         CorrectionFault::OtherSign => return ApiError::validation([Detail::new("/amount", fault)]),
@@ -75,6 +65,17 @@ pub(super) fn not_corrected(fault: CorrectionFault, correction_period: Span) -> 
 
 pub(super) fn unavailable(why: Unavailable) -> ApiError {
     ApiError::new(StatusCode::SERVICE_UNAVAILABLE, ErrorCode::StorageUnavailable, why)
+}
+
+pub(super) fn not_found(error: SearchError) -> ApiError {
+    match error {
+        SearchError::Unavailable(why) => unavailable(why),
+        SearchError::UnknownControl(_) => ApiError::of_fields(
+            StatusCode::NOT_FOUND,
+            ErrorCode::NotFound,
+            [Detail::new("/control", error)],
+        ),
+    }
 }
 
 pub(super) fn no_backup(error: BackupError) -> ApiError {
@@ -87,24 +88,22 @@ pub(super) fn no_backup(error: BackupError) -> ApiError {
 fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -> ApiError {
     match refusal {
         Refusal::Transaction(index, fault) => {
-            let (status, code, field) = match fault {
-                TransactionFault::InFuture { .. } => {
-                    (UNPROCESSABLE, ErrorCode::TimestampInFuture, "timestamp")
-                }
-                TransactionFault::WrongUnit(_) => {
-                    (UNPROCESSABLE, ErrorCode::TimestampWrongUnit, "timestamp")
-                }
-                TransactionFault::Dated => {
-                    (StatusCode::BAD_REQUEST, ErrorCode::ValidationError, "timestamp")
-                }
-                TransactionFault::IdConflict => (StatusCode::CONFLICT, ErrorCode::IdConflict, "id"),
+            let (status, code) = match fault {
+                TransactionFault::InFuture { .. } => (UNPROCESSABLE, ErrorCode::TimestampInFuture),
+                TransactionFault::WrongUnit(_) => (UNPROCESSABLE, ErrorCode::TimestampWrongUnit),
+                TransactionFault::Dated => (StatusCode::BAD_REQUEST, ErrorCode::ValidationError),
             };
             ApiError::of_fields(
                 status,
                 code,
-                [Detail::new(format!("{}/{field}", pointer(index)), fault)],
+                [Detail::new(format!("{}/timestamp", pointer(index)), fault)],
             )
         }
+        Refusal::IdConflict(index) => ApiError::of_fields(
+            StatusCode::CONFLICT,
+            ErrorCode::IdConflict,
+            [Detail::new(format!("{}/id", pointer(index)), refusal)],
+        ),
         Refusal::Limit(index, fault) => match fault {
             LimitFault::Window(fault) => window_too_long(fault, &format!("/limits/{index}")),
             LimitFault::ForeignKey => {

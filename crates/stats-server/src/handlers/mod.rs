@@ -7,10 +7,11 @@ mod controls;
 mod corrections;
 mod decisions;
 pub(crate) mod definitions;
-mod denial_search;
+
 mod errors;
 mod feeds;
 mod figures;
+mod ledger;
 mod operations;
 mod statistics;
 mod transactions;
@@ -21,7 +22,7 @@ pub(crate) use control_errors::not_edited;
 use crate::metrics::Metrics;
 use crate::settings::Settings;
 use contract::ApiError;
-use denial_search::DenialSearch;
+
 use errors::ReadFault;
 use feeds::Feeds;
 use stats_api::models;
@@ -36,8 +37,6 @@ pub(crate) struct Handlers {
     store: Arc<Store>,
     metrics: Arc<Metrics>,
     feeds: Arc<Feeds>,
-    denial_search: Arc<DenialSearch>,
-    logs_denials: bool,
 }
 
 /// One window of one series.
@@ -56,14 +55,13 @@ impl Query {
 
 impl Handlers {
     pub fn new(store: Arc<Store>, metrics: Metrics, settings: &Settings) -> Self {
-        let feeds = Feeds::new(store.clone(), settings.stream_period);
-        Self {
-            store,
-            metrics: Arc::new(metrics),
-            feeds,
-            denial_search: Arc::new(DenialSearch::new()),
-            logs_denials: settings.log_denials,
+        if settings.log_denials {
+            store.on_denial(|request, ruling| {
+                crate::denial_log::write(&usage::denial(request.transaction(), ruling.clone()))
+            });
         }
+        let feeds = Feeds::new(store.clone(), settings.stream_period);
+        Self { store, metrics: Arc::new(metrics), feeds }
     }
 
     fn query(

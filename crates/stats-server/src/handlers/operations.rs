@@ -28,6 +28,7 @@ impl Operations for Handlers {
             is_ready: self.store.ready().is_ok(),
             usage: self.store.usage(),
             status: self.store.status(),
+            disk: self.store.disk(),
             totals: totals.unwrap_or_default(),
             controls,
         };

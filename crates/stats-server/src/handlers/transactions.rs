@@ -1,16 +1,18 @@
-//! Writes.
+//! Records, lists and deletes transactions.
 
 use super::conditions::fill_id;
-use super::{Handlers, conditions, control_errors, errors, figures};
-use contract::{ApiError, Caller, Charge};
+use super::{Handlers, conditions, control_errors, errors, figures, ledger, page_limit};
+use contract::{ApiError, Caller, Charge, Detail};
 use controls::Conditions;
+use payments::{Refusal, WriteCounts};
 use stats_api::apis::transactions::{
-    CheckTransactionResponse, DeleteTransactionsResponse, RecordBatchResponse,
-    RecordTransactionResponse, Transactions,
+    CheckTransactionResponse, DeleteTransactionsResponse, ListTransactionsResponse,
+    RecordBatchResponse, RecordTransactionResponse, Transactions,
 };
 use stats_api::models;
+use stats_api::models::Parsed;
 use store::WriteError;
-use window::{Check, Limit, LimitState, Refusal, Transaction, WriteCounts};
+use window::{Check, Limit, LimitState, Transaction};
 
 impl Transactions for Handlers {
     async fn record_transaction(
@@ -80,6 +82,32 @@ impl Transactions for Handlers {
         self.metrics.count_verdict(&verdict);
         let limits = verdict.limits.iter().map(limit_result).collect();
         Ok(CheckTransactionResponse::Ok(models::CheckResult { allowed: verdict.allowed, limits }))
+    }
+
+    async fn list_transactions(
+        &self,
+        query: models::ListTransactionsQuery,
+    ) -> Result<ListTransactionsResponse, ApiError> {
+        let (from, to) = (query.from.map(|from| from.0), query.to.map(|to| to.0));
+        if from.zip(to).is_some_and(|(from, to)| to < from) {
+            return Err(ApiError::validation([Detail::new("/to", "is before from: swap the two")]));
+        }
+        let query = payments::Query {
+            only_denials: false,
+            id: query.id,
+            key: query.key,
+            control: query.control,
+            from,
+            to,
+            before: query.before.map(|cursor| cursor.0),
+            limit: page_limit(query.limit),
+        };
+        let page = self.search(query).await?;
+        let transactions = page.items.into_iter().map(ledger::payment).collect();
+        Ok(ListTransactionsResponse::Ok(models::PaymentPage {
+            transactions,
+            next: page.next.map(Parsed),
+        }))
     }
 
     async fn delete_transactions(

@@ -2,11 +2,10 @@
 
 use super::definitions::mode_model;
 use controls::{
-    Block, Ceilings, ControlUsage, KeyView, Layers, Listed, Override, Reasons, Request, Ruling,
-    Tally,
+    Block, Ceilings, ControlUsage, KeyView, Layers, Listed, Override, Reasons, Ruling, Tally,
 };
 use stats_api::models::{self, Count, Parsed, Reason, Time};
-use window::Name;
+use window::{Name, Transaction};
 
 pub(super) fn decision(ruling: Ruling) -> models::Decision {
     models::Decision {
@@ -18,8 +17,7 @@ pub(super) fn decision(ruling: Ruling) -> models::Decision {
     }
 }
 
-pub(super) fn denial(request: &Request, ruling: Ruling) -> models::Denial {
-    let transaction = request.transaction();
+pub(super) fn denial(transaction: &Transaction, ruling: Ruling) -> models::Denial {
     models::Denial {
         id: transaction.id.as_deref().unwrap_or_default().to_owned(),
         amount: Parsed(transaction.amount.into()),
@@ -140,6 +138,6 @@ fn reasons(reasons: Reasons) -> Vec<Reason> {
     all.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)).collect()
 }
 
-fn if_any<T>(items: Vec<T>) -> Option<Vec<T>> {
+pub(super) fn if_any<T>(items: Vec<T>) -> Option<Vec<T>> {
     (!items.is_empty()).then_some(items)
 }

@@ -4,13 +4,14 @@ mod decisions;
 
 use controls::{Listed, Ruling};
 use decisions::DecisionCounts;
+use payments::{Usage, WriteCounts};
 use prometheus::core::Collector;
 use prometheus::{
     Gauge, GaugeVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, Result, TextEncoder,
 };
 use std::cmp::Reverse;
-use store::Status;
-use window::{Currency, Summary, Usage, Verdict, WriteCounts};
+use store::{Disk, Status};
+use window::{Currency, Summary, Verdict};
 
 /// Senders choose the currencies, so their number needs a bound.
 const MAX_CURRENCIES: usize = 200;
@@ -41,6 +42,8 @@ pub(crate) struct Snapshot {
     pub is_ready: bool,
     pub usage: Usage,
     pub status: Status,
+    /// `None` unless the storage is a directory.
+    pub disk: Option<Disk>,
     pub totals: Vec<(Option<Currency>, Summary)>,
     /// `None` while storage is away.
     pub controls: Option<Vec<Listed>>,
@@ -107,28 +110,48 @@ impl Metrics {
     /// The Prometheus text. Gauges are made anew each time, so that a currency that has gone quiet disappears.
     pub fn render(
         &self,
-        Snapshot { is_ready, usage, status, mut totals, controls }: Snapshot,
+        Snapshot { is_ready, usage, status, disk, mut totals, controls }: Snapshot,
     ) -> Result<String> {
         let gauges = new_registry()?;
         self.decisions.render(&gauges, controls.as_deref())?;
+        let of_disk = disk.map(|disk| {
+            [
+                ("ledger_bytes", "The ledger's files.", disk.ledger),
+                (
+                    "ledger_lag_events",
+                    "Events that the ledger's file has yet to take.",
+                    status.ledger_lag,
+                ),
+                ("disk_free_bytes", "What is free on the storage directory's disk.", disk.free),
+                ("disk_size_bytes", "The size of that disk.", disk.size),
+            ]
+        });
         for (name, help, value) in [
             ("ready", "1 if reads and writes are being taken.", u64::from(is_ready)),
             ("keys", "Keys in memory.", usage.keys as u64),
             ("ids", "Ids in memory.", usage.ids as u64),
-            ("memory_bytes", "Logical bytes of cells, keys, ids and controls.", usage.bytes),
+            ("memory_bytes", "Logical bytes of statistics, payments and controls.", usage.bytes),
             ("memory_limit_bytes", "The limit on those.", status.settings.config.memory_limit),
             (
                 "log_bytes",
                 "The log after the newest snapshot, which a restart would replay.",
                 status.log_bytes,
             ),
-        ] {
+        ]
+        .into_iter()
+        .chain(of_disk.into_iter().flatten())
+        {
             registered(&gauges, IntGauge::new(name, help)?)?
                 .set(value.try_into().unwrap_or(i64::MAX));
         }
         for (name, help, value) in [
             ("clock_steps_total", "Steps of the wall clock.", status.clock_steps),
             ("snapshots_total", "Snapshots that this process has stored.", status.snapshots),
+            (
+                "ledger_writes_total",
+                "Batches that this process has stored in the ledger's file.",
+                status.ledger_writes,
+            ),
         ] {
             registered(&gauges, IntCounter::new(name, help)?)?.inc_by(value);
         }

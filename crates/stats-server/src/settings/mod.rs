@@ -118,7 +118,7 @@ fn given_settings(merged: &Merged, demo: bool) -> Result<GivenSettings> {
     given.id_retention = merged.given(&table::ID_RETENTION, parse::positive_span)?;
     given.max_skew = merged.given(&table::MAX_SKEW, parse::span)?;
     given.memory_limit = merged.given(&table::MEMORY_LIMIT, parse::memory)?;
-    given.correction_period = merged.given(&table::CORRECTION_PERIOD, parse::positive_span)?;
+    given.correction_period = merged.given(&table::CORRECTION_PERIOD, parse::correction_period)?;
     given.denials_kept = merged.given(&table::DENIALS_KEPT, parse::denials)?;
     given.changes_replicas = merged.required(&table::CHANGE_SETTINGS, parse::switch)?;
     let Config { retention, resolution, .. } = given.or_defaults().config;

@@ -26,13 +26,24 @@ pub(super) fn port(text: &str) -> Result<u16> {
 }
 
 pub(super) fn span(text: &str) -> Result<Span> {
-    let span: Span = text.parse()?;
-    ensure!(span <= MAX_SPAN, "is too long: the limit is {MAX_SPAN}");
-    Ok(span)
+    span_up_to(MAX_SPAN, text)
 }
 
 pub(super) fn positive_span(text: &str) -> Result<Span> {
-    let span = span(text)?;
+    span(text).and_then(positive)
+}
+
+pub(super) fn correction_period(text: &str) -> Result<Span> {
+    span_up_to(store::Settings::MAX_CORRECTION_PERIOD, text).and_then(positive)
+}
+
+fn span_up_to(longest: Span, text: &str) -> Result<Span> {
+    let span: Span = text.parse()?;
+    ensure!(span <= longest, "is too long: the limit is {longest}");
+    Ok(span)
+}
+
+fn positive(span: Span) -> Result<Span> {
     ensure!(span.millis() > 0, "is too short: write at least 1ms");
     Ok(span)
 }

@@ -23,8 +23,9 @@ impl Settings {
 pub fn as_flags(settings: &store::Settings) -> Vec<String> {
     let mut all = GivenSettings::from(settings.config);
     all.window = Some(settings.window);
-    all.correction_period = Some(settings.controls.correction_period);
-    all.denials_kept = Some(settings.controls.denials_kept);
+    all.id_retention = Some(settings.payments.id_retention);
+    all.correction_period = Some(settings.payments.correction_period);
+    all.denials_kept = Some(settings.payments.denials_kept);
     flags(&all)
 }
 

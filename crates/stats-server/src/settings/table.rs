@@ -42,9 +42,9 @@ settings! {
     RETENTION: "retention" "DURATION", "retention", None, "The longest window that can be asked for [default: the window]";
     RESOLUTION: "resolution" "DURATION", "resolution", Some("1ms"), "The precision of a window's edge; coarser saves memory, and auto coarsens with age";
     ID_RETENTION: "id-retention" "DURATION", "idRetention", None, "How long an id is remembered, and its transaction can be corrected [default: 10m, or the retention if longer]";
-    CORRECTION_PERIOD: "correction-period" "DURATION", "correctionPeriod", Some("35d"), "How long an allowed decision, or a transaction that a control counted, can be corrected; also the longest holdFor";
+    CORRECTION_PERIOD: "correction-period" "DURATION", "correctionPeriod", None, "How long the ledger keeps a payment, which can be retried and corrected meanwhile; also the longest holdFor [default: 400d in a directory, or else 35d]";
     DENIALS_KEPT: "denials-kept" "COUNT", "denialsKept", Some("100000"), "How many of the latest denials GET /denials has";
-    MEMORY_LIMIT: "memory-limit" "SIZE", "memoryLimit", Some("1GiB"), "The memory for cells, keys, ids and the controls' counters together";
+    MEMORY_LIMIT: "memory-limit" "SIZE", "memoryLimit", Some("1GiB"), "The memory for statistics, payments and the controls' counters together";
     MAX_SKEW: "max-skew" "DURATION", "maxSkew", Some("2s"), "How far ahead a timestamp may be and count as now";
     STORAGE: "storage" "WHERE", "storage", Some("./data"), "Where transactions are kept: a directory, memory, or a redis:// or rediss:// URL";
     FSYNC: "fsync" "BOOL", "fsync", None, "In a directory, have each write on disk before answering, so that it survives a power cut [default: true]";

@@ -10,7 +10,6 @@ fn everything_survives_a_kill_in_the_log_and_in_a_snapshot() {
         let directory = tempfile::tempdir().unwrap();
         let process = Process::ready_in(directory.path(), &[]);
         programme::set_up(&process.client);
-        let state = programme::state(&process.client);
         if is_in_snapshot {
             // An erasure has a snapshot stored, and the log deleted.
             process.client.record(json!({ "amount": 1, "keys": ["mail:ann"] })).expect(201);
@@ -18,6 +17,7 @@ fn everything_survives_a_kill_in_the_log_and_in_a_snapshot() {
             let data = directory.path().join("data");
             eventually("the log is deleted", || holds(&data, "mail:ann") == Some(false));
         }
+        let state = programme::state(&process.client);
         process.kill();
         let process = Process::ready_in(directory.path(), &[]);
         assert_eq!(programme::state(&process.client), state);

@@ -1,5 +1,7 @@
 //! The real binary on a directory that is torn, damaged, taken, too new or full.
 
+#[cfg(unix)]
+mod ledger;
 mod missing_files;
 
 use crate::support::{Process, binary, eventually, fixtures};
@@ -282,6 +284,33 @@ mod full_disk {
         let batch = json!(vec![json!({ "amount": 1, "keys": ["k".repeat(250)] }); 4_000]);
         process.client.post("/transactions/batch", batch).expect(503);
         eventually("small writes are taken", || write(&process, 0) == 201);
+    }
+
+    #[test]
+    fn a_ledger_that_cannot_grow_keeps_its_payments_in_memory_and_catches_up() {
+        let directory = crate::ledger::archive::archived();
+        let process = Process::ready_in(directory.path(), &[]);
+        limit_files(&process, Some(30_000));
+        process.client.void("pay_1").expect(204);
+        // An erasure has the ledger written at once.
+        process.client.delete("/keys/card:2").expect(204);
+        let all = process.client.payments("");
+        std::thread::sleep(std::time::Duration::from_millis(1_500));
+        assert_eq!(process.client.metric("rts_ledger_lag_events"), 2.0);
+        assert!(
+            process.client.metric("rts_disk_free_bytes")
+                < process.client.metric("rts_disk_size_bytes")
+        );
+
+        limit_files(&process, None);
+        eventually("it catches up", || process.client.metric("rts_ledger_lag_events") == 0.0);
+        let log = process.kill();
+        assert!(
+            log.contains("until the ledger can be written")
+                && log.contains("the ledger has recovered"),
+            "{log}"
+        );
+        assert_eq!(Process::ready_in(directory.path(), &[]).client.payments(""), all);
     }
 
     #[test]

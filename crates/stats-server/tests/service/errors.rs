@@ -72,14 +72,14 @@ fn the_frameworks_failures_wear_the_envelope() {
         service.get(path).expect_error(404, "NOT_FOUND");
     }
     let mut allowed: Vec<String> = service
-        .get("/transactions")
+        .send("PUT", "/transactions", &[], b"")
         .expect_error(405, "METHOD_NOT_ALLOWED")
         .header("allow")
         .split(',')
         .map(Into::into)
         .collect();
     allowed.sort();
-    assert_eq!(allowed, ["DELETE", "POST"]);
+    assert_eq!(allowed, ["DELETE", "GET", "HEAD", "POST"]);
     service.post("/openapi.json", "{}").expect_error(405, "METHOD_NOT_ALLOWED");
 }
 

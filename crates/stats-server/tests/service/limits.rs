@@ -14,8 +14,7 @@ fn at_the_memory_limit_writes_get_503_reads_go_on_and_room_returns() {
         .count() as u64;
 
     let refusal = || service.record(unique(taken)).expect_error(503, "CAPACITY_EXCEEDED");
-    // A busy total's buckets stop counting a little before their transactions do, which is enough for this write.
-    assert_eq!(refusal().saying("expires in 59 s").header("retry-after"), "59");
+    assert_eq!(refusal().saying("expires in 60 s").header("retry-after"), "60");
     service.post("/transactions/batch", json!([unique(taken)])).expect(503);
     service
         .post(
@@ -27,8 +26,8 @@ fn at_the_memory_limit_writes_get_503_reads_go_on_and_room_returns() {
     assert_eq!((service.count(""), service.count("key=k0")), (taken, 1));
 
     service.clock.advance(45_000);
-    assert_eq!(refusal().saying("expires in 14 s").header("retry-after"), "14");
-    service.clock.advance(14_000);
+    assert_eq!(refusal().saying("expires in 15 s").header("retry-after"), "15");
+    service.clock.advance(15_000);
     service.record(unique(taken)).expect(201);
 }
 
@@ -42,9 +41,8 @@ fn at_the_memory_limit_a_long_wait_and_a_write_that_never_fits_are_told() {
     let never = batch(0..1_000).expect_error(503, "CAPACITY_EXCEEDED");
     assert_eq!(never.saying("alone needs more than the memory limit").header("retry-after"), "60");
     batch(0..400).expect(200);
-    // Ids that are kept for a day stop counting at the multiple of 64 s before they are forgotten.
     assert_eq!(
-        batch(400..800).expect(503).saying("expires in 86368 s").header("retry-after"),
+        batch(400..800).expect(503).saying("expires in 86400 s").header("retry-after"),
         "60"
     );
 }

@@ -27,6 +27,7 @@ mod ids;
 mod jwt;
 mod keys;
 mod kills;
+mod ledger;
 mod limits;
 #[cfg(target_os = "linux")]
 mod memory;

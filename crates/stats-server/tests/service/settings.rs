@@ -176,8 +176,8 @@ fn a_mistyped_variable_is_warned_of() {
 #[test]
 fn retentions_follow_the_window_unless_set() {
     let retentions = |flags| {
-        let engine = load(flags, &[], &[]).unwrap().engine;
-        (engine.retention.to_string(), engine.id_retention.to_string())
+        let stored = load(flags, &[], &[]).unwrap().given.or_defaults();
+        (stored.config.retention.to_string(), stored.payments.id_retention.to_string())
     };
     assert_eq!(retentions(&["--window", "5m"]), ("5m".into(), "10m".into()));
     assert_eq!(retentions(&["--retention", "1h"]), ("1h".into(), "1h".into()));

@@ -10,7 +10,7 @@ pub mod snapshot;
 use crate::command::Command;
 use crate::log::Stamp;
 use crate::machine::Machine;
-use controls::DenialQuery;
+use payments::{Book, Query};
 use window::{Ranking, Scope, SharedTopScan, TopQuery};
 
 /// It separates the payloads of an input. Unlike a length, it lets a mutation grow or shrink one.
@@ -28,15 +28,15 @@ fn payloads(input: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// Does what a running service would: reads, writes, and lets time pass.
 fn put_to_use(machine: &mut Machine) {
-    let start = machine.engine.now();
+    let start = machine.book.now();
     read_everything(machine);
     for command in samples::later_commands() {
         let _ = machine.admit(&command, &mut 0);
         apply(machine, start + 1, command);
     }
     for pause in [2_000, 100_000, 40 * 86_400_000] {
-        machine.advance_to(start + pause);
-        while machine.sweep_step() {}
+        machine.book.advance(start + pause);
+        while machine.book.sweep_step() {}
     }
 }
 
@@ -44,7 +44,8 @@ fn apply(machine: &mut Machine, time: i64, command: Command) {
     let _ = machine.apply(Stamp { time, wall: time }, command);
 }
 
-fn read_everything(Machine { engine, controls, .. }: &Machine) {
+fn read_everything(Machine { book, .. }: &Machine) {
+    let Book { engine, controls, .. } = book;
     let window = engine.config().retention;
     for (currency, summary) in engine.totals(window).unwrap() {
         let _ = (summary.sum().to_string(), summary.avg().to_string());
@@ -56,6 +57,12 @@ fn read_everything(Machine { engine, controls, .. }: &Machine) {
         while scan.step(engine) {}
     }
     let view = controls.view(controls.now());
-    let _ = (view.key(samples::CARD), view.blocks(None, 9), controls.time_until_freeing());
-    view.denials().search(&DenialQuery { limit: 9, ..DenialQuery::default() });
+    let _ = (view.key(samples::CARD), view.blocks(None, 9), book.time_until_free(1 << 30));
+    let all = Query { limit: 9, ..Query::default() };
+    let of_usage =
+        Query { key: Some(samples::CARD.into()), control: Some("limit".into()), ..all.clone() };
+    for query in [Query { only_denials: true, ..all.clone() }, all, of_usage] {
+        let _ = book.excerpt(&query, book.now()).map(|excerpt| excerpt.merge(None));
+    }
+    book.unarchived(999, book.now()).payments().for_each(drop);
 }

@@ -4,10 +4,11 @@ use crate::GivenSettings;
 use crate::command::Command;
 use crate::machine::Machine;
 use controls::{
-    Block, Calendar, Ceilings, Conditions, Counts, Definition, Edit, IfMatch, Override, Request,
-    Unit, Window, Zone,
+    Block, Calendar, Ceilings, Conditions, Counts, Definition, Edit, IfMatch, Override, Unit,
+    Window, Zone,
 };
-use window::{Amount, Check, Correction, Engine, Limit, Millis, Span, Timestamp, Transaction};
+use payments::{Correction, Request};
+use window::{Amount, Check, Engine, Limit, Millis, Span, Timestamp, Transaction};
 
 pub(super) const START: Millis = 1_800_000_000_000;
 pub(super) const CARD: &str = "card:1";
@@ -49,6 +50,7 @@ pub(super) fn later_commands() -> Vec<Command> {
         Command::Correct(Correction::Void { id: "a".into() }),
         put(Window::Sliding(MINUTE), Counts::Attempts),
         configure(600, false),
+        Command::Archived { through: 1 },
         Command::Erase("shop:1".into()),
         Command::Edit(Edit::RemoveTemporaryBlock { key: "card:2".into() }.into())
             .under(Conditions { if_match: Some(IfMatch::Any), ..keyed() }),

@@ -5,7 +5,7 @@ use crate::command::Command;
 use crate::frame::{self, Frame};
 use crate::machine::Machine;
 use crate::snapshot::{Change, Fault, Provisional, Reader, Writer};
-use window::{Exceeded, Millis, Record};
+use window::{Exceeded, Millis};
 
 /// Reads the input as it is, and as the first line and the payloads of a snapshot.
 pub fn read(input: &[u8]) {
@@ -23,7 +23,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
             changes.push(change(time, &command));
             apply(&mut machine, time, command);
         }
-        let (time, settings) = (machine.engine.now(), machine.settings.into());
+        let (time, settings) = (machine.book.now(), machine.settings.into());
         snapshots.push(write(&mut machine, None));
         snapshots.push(write(
             &mut samples::empty_machine(),
@@ -38,8 +38,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
 
 fn change(time: Millis, command: &Command) -> Change {
     let Command::Record(transactions) = command else { return Change::of_command(time, command) };
-    let record = |transaction| Record { transaction, exceeded: Exceeded::default() };
-    Change::new(time, 0, transactions.iter().cloned().map(record).collect())
+    Change::new(time, 0, transactions.clone(), Exceeded::default())
 }
 
 pub(super) fn load(bytes: &[u8]) -> Result<Machine, Fault> {

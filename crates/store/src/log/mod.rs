@@ -48,6 +48,11 @@ pub(crate) trait Log: Send + 'static {
     /// Deletes the entries up to the one with this number, and any snapshot before it. The number is a snapshot's.
     fn trim(&mut self, through: u64) -> impl Future<Output = Result<(), LogError>> + Send;
 
+    /// Makes all that was appended durable. Only a log with a [`Ledger`](crate::ledger::Ledger) is asked to.
+    fn sync(&mut self) -> impl Future<Output = Result<(), LogError>> + Send {
+        std::future::ready(Ok(()))
+    }
+
     /// Makes all that was appended durable, and tells a shared log not to expect this replica any more.
     fn close(&mut self) -> impl Future<Output = Result<(), LogError>> + Send {
         std::future::ready(Ok(()))

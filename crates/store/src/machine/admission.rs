@@ -7,8 +7,8 @@
 use super::Machine;
 use crate::NotWritten;
 use crate::command::Command;
-use controls::Request;
-use window::{Fact, Span, Transaction};
+use payments::{Event, Request};
+use window::Transaction;
 
 /// Decisions wait while a batch is applied, for up to a microsecond for each key, id and control in it.
 pub(crate) const MAX_BATCH_UPDATES: usize = 20_000;
@@ -17,10 +17,10 @@ const TRANSACTION_BYTES: usize = 16;
 const ID_BYTES: usize = 48;
 const KEY_BYTES: usize = 96;
 
-/// A new counter of a sliding window, and its place in an id's record.
+/// A new counter of a sliding window, and its place in a payment's record.
 const COUNTER_BYTES: usize = 320;
-
-const MIN_SIDE_ALLOWANCE: u64 = 8 << 20;
+/// A write that does not fit first frees what has expired or left for the ledger, in up to this many steps.
+const MAX_SWEEP_STEPS: usize = 16;
 
 /// About what recording a transaction adds, if its keys and counters are all new.
 fn estimate(transaction: &Transaction, counters: usize) -> u64 {
@@ -37,24 +37,20 @@ pub(crate) fn names_in(transaction: &Transaction) -> usize {
 impl Machine {
     /// A storage that makes no decisions has none to hold up.
     fn max_updates(&self) -> usize {
-        if self.controls.is_set_up() { MAX_BATCH_UPDATES } else { usize::MAX }
-    }
-
-    /// What the denials may take outside the limit, and by how much blocks may pass it.
-    pub(super) fn side_allowance(&self) -> u64 {
-        MIN_SIDE_ALLOWANCE.max(self.settings.config.memory_limit / 8)
+        if self.book.controls.is_set_up() { MAX_BATCH_UPDATES } else { usize::MAX }
     }
 
     /// A quick test that is false wherever it is not obvious.
     pub fn surely_admits<'a>(&self, commands: impl Iterator<Item = &'a Command>) -> bool {
-        let (mut bytes, mut is_light) = (self.usage().bytes + self.controls.attempt_bytes(), true);
+        let (mut bytes, mut is_light) =
+            (self.book.bytes() + self.book.controls.attempt_bytes(), true);
         for command in commands {
             if let Command::Edit(edit) = command.without_conditions() {
                 bytes += edit.growth();
             }
             let mut updates = 0;
             for transaction in command.transactions() {
-                let counters = self.controls.most_counters_of(transaction);
+                let counters = self.book.controls.most_counters_of(transaction);
                 bytes += estimate(transaction, counters);
                 updates += names_in(transaction) + counters;
             }
@@ -66,9 +62,10 @@ impl Machine {
     /// Adds what the command would take to `reserved`, or refuses it. One that records nothing, such as a retry,
     /// a denied check or a correction, is always admitted.
     pub fn admit(&mut self, command: &Command, reserved: &mut u64) -> Result<(), NotWritten> {
-        let allowance = if command.is_block() { self.side_allowance() } else { 0 };
+        (0..MAX_SWEEP_STEPS).all(|_| self.book.sweep_payments());
+        let allowance = if command.is_block() { self.book.side_allowance() } else { 0 };
         let limit = self.settings.config.memory_limit.saturating_add(allowance);
-        let free = limit.saturating_sub(self.usage().bytes + *reserved);
+        let free = limit.saturating_sub(self.book.bytes() + *reserved);
         let (needed, kept_free) = match command.without_conditions() {
             Command::Edit(edit) => (edit.growth(), 0),
             Command::Decide(request) => self.demand_of_decision(request),
@@ -76,7 +73,7 @@ impl Machine {
         };
         if needed > free.saturating_sub(kept_free) {
             return Err(NotWritten::MemoryFull {
-                fits_in: self.time_until_free(needed + kept_free),
+                fits_in: self.book.time_until_free(needed + kept_free),
             });
         }
         *reserved += needed;
@@ -84,27 +81,39 @@ impl Machine {
     }
 
     /// The bytes that it would take, and those that must stay free besides.
-    fn demand_of_decision(&mut self, request: &Request) -> (u64, u64) {
-        let (transaction, now) = (request.transaction(), self.engine.now());
-        let judged = self.judge(request, now).ok().filter(|own| !own.ruling.is_retry);
+    fn demand_of_decision(&self, request: &Request) -> (u64, u64) {
+        let (transaction, now) = (request.transaction(), self.book.now());
+        let judged = self
+            .book
+            .decide(request, now)
+            .ok()
+            .map(|own| own.judgement)
+            .filter(|own| !own.ruling.is_retry);
         let Some(judgement) = judged else { return (0, 0) };
-        let counters = self.controls.counters_of(transaction, now, judgement.ruling.is_allowed());
+        let (counters, _) =
+            self.book.controls.work_of(transaction, now, judgement.ruling.is_allowed());
         if judgement.ruling.is_allowed() {
             return (estimate(transaction, counters), 0);
         }
         // A flood of denials stops at half of the memory that payments leave, so that they go on.
-        let is_new = self.controls.is_denial_of_new_key(&judgement);
-        ((counters * COUNTER_BYTES) as u64, if is_new { self.controls.attempt_bytes() } else { 0 })
+        let is_new = self.book.controls.is_denial_of_new_key(&judgement);
+        (
+            (counters * COUNTER_BYTES) as u64,
+            if is_new { self.book.controls.attempt_bytes() } else { 0 },
+        )
     }
 
     /// As if all but known ids were new. It stops at the bound, so a refusal takes no longer than a batch.
     fn demand_of_all(&self, transactions: &[Transaction]) -> Result<u64, NotWritten> {
         let (mut bytes, mut updates) = (0, 0);
         for transaction in transactions.iter().filter(|each| !self.has_counted(each)) {
-            let counters =
-                self.controls.counters_of(transaction, self.engine.time_of(transaction), true);
+            let (counters, checks) = self.book.controls.work_of(
+                transaction,
+                self.book.engine.time_of(transaction),
+                true,
+            );
             bytes += estimate(transaction, counters);
-            updates += names_in(transaction) + self.controls.checks_of(transaction);
+            updates += names_in(transaction) + checks;
             if updates > self.max_updates() {
                 return Err(NotWritten::TooManyUpdates);
             }
@@ -118,26 +127,18 @@ impl Machine {
         if bytes <= free {
             return Ok(bytes);
         }
-        let (_, Some(Fact::Recorded { records, .. })) =
-            self.decide(command.clone(), &mut Vec::new())
-        else {
+        let Ok((_, Some(Event::Recorded(recording)))) = self.decide_records(command.clone()) else {
             return Ok(0);
         };
-        self.demand_of_all(&Vec::from_iter(records.into_iter().map(|record| record.transaction)))
-    }
-
-    /// The engine knows when its memory returns. If the controls' must return too, this is the least that it takes.
-    fn time_until_free(&self, needed: u64) -> Option<Span> {
-        let could_fit = needed <= self.settings.config.memory_limit;
-        let of_controls = || self.controls.time_until_freeing().filter(|_| could_fit);
-        self.engine.time_until_free(needed + self.controls.bytes()).or_else(of_controls)
+        self.demand_of_all(&recording.transactions)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use crate::{ManualClock, Storage, Store, WriteError};
-    use controls::{Ceilings, Counts, Definition, Edit, Request, Window};
+    use controls::{Ceilings, Counts, Definition, Edit, Window};
+    use payments::Request;
     use std::sync::Arc;
     use window::{Amount, Config, Span};
 

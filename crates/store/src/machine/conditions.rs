@@ -4,7 +4,7 @@ use super::{Effect, Machine};
 use crate::command::{Command, ControlsOutcome, Outcome};
 use crate::format;
 use controls::{Conditions, Edit, KeyedChange, Unmet};
-use window::{Correction, Fact};
+use payments::Correction;
 
 impl Machine {
     /// A retry is recognised first, since the change itself has spoilt its preconditions.
@@ -20,10 +20,9 @@ impl Machine {
             Err(unmet) => return (ControlsOutcome::Unmet(unmet).into(), None),
         }
         if *command == Command::Clear {
-            let mut fact = Fact::Cleared { at: self.engine.now() };
-            self.apply_fact(&mut fact);
-            let Some(keyed) = keyed else { return (Outcome::default(), Some(Effect::Fact(fact))) };
-            self.controls.remember(&keyed, 0);
+            self.clear(self.book.now());
+            let Some(keyed) = keyed else { return (Outcome::default(), Some(Effect::Cleared)) };
+            self.book.controls.remember(&keyed, 0);
             return (
                 Outcome::default(),
                 Some(Effect::KeyedClear(Command::Conditional(conditional))),
@@ -40,7 +39,7 @@ impl Machine {
     pub fn repeat_change(&mut self, command: &Command) {
         if let Command::Erase(key) = command.without_conditions() {
             // A block that a wrong clock had let end must not stop an erasure that was acknowledged.
-            let lifted = self.controls.edit(&Edit::Unblock { key: key.clone() });
+            let lifted = self.book.controls.edit(&Edit::Unblock { key: key.clone() });
             debug_assert!(lifted.is_ok());
         }
         let (outcome, _) = self.change(command.without_conditions());
@@ -50,7 +49,7 @@ impl Machine {
     /// Whether this very change has been made under its idempotency key.
     pub(super) fn has_made(&self, command: &Command) -> bool {
         keyed_change(command)
-            .is_some_and(|keyed| matches!(self.controls.recall(&keyed), Ok(Some(_))))
+            .is_some_and(|keyed| matches!(self.book.controls.recall(&keyed), Ok(Some(_))))
     }
 
     /// `None` if the change is to be made.
@@ -61,10 +60,11 @@ impl Machine {
         keyed: Option<&KeyedChange>,
     ) -> Result<Option<Outcome>, Unmet> {
         let edit = if let Command::Edit(edit) = command { Some(&**edit) } else { None };
-        let Some(revision) = keyed.map_or(Ok(None), |keyed| self.controls.recall(keyed))? else {
-            return self.controls.check_preconditions(conditions, edit).map(|()| None);
+        let Some(revision) = keyed.map_or(Ok(None), |keyed| self.book.controls.recall(keyed))?
+        else {
+            return self.book.controls.check_preconditions(conditions, edit).map(|()| None);
         };
-        let edited = edit.map(|edit| self.controls.edited_before(edit, revision));
+        let edited = edit.map(|edit| self.book.controls.edited_before(edit, revision));
         Ok(Some(
             edited
                 .map_or_else(Outcome::default, |edited| ControlsOutcome::Edited(Ok(edited)).into()),
@@ -76,7 +76,7 @@ impl Machine {
             Some(ControlsOutcome::Edited(Ok(edited))) => edited.revision,
             _ => 0,
         };
-        keyed.iter().for_each(|keyed| self.controls.remember(keyed, revision));
+        keyed.iter().for_each(|keyed| self.book.controls.remember(keyed, revision));
     }
 }
 

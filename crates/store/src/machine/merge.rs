@@ -11,7 +11,7 @@ use crate::log::Entry;
 use crate::snapshot::Change;
 use controls::{Block, Edit, Layers, View};
 use std::collections::HashSet;
-use window::{Fact, Name, UnreadableSnapshot};
+use window::{Name, UnreadableSnapshot};
 
 pub(crate) struct Merge<'a> {
     own: &'a mut Machine,
@@ -33,23 +33,31 @@ impl<'a> Merge<'a> {
         command: Command,
     ) -> Result<(), UnreadableSnapshot> {
         self.own.version.note(position.token, stamp.time);
-        let (at, settings) = (stamp.time.max(self.own.engine.now()), other.settings);
-        self.own.advance_to(at);
-        let changes = self
-            .judge(command.without_conditions(), &other.controls.view(at.max(other.engine.now())));
+        let (at, settings) = (stamp.time.max(self.own.book.now()), other.settings);
+        self.own.book.advance(at);
+        let changes = self.judge(
+            command.without_conditions(),
+            &other.book.controls.view(at.max(other.book.now())),
+        );
         let own = &mut *self.own;
         match other.apply(stamp, command)?.1 {
-            Some(Effect::Fact(Fact::Recorded { mut records, .. })) => {
+            Some(Effect::Recorded(mut transactions, exceeded)) => {
                 // A sender may have retried on one branch what the other had recorded.
-                records.retain(|record| !own.has_counted(&record.transaction));
-                Change::new(at, Timekeeper::as_step(stamp.wall - stamp.time), records)
-                    .apply_to(own)?;
+                transactions.retain(|transaction| !own.has_counted(transaction));
+                Change::new(
+                    at,
+                    Timekeeper::as_step(stamp.wall - stamp.time),
+                    transactions,
+                    exceeded,
+                )
+                .apply_to(own)?;
             }
-            Some(Effect::Fact(Fact::Cleared { .. })) => own.clear_unless_controlled(),
-            Some(Effect::Decision(request, denied_by))
-                if !own.has_counted(request.transaction()) =>
-            {
-                own.repeat_decision(&request, &denied_by);
+            Some(Effect::Cleared) => own.clear_unless_controlled(),
+            Some(Effect::Decision(request, denial)) if !own.has_counted(request.transaction()) => {
+                own.book.repeat_decision(
+                    &request,
+                    denial.as_ref().map_or(&[], |ruling| &ruling.denied_by),
+                );
             }
             Some(Effect::KeyedClear(command)) if !own.has_made(&command) => {
                 own.clear_unless_controlled();
@@ -65,7 +73,7 @@ impl<'a> Merge<'a> {
 
     /// The parts of a change, each with whether it is to be made. `theirs` is what its sender could see.
     fn judge(&mut self, command: &Command, theirs: &View<'_>) -> Vec<(Command, bool)> {
-        let ours = &self.own.controls.view(self.own.engine.now());
+        let ours = &self.own.book.controls.view(self.own.book.now());
         let definition = |view: &View<'_>, name: &str| view.get(name).map(|own| own.definition);
         let overrides = |view: &View<'_>, control: &str, key: &str| {
             view.overrides_of(control, key).flatten().map(values)
@@ -177,7 +185,7 @@ impl Machine {
         if let Command::Edit(edit) = command.without_conditions()
             && matches!(**edit, Edit::ReplaceAll { .. })
         {
-            self.controls.mark_set_up();
+            self.book.controls.mark_set_up();
         }
         let mut outcome = Outcome::default();
         for (change, is_made) in changes {
@@ -191,8 +199,8 @@ impl Machine {
 
     /// The other branch did not know this one's counters.
     fn clear_unless_controlled(&mut self) {
-        if self.controls.is_idle() {
-            self.apply_fact(&mut Fact::Cleared { at: self.engine.now() });
+        if !self.book.controls.has_any() && !self.book.has_ledger() {
+            self.clear(self.book.now());
         } else {
             warn_of_dropped(&Command::Clear);
         }
@@ -253,14 +261,14 @@ mod tests {
     }
 
     fn counts(machine: &Machine) -> Vec<u64> {
-        let all = machine.controls.view(9).list();
+        let all = machine.book.controls.view(9).list();
         all.iter().filter_map(|listed| listed.definition.ceilings.max_count).collect()
     }
 
     #[test]
     fn a_block_that_the_sender_never_saw_is_neither_lifted_nor_shortened() {
         let ends = |machine: Machine| {
-            let layers = machine.controls.view(9).blocks_of("card:1")?;
+            let layers = machine.book.controls.view(9).blocks_of("card:1")?;
             Some(layers.beneath.unwrap_or(layers.top).until)
         };
         for theirs in [
@@ -298,7 +306,7 @@ mod tests {
             edit(Edit::SetOverride { control: control(), key: key(), value, distinct_of: None });
         let remove = edit(Edit::RemoveOverride { control: control(), key: key() });
         let has_override = |machine: Machine| {
-            machine.controls.view(9).overrides_of("a", "card:1").flatten().is_some()
+            machine.book.controls.view(9).overrides_of("a", "card:1").flatten().is_some()
         };
         let (shared, ours) = ([list(&[("a", 1, 2)])], [set.clone()]);
         for theirs in [vec![remove.clone()], vec![set.clone(), remove], vec![Command::Erase(key())]]
@@ -314,6 +322,6 @@ mod tests {
         let once = unblock()
             .under(Conditions { idempotency_key: Some("k".into()), ..Conditions::default() });
         let machine = merged(&[block(None)], &[once.clone(), block(None)], &[once]);
-        assert!(machine.controls.view(9).blocks_of("card:1").is_some());
+        assert!(machine.book.controls.view(9).blocks_of("card:1").is_some());
     }
 }

@@ -5,7 +5,6 @@
 mod admission;
 mod conditions;
 mod corrections;
-mod decisions;
 mod merge;
 
 pub(crate) use admission::{MAX_BATCH_UPDATES, names_in};
@@ -16,19 +15,15 @@ use crate::command::{Command, ControlsOutcome, Decided, Outcome};
 use crate::log::Stamp;
 use crate::version_vector::VersionVector;
 use crate::{Settings, batch_key};
-use controls::{Controls, Request, Unmet};
-use window::{
-    Archive, Decision, Digester, Engine, Fact, Fingerprint, Millis, Name, Record, Span,
-    Transaction, UnreadableSnapshot, Usage,
-};
+use controls::{Ruling, Unmet};
+use payments::{Book, Decision, DecisionFault, Event, Refusal, Request};
+use window::{Engine, Exceeded, Millis, Span, Transaction, UnreadableSnapshot};
 
 /// A state with less than this is freed at once, and a larger one on a thread of its own.
 const QUICKLY_FREED_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Machine {
-    pub engine: Engine,
-    /// Always at the engine's time, so only the machine may move either.
-    pub controls: Controls,
+    pub book: Book,
     pub settings: Settings,
     pub probation: Option<Probation>,
     /// Changes whenever the stored times are moved. Replicas then set their time anew.
@@ -40,15 +35,17 @@ pub(crate) struct Machine {
     pub erasures: u64,
 }
 
-/// What a command has changed.
+/// What a command has changed, for whoever must make that change again on another state.
 pub(crate) enum Effect {
-    Fact(Fact),
-    /// A correction, an erasure or an edit that was not refused.
+    /// With the limits that it exceeded, if it was a check.
+    Recorded(Vec<Transaction>, Exceeded),
+    Cleared,
+    /// A correction, an erasure or an edit that was not refused, or what the ledger said for one.
     Accepted(Command),
     /// A clear that had an idempotency key. Repeating the command restores only that key.
     KeyedClear(Command),
-    /// A new decision, and what denied it.
-    Decision(Box<Request>, Vec<Name>),
+    /// A new decision, with its ruling if that is a [denial](Ruling::is_denial).
+    Decision(Box<Request>, Option<Box<Ruling>>),
 }
 
 /// Five minutes after a start that followed a long gap or shortened a retention. The storage keeps the earlier snapshot and
@@ -66,43 +63,25 @@ impl Machine {
     }
 
     pub fn new(engine: Engine, settings: Settings) -> Self {
-        let mut controls = Controls::new(engine.secret(), engine.now());
-        controls.configure(settings.controls, settings.config.id_retention);
-        let era = fastrand::u64(..);
-        Self {
-            engine,
-            controls,
-            settings,
-            probation: None,
-            era,
-            version: VersionVector::default(),
-            generation: 0,
-            erasures: 0,
-        }
+        Self::of(Book::new(engine, settings.payments), settings)
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.engine.bytes() == 0 && self.controls.is_empty()
+    pub fn of(book: Book, settings: Settings) -> Self {
+        let (era, version) = (fastrand::u64(..), VersionVector::default());
+        Self { book, settings, probation: None, era, version, generation: 0, erasures: 0 }
     }
 
     /// Moves the time on, and tells whether anything is left then.
     pub fn is_empty_at(&mut self, time: Millis) -> bool {
-        self.advance_to(time);
-        while self.sweep_step() {}
-        self.is_empty()
-    }
-
-    /// The bytes of the engine and the controls together. An id that both know is counted once.
-    pub fn usage(&self) -> Usage {
-        let mut usage = self.engine.usage();
-        usage.bytes += self.controls.bytes();
-        usage.ids = usage.ids.max(self.controls.ids());
-        usage
+        self.book.advance(time);
+        while self.book.sweep_step() {}
+        self.book.is_empty()
     }
 
     /// How many transactions of any currency the window holds at `time`.
     pub fn transactions_within(&mut self, window: Span, time: Millis) -> u64 {
-        let totals = self.engine.as_of(time, |engine| engine.totals(window)).unwrap_or_default();
+        let totals =
+            self.book.engine.as_of(time, |engine| engine.totals(window)).unwrap_or_default();
         totals.iter().map(|(_, summary)| summary.count()).sum()
     }
 
@@ -111,32 +90,15 @@ impl Machine {
     }
 
     pub fn advance(&mut self, Stamp { time, wall }: Stamp) {
-        self.advance_to(time);
-        self.engine.set_clock_step(Timekeeper::as_step(wall.saturating_sub(time)));
-    }
-
-    /// Moves the time on, and voids the holds that expire on the way.
-    #[inline]
-    pub fn advance_to(&mut self, time: Millis) {
-        let engine = &mut self.engine;
-        self.controls.advance(time, |expiry, id| {
-            engine.advance(expiry);
-            engine.suspend(id);
-        });
-        engine.advance(time);
-    }
-
-    /// Takes one short step towards freeing what has expired. Returns false if nothing is due.
-    pub fn sweep_step(&mut self) -> bool {
-        // Both, so that steady work for one cannot starve the other.
-        self.engine.sweep_next_due() | self.controls.sweep_step()
+        self.book.advance(time);
+        self.book.engine.set_clock_step(Timekeeper::as_step(wall.saturating_sub(time)));
     }
 
     /// Changes nothing. Commands that are applied straight afterwards have then waited for memory together, and not
     /// in turn. A batch does this for itself.
     pub fn prefetch<'a>(&self, commands: impl Iterator<Item = &'a Command>) {
         let single = commands.map(Command::transactions).filter(|all| all.len() == 1).flatten();
-        self.engine.prefetch(single.filter(|transaction| !transaction.keys.is_empty()));
+        self.book.engine.prefetch(single.filter(|transaction| !transaction.keys.is_empty()));
     }
 
     /// Decides a command and makes its change, which it also hands back.
@@ -154,7 +116,8 @@ impl Machine {
                 self.probation =
                     Some(Probation { since, until: stamp.time.saturating_add(LASTING) });
             }
-            Command::Correct(_) | Command::Erase(_) | Command::Edit(_) => {
+            Command::Archived { through } => self.book.note_archived(through),
+            Command::Correct(_) | Command::Erase(_) | Command::Edit(_) | Command::Fetched(_) => {
                 let (outcome, is_accepted) = self.change(&command);
                 return Ok((Ok(outcome), is_accepted.then_some(Effect::Accepted(command))));
             }
@@ -163,137 +126,102 @@ impl Machine {
                 return Ok((Ok(outcome), effect));
             }
             Command::Decide(request) => {
-                let judged = self.judge(&request, self.engine.now());
-                return Ok(self.commit_decision(request, judged));
+                let decided = self.book.decide(&request, self.book.now());
+                return Ok(self.apply_decision(request, decided));
             }
             Command::DecideUnscreened(request) => {
-                let judged = self.judge_unscreened(&request, self.engine.now());
-                return Ok(self.commit_decision(request, judged));
+                let decided = self.book.decide_unscreened(&request, self.book.now());
+                return Ok(self.apply_decision(request, decided));
             }
             Command::RecordKeyed(ref transactions) if self.is_key_reused(transactions) => {
                 return Ok((Ok(ControlsOutcome::Unmet(Unmet::KeyReused).into()), None));
             }
-            Command::Record(_) | Command::RecordKeyed(_) | Command::Check(_) | Command::Clear => {}
+            Command::Record(_) | Command::RecordKeyed(_) | Command::Check(_) => {
+                let (outcome, event) = match self.decide_records(command) {
+                    Ok(decided) => decided,
+                    Err(refusal) => return Ok((Err(refusal), None)),
+                };
+                event.iter().for_each(|event| self.book.apply(event));
+                let Some(Event::Recorded(recording)) = event else {
+                    return Ok((Ok(outcome), None));
+                };
+                return Ok((
+                    Ok(outcome),
+                    Some(Effect::Recorded(recording.transactions, recording.exceeded)),
+                ));
+            }
+            Command::Clear => {
+                self.clear(self.book.now());
+                return Ok((Ok(Outcome::default()), Some(Effect::Cleared)));
+            }
         }
-        let mut fingerprints = Vec::new();
-        let (outcome, mut fact) = self.decide(command, &mut fingerprints);
-        fact.iter_mut().for_each(|fact| self.apply_fingerprinted(fact, &mut fingerprints));
-        Ok((outcome, fact.map(Effect::Fact)))
+        Ok((Ok(Outcome::default()), None))
+    }
+
+    /// Changes nothing.
+    fn decide_records(
+        &self,
+        command: Command,
+    ) -> Result<(Outcome, Option<Event<'static>>), Refusal> {
+        let none = Outcome::default();
+        match command {
+            Command::Record(transactions) | Command::RecordKeyed(transactions) => self
+                .book
+                .record(transactions)
+                .map(|(tally, event)| (Outcome { tally, ..none }, event)),
+            Command::Check(check) => {
+                self.book.check(*check).map(|(verdict, event)| (Outcome { verdict, ..none }, event))
+            }
+            _ => Ok((none, None)),
+        }
+    }
+
+    fn apply_decision(
+        &mut self,
+        request: Box<Request>,
+        decided: Result<Decision, DecisionFault>,
+    ) -> (Decided, Option<Effect>) {
+        let (ruling, effect) = match decided {
+            Ok(decision) if !decision.ruling().is_retry => {
+                self.book.apply(&Event::Decided(&request, &decision));
+                let ruling = decision.judgement.ruling;
+                let denial = ruling.is_denial().then(|| ruling.clone().into());
+                (Ok(ruling), Some(Effect::Decision(request, denial)))
+            }
+            other => (other.map(|retry| retry.judgement.ruling), None),
+        };
+        (Ok(ControlsOutcome::Decided(ruling).into()), effect)
     }
 
     /// Whether a batch of another length has been recorded under the same idempotency key.
     fn is_key_reused(&self, transactions: &[Transaction]) -> bool {
-        transactions.iter().filter_map(batch_key::counterpart).any(|id| self.knows(&id))
+        transactions
+            .iter()
+            .filter_map(batch_key::counterpart)
+            .any(|id| self.book.knows(&id, self.book.now()))
     }
 
     fn has_counted(&self, transaction: &Transaction) -> bool {
-        transaction.id.as_ref().is_some_and(|id| self.knows(id))
+        transaction.id.as_ref().is_some_and(|id| self.book.knows(id, self.book.now()))
     }
 
-    fn knows(&self, id: &str) -> bool {
-        let id = Digester::new(&self.engine.secret()).digest(id);
-        self.engine.knows(&id) || self.controls.first_with(&id).is_some()
-    }
-
-    fn decide(
-        &self,
-        command: Command,
-        fingerprints: &mut Vec<Option<Fingerprint>>,
-    ) -> (Decided, Option<Fact>) {
-        if self.controls.is_idle() {
-            self.decide_with(command, fingerprints, &())
-        } else {
-            self.decide_with(command, fingerprints, &self.controls)
-        }
-    }
-
-    fn decide_with(
-        &self,
-        command: Command,
-        fingerprints: &mut Vec<Option<Fingerprint>>,
-        archive: &impl Archive,
-    ) -> (Decided, Option<Fact>) {
-        let (engine, none) = (&self.engine, Outcome::default());
-        let decision = match command {
-            Command::Record(transactions) | Command::RecordKeyed(transactions) => engine
-                .decide(transactions, fingerprints, archive)
-                .map(|Decision { outcome: tally, fact }| (Outcome { tally, ..none }, fact)),
-            Command::Check(check) => engine
-                .decide_check(*check, archive)
-                .map(|Decision { outcome: verdict, fact }| (Outcome { verdict, ..none }, fact)),
-            Command::Clear => Ok((none, Some(Fact::Cleared { at: engine.now() }))),
-            _ => Ok((none, None)),
-        };
-        match decision {
-            Ok((outcome, fact)) => (Ok(outcome), fact),
-            Err(refusal) => (Err(refusal), None),
-        }
-    }
-
-    /// It may change the order of the fact's records.
-    pub fn apply_fact(&mut self, fact: &mut Fact) {
-        self.apply_fingerprinted(fact, &mut []);
-    }
-
-    /// `fingerprints` has one for each record, or none at all.
-    fn apply_fingerprinted(&mut self, fact: &mut Fact, fingerprints: &mut [Option<Fingerprint>]) {
-        match fact {
-            Fact::Cleared { at } => {
-                self.forget_statistics();
-                self.controls.clear(*at);
-                self.engine.apply(fact);
-            }
-            Fact::Recorded { at, records } => {
-                self.advance_to(*at);
-                let live = self.count_in_controls(records, fingerprints);
-                self.engine.record_all(&records[..live], fingerprints, *at);
-            }
-        }
-    }
-
-    /// Also moves those that the engine takes to the front, and gives their number. The rest is history that only
-    /// controls count, whose ids would otherwise take memory twice.
-    #[inline]
-    fn count_in_controls(
-        &mut self,
-        records: &mut [Record],
-        fingerprints: &mut [Option<Fingerprint>],
-    ) -> usize {
-        if self.controls.is_idle() {
-            return records.len();
-        }
-        let mut live = 0;
-        for position in 0..records.len() {
-            self.controls
-                .record(&records[position], self.engine.time_of(&records[position].transaction));
-            if self.engine.retains(&records[position].transaction) {
-                records.swap(live, position);
-                if !fingerprints.is_empty() {
-                    fingerprints.swap(live, position);
-                }
-                live += 1;
-            }
-        }
-        live
+    /// Forgets every transaction and denial, and goes on from the time `at`.
+    pub fn clear(&mut self, at: Millis) {
+        (self.probation, self.generation) = (None, self.generation + 1);
+        let bytes = self.book.bytes();
+        self.book.apply(&Event::Cleared { at });
+        free(self.book.take_garbage(), bytes);
     }
 
     /// Frees all that it holds, where nobody waits.
     pub fn discard(self) {
-        let bytes = self.usage().bytes;
+        let bytes = self.book.bytes();
         free(self, bytes);
-    }
-
-    fn forget_statistics(&mut self) {
-        (self.probation, self.generation) = (None, self.generation + 1);
-        let bytes = self.engine.bytes();
-        free(self.engine.take(), bytes);
     }
 
     /// Changes the settings, and moves every stored time by `shift`.
     pub fn convert(&mut self, settings: Settings, shift: i64) -> Result<(), UnreadableSnapshot> {
-        self.engine = self.engine.take().converted(settings.config, shift)?;
-        self.controls.configure(settings.controls, settings.config.id_retention);
-        self.controls.shift(shift);
+        self.book.convert(settings.config, settings.payments, shift)?;
         (self.settings, self.generation) = (settings, self.generation + 1);
         Ok(())
     }

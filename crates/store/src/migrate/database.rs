@@ -1,13 +1,13 @@
 //! The SQLite database of format 1: one checksummed row of facts per commit, numbered without gaps.
 
-use super::facts;
+use super::facts::{self, Fact};
 use crate::StorageError;
 use crate::log::directory::Ending;
 use crate::log::directory::head;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::path::{Path, PathBuf};
-use window::{Fact, Millis};
+use window::Millis;
 
 pub(super) const FILES: [&str; 4] = [DATABASE, WRITE_AHEAD, "facts.db-shm", HEAD];
 const DATABASE: &str = "facts.db";

@@ -2,12 +2,13 @@
 
 use super::Migrate;
 use super::database::{Commit, Database, FILES};
+use super::facts::Fact;
 use crate::log::directory::{Claim, DirectoryLog};
 use crate::log::{Log, LogError};
 use crate::machine::Machine;
 use crate::{GivenSettings, Settings, StorageError};
 use std::path::Path;
-use window::{Config, Engine, Fact, Millis, Span};
+use window::{Engine, Millis, Span};
 
 /// The longest retention that could be set.
 const LONGEST: Span = Span::from_secs(366 * 24 * 60 * 60);
@@ -63,25 +64,24 @@ fn read(directory: &Path, given: GivenSettings) -> Result<Machine, StorageError>
     })?;
     let settings = survey.settings(given);
     // Beyond its settings, the snapshot holds what fits in memory, for a start on probation to bring back.
-    let mut wide = settings.config;
-    wide.retention = wide.retention.max(survey.span());
-    wide.id_retention = wide.id_retention.max(survey.span());
-    let (mut machine, mut unswept) = (Machine::new(Engine::new(wide), settings), 0);
-    database.scan(|mut commit| {
-        commit.facts.iter_mut().for_each(|fact| machine.apply_fact(fact));
-        unswept += commit.facts.iter().map(|fact| records(fact).len()).sum::<usize>();
+    let mut wide = settings;
+    wide.config.retention = wide.config.retention.max(survey.span());
+    wide.payments.id_retention = wide.payments.id_retention.max(survey.span());
+    let (mut machine, mut unswept) = (Machine::new(Engine::new(wide.config), wide), 0);
+    database.scan(|commit| {
+        unswept += commit.facts.iter().map(|fact| fact.transactions().len()).sum::<usize>();
+        commit.facts.into_iter().for_each(|fact| fact.apply_to(&mut machine));
         if unswept >= RECORDS_PER_SWEEP {
             unswept = 0;
             super::sweep(&mut machine);
         }
-        if machine.engine.bytes() >= wide.memory_limit
-            && *machine.engine.config() != settings.config
-        {
+        if machine.book.bytes() >= settings.config.memory_limit && machine.settings != settings {
             machine.convert(settings, 0).map_err(|fault| StorageError::io(directory, fault))?;
         }
         Ok(())
     })?;
-    if survey.outlasts(&settings.config) {
+    machine.settings = settings;
+    if survey.outlasts(&settings) {
         let retention = settings.config.retention;
         let kept = machine.transactions_within(retention, survey.last_at);
         tracing::warn!(
@@ -90,13 +90,6 @@ fn read(directory: &Path, given: GivenSettings) -> Result<Machine, StorageError>
         );
     }
     Ok(machine)
-}
-
-fn records(fact: &Fact) -> &[window::Record] {
-    match fact {
-        Fact::Recorded { records, .. } => records,
-        Fact::Cleared { .. } => &[],
-    }
 }
 
 /// What the commits since the last clearing show.
@@ -113,15 +106,15 @@ struct Survey {
 impl Survey {
     fn add(&mut self, commit: &Commit) {
         for fact in &commit.facts {
-            let Fact::Recorded { at, records } = fact else {
+            let Fact::Recorded { at, transactions, .. } = fact else {
                 *self = Self::default();
                 continue;
             };
             self.first.get_or_insert((commit.at, commit.has_ids));
-            let timestamps = records.iter().filter_map(|record| record.transaction.timestamp);
+            let timestamps = transactions.iter().filter_map(|each| each.timestamp);
             let ages = timestamps.map(|timestamp| at.saturating_sub(timestamp.millis()));
             self.highest_age = ages.fold(self.highest_age, Millis::max);
-            (self.last_at, self.records) = (*at, self.records + records.len() as u64);
+            (self.last_at, self.records) = (*at, self.records + transactions.len() as u64);
         }
     }
 
@@ -133,11 +126,11 @@ impl Survey {
         ))
     }
 
-    /// Whether the directory holds something that would have been refused or deleted under `config`.
-    fn outlasts(&self, config: &Config) -> bool {
+    /// Whether the directory holds something that would have been refused or deleted under these settings.
+    fn outlasts(&self, Settings { config, payments, .. }: &Settings) -> bool {
         let has_old_commit = self.first.is_some_and(|(at, has_ids)| {
             let lifetime =
-                if has_ids { config.reach().max(config.id_retention) } else { config.reach() };
+                if has_ids { config.reach().max(payments.id_retention) } else { config.reach() };
             self.last_at - at > lifetime.millis() + TRIMMING_LAG
         });
         has_old_commit || self.highest_age >= config.retention.millis()
@@ -145,7 +138,7 @@ impl Survey {
 
     /// Where the directory shows a longer retention than the default, and none is given, nothing may be dropped.
     fn settings(&self, mut given: GivenSettings) -> Settings {
-        let name = match self.outlasts(&given.or_defaults().config) {
+        let name = match self.outlasts(&given.or_defaults()) {
             true if given.retention.is_none() => {
                 given.retention = Some(LONGEST);
                 "--retention"

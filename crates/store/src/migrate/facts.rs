@@ -1,9 +1,36 @@
 //! The facts of format 1, in postcard's encoding. A fact is a command after it has been decided.
 
+use crate::machine::Machine;
 use serde::Deserialize;
-use window::{
-    Amount, Currency, Exceeded, Fact, Millis, Name, Names, Record, Timestamp, Transaction,
-};
+use window::{Amount, Currency, Exceeded, Millis, Name, Names, Timestamp, Transaction};
+
+pub(super) enum Fact {
+    /// Only a check has exceeded any limit.
+    Recorded {
+        at: Millis,
+        transactions: Vec<Transaction>,
+        exceeded: Exceeded,
+    },
+    Cleared {
+        at: Millis,
+    },
+}
+
+impl Fact {
+    pub fn transactions(&self) -> &[Transaction] {
+        if let Self::Recorded { transactions, .. } = self { transactions } else { &[] }
+    }
+
+    pub fn apply_to(self, machine: &mut Machine) {
+        match self {
+            Self::Recorded { at, transactions, exceeded } => {
+                machine.book.advance(at);
+                machine.book.repeat_recording(transactions, exceeded);
+            }
+            Self::Cleared { at } => machine.clear(at),
+        }
+    }
+}
 
 #[derive(Deserialize)]
 enum StoredFact {
@@ -23,15 +50,14 @@ struct StoredRecord {
 }
 
 impl StoredRecord {
-    fn into_record(self, at: Millis) -> Option<Record> {
-        let transaction = Transaction {
+    fn into_transaction(self, at: Millis) -> Option<Transaction> {
+        Some(Transaction {
             amount: Amount::from_nanos(self.nanos).ok()?,
             timestamp: self.age.map(|age| Timestamp::Date(at.wrapping_sub(age))),
             currency: self.currency.map(Currency::try_from).transpose().ok()?,
             keys: self.keys,
             id: self.id,
-        };
-        Some(Record { transaction, exceeded: Exceeded(self.exceeded) })
+        })
     }
 }
 
@@ -52,9 +78,10 @@ fn take(bytes: &[u8]) -> Option<(Fact, &[u8])> {
     let fact = match stored {
         StoredFact::Recorded { at, records } => Fact::Recorded {
             at,
-            records: records
+            exceeded: Exceeded(records.first().map_or(0, |only| only.exceeded)),
+            transactions: records
                 .into_iter()
-                .map(|record| record.into_record(at))
+                .map(|record| record.into_transaction(at))
                 .collect::<Option<_>>()?,
         },
         StoredFact::Cleared { at } => Fact::Cleared { at },

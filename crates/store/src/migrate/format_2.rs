@@ -8,5 +8,5 @@ use crate::version_vector::VersionVector;
 pub(crate) fn begin_version(machine: &mut Machine, end: Position) {
     machine.version = VersionVector::default();
     let count = end.number.min(u32::MAX.into());
-    machine.version.note(machine.era << 32 | count, machine.engine.now());
+    machine.version.note(machine.era << 32 | count, machine.book.now());
 }

@@ -30,5 +30,5 @@ impl Migrate for crate::log::simulated::SimulatedLog {}
 
 /// Frees what has expired, as the log may hold far more than the state does.
 fn sweep(machine: &mut Machine) {
-    while machine.engine.sweep_next_due() {}
+    while machine.book.sweep_step() {}
 }

@@ -1,14 +1,16 @@
 //! A Valkey log of format 1: a stream of commands, and a stream with the facts of those that did not simply go through.
 
-use super::{Migrate, facts};
+use super::Migrate;
+use super::facts::{self, Fact};
 use crate::command::Command;
 use crate::log::valkey::{Predecessor, ValkeyLog};
 use crate::log::{Log, LogError, Stamp};
 use crate::machine::Machine;
+use crate::settings::default_id_retention;
 use crate::{GivenSettings, Settings, format};
 use std::collections::HashMap;
 use std::sync::Once;
-use window::{Config, Exceeded, Fact, Millis, Record, Transaction};
+use window::{Exceeded, Millis, Transaction};
 
 /// An entry may hold a whole batch.
 const PAGE_ENTRIES: usize = 64;
@@ -98,12 +100,12 @@ fn apply(
 ) -> Option<()> {
     let (time, number) = time_and_number(id)?;
     if let Some(facts) = facts.filter(|_| number <= decided_through) {
-        facts::decode(facts)?.iter_mut().for_each(|fact| machine.apply_fact(fact));
+        facts::decode(facts)?.into_iter().for_each(|fact| fact.apply_to(machine));
         return Some(());
     }
     for command in format::decode(commands?)? {
         if number <= decided_through {
-            machine.apply_fact(&mut as_sent(&command, time));
+            as_sent(&command, time).apply_to(machine);
         } else {
             drop(machine.apply(Stamp { time, wall: time }, command).ok()?);
         }
@@ -113,14 +115,11 @@ fn apply(
 
 /// The fact of a command of which nothing was refused, denied, expired or known already.
 fn as_sent(command: &Command, at: Millis) -> Fact {
-    let record = |transaction: &Transaction| {
-        let mut transaction = transaction.clone();
-        transaction.normalize_keys();
-        Record { transaction, exceeded: Exceeded::default() }
-    };
+    let mut transactions = command.transactions().to_vec();
+    transactions.iter_mut().for_each(Transaction::normalize_keys);
     match command {
         Command::Clear => Fact::Cleared { at },
-        _ => Fact::Recorded { at, records: command.transactions().iter().map(record).collect() },
+        _ => Fact::Recorded { at, transactions, exceeded: Exceeded::default() },
     }
 }
 
@@ -139,7 +138,7 @@ fn settings(flags: &str) -> Option<Settings> {
         window: span("--window"),
         retention: Some(retention),
         resolution: span("--resolution"),
-        id_retention: Some(id_retention).filter(|own| *own != Config::new(retention).id_retention),
+        id_retention: Some(id_retention).filter(|own| *own != default_id_retention(retention)),
         max_skew: span("--max-skew"),
         memory_limit: flags.get("--memory-limit")?.parse().ok(),
         ..GivenSettings::default()

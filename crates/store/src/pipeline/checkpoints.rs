@@ -60,7 +60,7 @@ struct Baseline {
 
 impl Baseline {
     fn of(state: &mut State) -> Self {
-        let (usage, generation) = (state.machine.usage().bytes, state.machine.generation);
+        let (usage, generation) = (state.machine.book.bytes(), state.machine.generation);
         Self { time: state.time.now(), usage, generation, erasures: state.machine.erasures }
     }
 }
@@ -114,7 +114,7 @@ impl Checkpoints {
     /// Resolves when the snapshot under way has been stored or has failed.
     pub async fn stored(&mut self) -> Result<Result<Option<Snapshot>, LogError>, StorageError> {
         match self.running.join_next().await {
-            Some(ended) => ended.map_err(|panic| StorageError::Crashed(panic.to_string())),
+            Some(ended) => ended.map_err(StorageError::crashed),
             None => std::future::pending().await,
         }
     }
@@ -251,7 +251,7 @@ impl<L: Log> Pipeline<L> {
         checkpoints.begun = None;
     }
 
-    fn is_on_probation(&self) -> bool {
+    pub(super) fn is_on_probation(&self) -> bool {
         let state = self.shared.lock();
         let now = state.time.now();
         now < self.unlogged_probation || state.machine.probation_at(now).is_some()
@@ -332,7 +332,7 @@ mod tests {
         fn after_entries(count: u64) -> Self {
             let machine = Machine::empty(GivenSettings::default().or_defaults());
             let time = Timekeeper::new(Arc::new(ManualClock::new(0)), true);
-            let shared = Shared::new(machine, time, Kind::Shared, Tuning::default());
+            let shared = Shared::new(machine, time, Kind::Shared, None, Tuning::default());
             let mut checkpoints = Checkpoints::default();
             for number in 1..=count {
                 let entry = Entry { position: at(number), stamp: STAMP, commands: Vec::new() };

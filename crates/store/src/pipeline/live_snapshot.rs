@@ -1,7 +1,7 @@
 //! Writes a snapshot of the machine that requests are using, letting them pass between its steps.
 
 use super::Shared;
-use crate::snapshot::Writer;
+use crate::snapshot::{Frames, Writer};
 use std::sync::Arc;
 use tokio::sync::OwnedMutexGuard;
 use tokio::task::yield_now;
@@ -22,7 +22,16 @@ impl LiveSnapshot {
     /// `turn` is that of [`Shared::snapshot_lock`].
     pub fn begin(shared: Arc<Shared>, state: &mut super::State, turn: OwnedMutexGuard<()>) -> Self {
         let writer = Writer::begin(&mut state.machine, shared.tuning.part_bytes);
-        Self { shared, writer, time: state.machine.engine.now(), _turn: turn }
+        Self { shared, writer, time: state.machine.book.now(), _turn: turn }
+    }
+
+    /// Call it before the first bytes. A backup then goes on with [`Self::frames`].
+    pub fn leave_open(&mut self) {
+        self.writer.is_open_ended = true;
+    }
+
+    pub fn frames(&self) -> Frames {
+        self.writer.frames
     }
 
     /// The next bytes. `None` after the last.
@@ -42,6 +51,6 @@ impl LiveSnapshot {
 
 impl Drop for LiveSnapshot {
     fn drop(&mut self) {
-        self.shared.lock().machine.engine.abandon_snapshot();
+        self.shared.lock().machine.book.abandon_snapshot();
     }
 }

@@ -3,6 +3,7 @@
 //! Replicas and restarts must all reach one state, and no answer may rest on a write that the log lacks. So only this
 //! task changes the state, and only by entries that have come back from the log. A failed append then needs no undo.
 
+mod archiving;
 mod checkpoints;
 mod inbox;
 mod live_snapshot;
@@ -28,6 +29,7 @@ use crate::machine::Machine;
 use crate::migrate::Migrate;
 use crate::version_vector::{Tokens, VersionVector};
 use crate::{GivenSettings, StorageError, Unavailable};
+use archiving::Archiving;
 use checkpoints::Checkpoints;
 use std::sync::Arc;
 use std::time::Duration;
@@ -64,6 +66,7 @@ struct Pipeline<L> {
     /// Set while the log is failing: how many bytes a probe must find space for.
     probe_bytes: Option<usize>,
     checkpoints: Checkpoints,
+    archiving: Archiving,
     /// The last trouble logged, so that each is logged once.
     last_logged: Option<String>,
     memory_warning: MemoryWarning,
@@ -109,6 +112,7 @@ impl<L: Migrate> Pipeline<L> {
             undo_attempts: undo::UNDO_ATTEMPTS,
             probe_bytes: None,
             checkpoints: Checkpoints::default(),
+            archiving: Archiving::default(),
             last_logged: None,
             memory_warning: MemoryWarning::None,
         }
@@ -121,6 +125,7 @@ impl<L: Migrate> Pipeline<L> {
             tokio::select! {
                 biased;
                 stored = self.checkpoints.stored() => self.note_checkpoint(stored?),
+                ended = self.archiving.job_ended() => ended?,
                 () = self.shared.inbox.filled() => {}
                 _ = self.shared.stop.wait() => {}
                 () = sleep_until(next_tick) => {}
@@ -155,6 +160,7 @@ impl<L: Migrate> Pipeline<L> {
             self.follow_step_back().await?;
         }
         let _ = self.shared.restored.set(Ok(()));
+        self.archive_if_due().await?;
         Ok(self.checkpoint_and_trim(is_tick).await?)
     }
 }
@@ -246,7 +252,7 @@ impl<L: Log> Pipeline<L> {
     fn warn_of_memory(&mut self) {
         let state = self.shared.lock();
         let (used, limit) =
-            (state.machine.usage().bytes, state.machine.settings.config.memory_limit);
+            (state.machine.book.bytes(), state.machine.settings.config.memory_limit);
         drop(state);
         let percent = used.saturating_mul(100) / limit.max(1);
         let (warning, outlook) = match percent {
@@ -280,11 +286,22 @@ impl<L: Log> Pipeline<L> {
         }
         if last_round.is_ok() {
             self.shared.lock().unavailable = Some(Unavailable::NotWritable);
+            if let Err(error) = self.archive_last_batch().await {
+                tracing::warn!(
+                    "stopping before the ledger has the latest payments, which the snapshot keeps: {error}"
+                );
+            }
             if let Err(error) = self.store_last_snapshot().await {
                 tracing::warn!(
                     "stopping without a snapshot, so the next start replays the log: {error}"
                 );
             }
+        }
+        self.archiving.finish().await?;
+        if let Some(ledger) = &self.shared.ledger
+            && let Err(error) = ledger.close().await
+        {
+            tracing::error!("could not close the ledger: {error}");
         }
         if let Err(error) = self.log.close().await {
             tracing::error!("could not close the storage: {error}");

@@ -121,7 +121,7 @@ impl<L: Log> Pipeline<L> {
     async fn merge(&mut self, oldest: Snapshot, machine: &mut Machine) -> Result<bool, LogError> {
         let mut stored = Replay::load(&mut self.log, oldest, None).await?;
         // Writes that left nothing, such as refused decisions, need no merging.
-        if stored.machine.is_empty_at(stored.machine.engine.now()) {
+        if stored.machine.is_empty_at(stored.machine.book.now()) {
             machine.version.absorb(&stored.machine.version);
         }
         if !machine.version.includes(&stored.machine.version) {

@@ -87,11 +87,11 @@ impl Replay {
             }
             if page.is_last {
                 return Ok(Stamp {
-                    time: page.stamp.time.max(self.machine.engine.now()),
+                    time: page.stamp.time.max(self.machine.book.now()),
                     ..page.stamp
                 });
             }
-            while self.machine.sweep_step() {}
+            while self.machine.book.sweep_step() {}
             yield_now().await;
         }
     }
@@ -180,7 +180,7 @@ pub(super) async fn write_snapshot(
     provisional: Option<Provisional>,
     position: Position,
 ) -> Result<Snapshot, LogError> {
-    let time = provisional.as_ref().map_or(machine.engine.now(), |provisional| provisional.time);
+    let time = provisional.as_ref().map_or(machine.book.now(), |provisional| provisional.time);
     let mut writer = Writer::begin(machine, PART_BYTES).ending_with(provisional);
     while let Some(chunk) = writer.step(machine, STEP_ITEMS) {
         if !chunk.is_empty() {

@@ -60,12 +60,12 @@ impl<L: Log> Pipeline<L> {
         let mut replay = Replay::new(self.take_machine().await?, position);
         replay.catch_up(&mut self.log).await?;
         let Replay { mut machine, position, .. } = replay;
-        machine.advance_to(self.shared.lock().time.now());
+        machine.book.advance(self.shared.lock().time.now());
         machine
             .convert(machine.settings, step)
             .map_err(|fault| self.log.error(fault.to_string()))?;
         machine.probation = None;
-        machine.version.note_rewrite(machine.engine.now());
+        machine.version.note_rewrite(machine.book.now());
         let snapshot = store_in(draft, &mut machine, None, position).await?;
         self.shared.lock().time.follow(step);
         self.put_machine(Replay::new(machine, snapshot.position), snapshot);

@@ -70,17 +70,31 @@ impl<L: Log> Pipeline<L> {
         mut writes: Vec<Write>,
         answers: &mut Vec<Answer>,
     ) -> Result<Vec<Decided>, Interruption> {
-        let deadline = Instant::now() + ROUND_TIMEOUT;
+        let mut deadline = Instant::now() + ROUND_TIMEOUT;
         if self.probe_bytes.is_some() || !self.change_settings(deadline).await? {
             answers.extend(writes.into_iter().map(|write| write.answer));
             return self.exchange(&mut Proposal::default(), deadline).await.map(|_| Vec::new());
         }
-        if !self.shared.lock().machine.surely_admits(writes.iter().map(|write| &write.command)) {
+        let is_tight =
+            !self.shared.lock().machine.surely_admits(writes.iter().map(|write| &write.command));
+        let mut own_commands = self.own_commands.clone();
+        if self.shared.ledger.is_some() {
+            if writes.iter().any(|write| !write.command.transactions().is_empty()) {
+                self.wait_for_archive(is_tight).await?;
+            }
+            self.log_archived().await?;
+            let found = self.look_up(&mut writes).await;
+            if !found.is_empty() {
+                own_commands.push(Command::Fetched(found));
+            }
+            deadline = Instant::now() + ROUND_TIMEOUT;
+        }
+        if is_tight {
             // Memory may have returned since the last round, or another replica may have recorded the same id.
             self.exchange(&mut Proposal::default(), deadline).await?;
-            writes = self.admitted(writes);
+            writes = self.admitted(writes, own_commands.last());
         }
-        let mut proposal = Proposal::of(&self.own_commands, self.tokens.next());
+        let mut proposal = Proposal::of(&own_commands, self.tokens.next());
         for Write { command, bytes, answer } in writes {
             proposal.bytes.extend(bytes);
             proposal.commands.push(command);
@@ -91,7 +105,7 @@ impl<L: Log> Pipeline<L> {
             self.note_rejection(rejection.as_ref(), proposal.bytes.len());
         }
         if !proposal.outcomes.is_empty() {
-            proposal.outcomes.drain(..self.own_commands.len());
+            proposal.outcomes.drain(..own_commands.len());
             (self.own_commands, self.unlogged_probation) = (Vec::new(), 0);
         }
         Ok(if rejection.is_some() { Vec::new() } else { proposal.outcomes })
@@ -115,8 +129,41 @@ impl<L: Log> Pipeline<L> {
         Ok(rejection.is_none())
     }
 
-    /// Refuses the writes that do not fit the memory limit, and gives the others.
-    fn admitted(&self, writes: Vec<Write>) -> Vec<Write> {
+    /// Logs how far the ledger's archive is whole. It has an entry of its own, so that the look-ups of the next round see it.
+    async fn log_archived(&mut self) -> Result<(), Interruption> {
+        // The pipeline's own commands must be the first that move the log's time on.
+        let Some(through) = self.archiving.unlogged.filter(|_| self.own_commands.is_empty()) else {
+            return Ok(());
+        };
+        let mut proposal = Proposal::of(&[Command::Archived { through }], self.tokens.next());
+        let rejection = self.exchange(&mut proposal, Instant::now() + ROUND_TIMEOUT).await?;
+        self.note_rejection(rejection.as_ref(), proposal.bytes.len());
+        if !proposal.outcomes.is_empty() {
+            self.archiving.unlogged = None;
+            self.shared.lock().ledger_writes += 1;
+        }
+        Ok(())
+    }
+
+    /// Has the ledger's archive take one more batch, so that a snapshot need not hold those payments.
+    pub(super) async fn archive_last_batch(&mut self) -> Result<(), LogError> {
+        self.archiving.finish().await?;
+        if self.shared.lock().machine.book.archive_lag() > 0 {
+            self.begin_archiving().await?;
+        }
+        self.archiving.finish().await?;
+        match self.log_archived().await {
+            Err(Interruption::Log(error)) => Err(error),
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses the writes that do not fit the memory limit, and gives the others. A retry needs no memory, and may be
+    /// known only from what was `fetched`.
+    fn admitted(&self, writes: Vec<Write>, fetched: Option<&Command>) -> Vec<Write> {
+        if let Some(Command::Fetched(found)) = fetched {
+            self.shared.lock().machine.book.fetch(found);
+        }
         let mut reserved = 0;
         let admit = |write: Write| {
             let admission = self.shared.lock().machine.admit(&write.command, &mut reserved);
@@ -174,7 +221,7 @@ impl<L: Log> Pipeline<L> {
             let (now, wall) = state.time.now_and_wall();
             // A restart could not tell that the time is in doubt, unless the probation is logged with it.
             let is_in_doubt = now < self.unlogged_probation && proposal.commands.is_empty();
-            let latest = state.machine.engine.now();
+            let latest = state.machine.book.now();
             let time = if proposal.keeps_time || is_in_doubt { latest } else { now.max(latest) };
             (state.time.elapsed(), time, wall)
         };
@@ -205,7 +252,8 @@ impl<L: Log> Pipeline<L> {
             }
         }
         let mut state = self.shared.lock();
-        if page.is_last {
+        // A snapshot may follow a failed append, and must not have a time that is in doubt unless its probation is logged.
+        if page.is_last && (page.rejection.is_none() || self.unlogged_probation == 0) {
             state.machine.advance(page.stamp);
         }
         if page.is_confirmed && self.confirmed != state.machine.version {
@@ -224,7 +272,7 @@ impl<L: Log> Pipeline<L> {
     ) -> Result<Vec<Decided>, LogError> {
         let mut state = self.shared.lock();
         // A failover can lose how far the log's time had moved on. Other replicas then decide this entry earlier.
-        if entry.stamp.time < state.machine.engine.now() {
+        if entry.stamp.time < state.machine.book.now() {
             return Err(LogError::Diverged);
         }
         if commands.len() > 1 {
@@ -232,11 +280,15 @@ impl<L: Log> Pipeline<L> {
         }
         let applied: Result<(Vec<_>, Vec<_>), _> =
             commands.into_iter().map(|command| state.apply(entry.stamp, command)).collect();
-        self.position = Some(entry.position);
+        (self.position, self.archiving.logged_at) = (Some(entry.position), entry.stamp.time);
         note_version(&self.log, entry, &mut state.machine);
         self.checkpoints.note_entry(entry, bytes, &mut state);
-        // The facts of a batch are freed outside the lock.
+        // A batch is freed outside the lock.
         drop(state);
-        applied.map(|(outcomes, _facts)| outcomes).map_err(|_| unreadable(&self.log, entry))
+        let (outcomes, effects) = applied.map_err(|_| unreadable(&self.log, entry))?;
+        if self.tokens.take_own(entry.position.token) {
+            effects.iter().for_each(|effect| self.shared.report(effect.as_ref()));
+        }
+        Ok(outcomes)
     }
 }

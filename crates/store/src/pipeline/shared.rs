@@ -4,13 +4,16 @@ use super::Inbox;
 use super::tail::Tail;
 use crate::clock::Timekeeper;
 use crate::command::{Command, Decided};
+use crate::ledger::Ledger;
 use crate::log::{Kind, Stamp};
 use crate::machine::{Effect, Machine};
 use crate::{StorageError, Unavailable};
-use controls::Controls;
+use controls::Ruling;
 use parking_lot::{Mutex, MutexGuard};
-use std::sync::Arc;
+use payments::{Book, Number, Payment, Request};
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 use tokio::sync::SetOnce;
 use window::{Engine, Millis, Span, UnreadableSnapshot};
 
@@ -19,10 +22,19 @@ use window::{Engine, Millis, Span, UnreadableSnapshot};
 const SNAPSHOT_BACKLOG_BYTES: u64 = 16 << 20;
 
 /// When time alone next changes what a read looks at. Only the log can take the state past that.
-pub(crate) type NextEvent = fn(&Controls) -> Millis;
+pub(crate) type NextEvent = fn(&Book) -> Millis;
+
+pub(crate) type ArchiveStamp = (u64, Number);
+
+pub(crate) type DenialHook = Box<dyn Fn(&Request, &Ruling) + Send + Sync>;
 
 pub(crate) struct Shared {
     state: Mutex<State>,
+    /// `None` if every payment stays in the state.
+    pub ledger: Option<Arc<dyn Ledger>>,
+    /// The last failure to read it, so that each is logged once.
+    ledger_failure: Mutex<String>,
+    pub on_denial: OnceLock<DenialHook>,
     pub kind: Kind,
     pub tuning: Tuning,
     pub inbox: Inbox,
@@ -42,8 +54,12 @@ pub(crate) struct Tuning {
     /// A log shorter than this is not worth a snapshot while writes go on.
     pub min_log_bytes: u64,
     pub part_bytes: usize,
-    /// How many cells and ids a snapshot writes before it lets requests pass.
+    /// How many cells a snapshot writes before it lets requests pass.
     pub step_items: usize,
+    /// The ledger's archive takes a batch once it lacks this much, and at most this many events in one. Larger batches
+    /// cost less for each payment.
+    pub batch_bytes: u64,
+    pub batch_events: u64,
     /// What a new storage hashes keys and ids with. `None` has it drawn at random.
     pub secret: Option<[u8; 16]>,
 }
@@ -55,17 +71,31 @@ pub(crate) struct State {
     /// Why writes are refused, if they are. Reads go on if it is only that the log takes no writes.
     pub unavailable: Option<Unavailable>,
     pub snapshots_stored: u64,
+    pub ledger_writes: u64,
     pub tail: Tail,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { min_log_bytes: 2 << 20, part_bytes: 128 << 10, step_items: 1_000, secret: None }
+        Self {
+            min_log_bytes: 2 << 20,
+            part_bytes: 128 << 10,
+            step_items: 1_000,
+            batch_bytes: 16 << 20,
+            batch_events: 1 << 18,
+            secret: None,
+        }
     }
 }
 
 impl Shared {
-    pub fn new(machine: Machine, time: Timekeeper, kind: Kind, tuning: Tuning) -> Arc<Self> {
+    pub fn new(
+        machine: Machine,
+        time: Timekeeper,
+        kind: Kind,
+        ledger: Option<Arc<dyn Ledger>>,
+        tuning: Tuning,
+    ) -> Arc<Self> {
         let window_millis = machine.settings.window.millis().unsigned_abs().into();
         let unavailable = Some(Unavailable::Restoring);
         Arc::new(Self {
@@ -74,8 +104,12 @@ impl Shared {
                 time,
                 unavailable,
                 snapshots_stored: 0,
+                ledger_writes: 0,
                 tail: Tail::default(),
             }),
+            ledger,
+            ledger_failure: Mutex::default(),
+            on_denial: OnceLock::new(),
             kind,
             tuning,
             inbox: Inbox::default(),
@@ -92,6 +126,50 @@ impl Shared {
         self.state.lock()
     }
 
+    /// What the ledger's archive has for those of the ids that memory lacks, and the [stamp](State::archive_stamp) that this
+    /// holds under.
+    pub fn look_up<'a, I: Iterator<Item = Cow<'a, str>>>(
+        &self,
+        ids: I,
+    ) -> impl Future<Output = Result<(ArchiveStamp, Vec<Payment>), Unavailable>> + use<'_, I> {
+        let state = self.lock();
+        let (stamp, book) = (state.archive_stamp(), &state.machine.book);
+        let ids = if book.has_archive() { book.ids_to_fetch(ids) } else { Vec::new() };
+        let asked = self
+            .ledger
+            .as_ref()
+            .filter(|_| !ids.is_empty())
+            .map(|ledger| (book.archive(), ledger.find(ids)));
+        drop(state);
+        async move {
+            let Some((archive, finding)) = asked else { return Ok((stamp, Vec::new())) };
+            let found = finding.await.map_err(|error| self.unreadable(&error))?;
+            Ok((
+                stamp,
+                found.into_iter().filter_map(|payment| archive.as_it_stood(payment)).collect(),
+            ))
+        }
+    }
+
+    /// Logs a failure to read the ledger, and gives what to tell the sender.
+    pub fn unreadable(&self, error: &StorageError) -> Unavailable {
+        let (cause, mut last) = (error.to_string(), self.ledger_failure.lock());
+        if *last != cause {
+            tracing::error!("refusing the requests that need the ledger: {cause}");
+            *last = cause;
+        }
+        Unavailable::LedgerUnreadable
+    }
+
+    /// Call it outside the lock, for each effect of a command that this process has sent.
+    pub fn report(&self, effect: Option<&Effect>) {
+        if let Some(Effect::Decision(request, Some(ruling))) = effect
+            && let Some(hook) = self.on_denial.get()
+        {
+            hook(request, ruling);
+        }
+    }
+
     pub fn window(&self) -> Span {
         Span::from_millis(self.window_millis.load(Ordering::Relaxed))
     }
@@ -102,6 +180,11 @@ impl Shared {
 }
 
 impl State {
+    /// Changes whenever payments leave memory for the ledger's archive, or the state is replaced.
+    pub fn archive_stamp(&self) -> ArchiveStamp {
+        (self.machine.generation, self.machine.book.archived_through())
+    }
+
     pub fn writable(&self) -> Result<(), Unavailable> {
         self.unavailable.map_or(Ok(()), Err)
     }
@@ -114,16 +197,16 @@ impl State {
 
     /// Looks at the engine at the present time. Only the log moves the engine's own time.
     pub fn look<T>(&mut self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
-        let now = self.reading_time(Controls::next_hold_expiry)?;
-        Ok(self.machine.engine.as_of(now, look))
+        let now = self.reading_time(Book::next_hold_expiry)?;
+        Ok(self.machine.book.engine.as_of(now, look))
     }
 
     /// The present, or else the last instant before an event that the log has yet to pass.
     pub fn reading_time(&mut self, next_event: NextEvent) -> Result<Millis, Unavailable> {
         self.readable()?;
         let (now, _) = self.time.now_and_wall();
-        let controls = &self.machine.controls;
-        Ok(now.min(next_event(controls) - 1).max(controls.now()))
+        let book = &self.machine.book;
+        Ok(now.min(next_event(book) - 1).max(book.now()))
     }
 
     /// The present, for a log that has no time of its own.
@@ -138,10 +221,9 @@ impl State {
         stamp: Stamp,
         command: Command,
     ) -> Result<(Decided, Option<Effect>), UnreadableSnapshot> {
-        let Machine { engine, settings, .. } = &mut self.machine;
-        let allowed = SNAPSHOT_BACKLOG_BYTES.max(settings.config.memory_limit / 8);
-        if engine.snapshot_backlog() as u64 > allowed {
-            engine.abandon_snapshot();
+        let Machine { book, settings, .. } = &mut self.machine;
+        if book.snapshot_backlog() > SNAPSHOT_BACKLOG_BYTES.max(settings.config.memory_limit / 8) {
+            book.abandon_snapshot();
         }
         self.machine.apply(stamp, command)
     }

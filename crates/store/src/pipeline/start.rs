@@ -3,14 +3,15 @@
 //! A start cannot tell a long downtime from a clock that is ahead, and either lets stored data expire. After a long gap
 //! or a shortened retention it therefore begins a probation, which keeps the log for a later start to undo it.
 
+use super::archiving::Archiving;
 use super::checkpoints::Checkpoints;
 use super::replay::{Replay, begin_replacement, replace, store_in};
 use super::undo::Undo;
 use super::{Pipeline, TICK};
 use crate::clock::{LASTING, LONGEST_PAUSE, Reading, roughly};
 use crate::command::Command;
-use crate::log::{Contents, Kind, Log, LogError, Position, Snapshot};
-use crate::machine::Machine;
+use crate::log::{Contents, Entry, Kind, Log, LogError, Position, Snapshot};
+use crate::machine::{Effect, Machine};
 use crate::migrate::{self, Migrate};
 use crate::{GivenSettings, Settings, Unavailable, format};
 use tokio::time::sleep;
@@ -29,7 +30,7 @@ impl<L: Migrate> Pipeline<L> {
     /// Gives a storage from before there were snapshots its first.
     pub(super) async fn migrate(&mut self, given: GivenSettings) -> Result<(), LogError> {
         while let Some(mut machine) = self.log.unmigrated(given).await? {
-            machine.version.note_rewrite(machine.engine.now());
+            machine.version.note_rewrite(machine.book.now());
             if self.store_first(machine).await? {
                 report_migration(1);
             }
@@ -49,7 +50,16 @@ impl<L: Log> Pipeline<L> {
             let Some(newest) = self.newest_or_create().await? else { continue };
             let mut replay = Replay::load(&mut self.log, newest, None).await?;
             let of_snapshot = replay.machine.version.clone();
-            let (mut stored, mut wall) = (replay.catch_up(&mut self.log).await?.time, None);
+            // An entry that this process gave up on may have arrived after all.
+            let mut own_entry = None;
+            let report = |entry: &Entry, _, effect: Option<Effect>| {
+                if own_entry == Some(entry.position) || self.tokens.take_own(entry.position.token) {
+                    own_entry = Some(entry.position);
+                    self.shared.report(effect.as_ref());
+                }
+            };
+            let (mut stored, mut wall) =
+                (replay.catch_up_observing(&mut self.log, report).await?.time, None);
             if !replay.machine.version.includes(&self.confirmed) {
                 return Err(LogError::Diverged);
             }
@@ -72,6 +82,9 @@ impl<L: Log> Pipeline<L> {
                 self.migrate_format_2(replay).await?;
                 continue;
             }
+            if let Some(ledger) = &self.shared.ledger {
+                ledger.open(replay.machine.book.archive()).await?;
+            }
             if self.shared.kind == Kind::Shared {
                 self.confirmed.absorb(&of_snapshot);
             }
@@ -93,12 +106,15 @@ impl<L: Log> Pipeline<L> {
         self.position = None;
         self.shared.inbox.fail_all(Unavailable::Restoring);
         self.checkpoints.finish().await?;
+        self.archiving.finish().await?;
+        self.archiving = Archiving::default();
         Ok(machine)
     }
 
     pub(super) fn put_machine(&mut self, replay: Replay, newest: Snapshot) {
         let Replay { mut machine, position, tail, .. } = replay;
         (self.position, self.era) = (Some(position), Some(machine.era));
+        self.archiving.logged_at = machine.book.now();
         let mut state = self.shared.lock();
         machine.generation = state.machine.generation + 1;
         (state.machine, state.tail) = (machine, tail);
@@ -129,7 +145,7 @@ impl<L: Log> Pipeline<L> {
         let draft = begin_replacement(&mut self.log).await?;
         let time = replay.catch_up(&mut self.log).await?.time;
         let Replay { mut machine, position, .. } = replay;
-        machine.advance_to(time);
+        machine.book.advance(time);
         migrate::format_2::begin_version(&mut machine, position);
         store_in(draft, &mut machine, None, position).await?;
         machine.discard();
@@ -148,6 +164,10 @@ impl<L: Log> Pipeline<L> {
     fn wanted_settings(&self, stored: &Settings) -> Result<Settings, LogError> {
         let Some(given) = self.given else { return Ok(*stored) };
         let is_shared = self.shared.kind == Kind::Shared;
+        let stored = &Settings {
+            payments: payments::Config { rules: payments::RULES, ..stored.payments },
+            ..*stored
+        };
         let wanted = given.over(stored, is_shared);
         let (own, other) = (wanted.flags_unlike(stored), stored.flags_unlike(&wanted));
         if given.resolution.is_none()
@@ -241,19 +261,20 @@ impl<L: Log> Pipeline<L> {
             report_change(machine, now, &wanted);
         }
         if self.given.is_some() {
-            self.own_commands
-                .extend(machine.controls.zone_updates().map(|edit| Command::Edit(edit.into())));
+            self.own_commands.extend(
+                machine.book.controls.zone_updates().map(|edit| Command::Edit(edit.into())),
+            );
         }
         // Only these can expire much at once. A start that began one anyway would renew it for ever in a crash loop.
         let is_after_gap = is_set_by_wall && now - stored > LASTING;
         let is_shortened = is_change && machine.settings.keep_longer_than(&wanted);
-        let has_data = machine.probation_at(stored).is_some() || !machine.is_empty();
+        let has_data = machine.probation_at(stored).is_some() || !machine.book.is_empty();
         if has_data && (is_after_gap || is_shortened) {
             self.plan_probation(stored, now);
         }
         let retention = wanted.config.retention;
         if is_set_by_wall
-            && machine.engine.bytes() > 0
+            && machine.book.engine.bytes() > 0
             && now - stored > LASTING.max(retention.millis())
         {
             tracing::warn!(
@@ -305,16 +326,16 @@ fn report_change(machine: &mut Machine, now: Millis, wanted: &Settings) {
             "shortening the retention from {from} to {to} drops {dropped} transactions. {way_back}"
         );
     }
-    let (from, to) = (stored.config.id_retention, wanted.config.id_retention);
-    if to < from && machine.engine.usage().ids > 0 {
+    let (from, to) = (stored.payments.id_retention, wanted.payments.id_retention);
+    if to < from && machine.book.usage().ids > 0 {
         tracing::warn!(
             "shortening the id retention from {from} to {to} drops the older ids. {way_back}"
         );
     }
-    let (from, to) = (stored.controls.correction_period, wanted.controls.correction_period);
-    if to < from && machine.controls.ids() > 0 {
+    let (from, to) = (stored.payments.correction_period, wanted.payments.correction_period);
+    if to < from && machine.book.has_ledger() {
         tracing::warn!(
-            "shortening the correction period from {from} to {to} drops the older ids, whose holds then count for good. {way_back}"
+            "shortening the correction period from {from} to {to} drops the older payments, except open holds. {way_back}"
         );
     }
 }

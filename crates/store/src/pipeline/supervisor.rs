@@ -9,7 +9,7 @@ use tokio::task::{JoinHandle, JoinSet, yield_now};
 use tokio::time::sleep;
 use window::Engine;
 
-/// Together these visit every key and id in about a second.
+/// Together these visit every key in about a second.
 const SWEEP_PAUSE: Duration = Duration::from_millis(8);
 const SWEEP_STEPS_PER_PAUSE: usize = Engine::SWEEP_STEPS / 128;
 
@@ -44,7 +44,7 @@ pub(crate) fn spawn(
 async fn sweep(shared: Arc<Shared>) -> Result<(), StorageError> {
     loop {
         let mut steps = 0;
-        while steps < SWEEP_STEPS_PER_PAUSE && shared.lock().machine.sweep_step() {
+        while steps < SWEEP_STEPS_PER_PAUSE && shared.lock().machine.book.sweep_step() {
             steps += 1;
             yield_now().await;
         }

@@ -10,7 +10,7 @@ use crate::clock::{LASTING, Timekeeper};
 use crate::log::{Contents, Entry, Log, LogError, Stamp};
 use crate::machine::{Effect, Machine, Probation};
 use crate::snapshot::{Change, Provisional};
-use window::{Fact, Millis, Span, UnreadableSnapshot};
+use window::{Millis, Span, UnreadableSnapshot};
 
 /// After this many failures, a process goes on without what the wrong starts have let expire.
 pub(super) const UNDO_ATTEMPTS: u8 = 3;
@@ -65,9 +65,9 @@ impl<L: Log> Pipeline<L> {
         };
         let mut provisional = None;
         let certain = Replay::load(&mut self.log, oldest, Some(&mut provisional)).await?.machine;
-        if certain.engine.now() > undo.time {
+        if certain.book.now() > undo.time {
             self.undo_attempts = 0;
-            let later = Span::from_millis(certain.engine.now().abs_diff(undo.time));
+            let later = Span::from_millis(certain.book.now().abs_diff(undo.time));
             return Err(LogError::Rejected(format!("the oldest snapshot is {later} too new")));
         }
         let mut undone =
@@ -105,16 +105,19 @@ impl Undone {
     ) -> Result<(), UnreadableSnapshot> {
         match effect {
             Some(Effect::Accepted(command)) => self.add(Change::of_command(stamp.time, &command)),
-            Some(Effect::Decision(request, denied_by)) => {
+            Some(Effect::Decision(request, denial)) => {
                 // A clear drops the decision, which in format 2 may be all that has set the storage up.
-                self.certain.controls.mark_set_up();
-                self.add(Change::of_decision(stamp.time, request, denied_by))
+                self.certain.book.controls.mark_set_up();
+                self.add(Change::of_decision(stamp.time, request, denial))
             }
-            Some(Effect::Fact(Fact::Recorded { at, records })) => {
-                self.add(Change::new(at, Timekeeper::as_step(stamp.wall - stamp.time), records))
-            }
-            Some(Effect::Fact(Fact::Cleared { at })) => {
-                self.clear(at);
+            Some(Effect::Recorded(transactions, exceeded)) => self.add(Change::new(
+                stamp.time,
+                Timekeeper::as_step(stamp.wall - stamp.time),
+                transactions,
+                exceeded,
+            )),
+            Some(Effect::Cleared) => {
+                self.clear(stamp.time);
                 Ok(())
             }
             Some(Effect::KeyedClear(command)) => {
@@ -128,7 +131,7 @@ impl Undone {
     fn clear(&mut self, at: Millis) {
         self.changes.retain(Change::outlasts_clear);
         self.bytes = self.changes.iter().map(Change::bytes).sum();
-        self.certain.apply_fact(&mut Fact::Cleared { at: at.min(self.undo.since) });
+        self.certain.clear(at.min(self.undo.since));
     }
 
     /// A change of settings that is in doubt can only lengthen the retentions.
@@ -137,7 +140,7 @@ impl Undone {
             return Ok(());
         }
         let longest = self.certain.settings.keeping_as_long_as(&settings);
-        self.certain.advance_to(time.min(self.undo.since));
+        self.certain.book.advance(time.min(self.undo.since));
         self.certain.convert(if time < self.undo.since { settings } else { longest }, 0)
     }
 
@@ -157,7 +160,7 @@ impl Undone {
     }
 
     fn lengthen_retentions(&mut self) -> Result<(), UnreadableSnapshot> {
-        self.certain.advance_to(self.undo.since);
+        self.certain.book.advance(self.undo.since);
         self.certain.convert(self.undo.settings.keeping_as_long_as(&self.certain.settings), 0)
     }
 

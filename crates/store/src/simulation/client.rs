@@ -2,21 +2,22 @@
 
 use super::model::{Answer, Everything};
 use super::oracle::{Oracle, Ticket};
-use super::questions::{Finding, Question};
+use super::questions::{Finding, Question, View};
 use super::workload::KEYS;
 use crate::command::Command;
 use crate::log::simulated::{SimulatedClock, SimulatedLog, Storage};
-use crate::log::{Contents, Kind, Log};
+use crate::log::{Contents, Kind, Log, Position};
 use crate::machine::Machine;
 use crate::pipeline::{NextEvent, Replay};
 use crate::snapshot::Reader;
-use crate::{NotWritten, Store, TopError, WriteError, backup};
-use controls::{Conditions, Controls, DenialQuery};
+use crate::{NotWritten, Store, TopError, WriteError, restore};
+use controls::Conditions;
 use parking_lot::Mutex;
+use payments::{Book, Number, Query, Stretch};
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::time::sleep;
-use window::{Engine, Millis, Verdict};
+use window::{Millis, Name, Verdict};
 
 pub(super) struct Client {
     pub store: Arc<Store>,
@@ -69,6 +70,8 @@ impl Client {
             | Command::Configure(_)
             | Command::Probation { .. }
             | Command::DecideUnscreened(_)
+            | Command::Fetched(_)
+            | Command::Archived { .. }
             | Command::Conditional(_) => panic!("no client sends this"),
         };
         let mut oracle = self.oracle.lock();
@@ -80,10 +83,13 @@ impl Client {
         }
     }
 
-    pub async fn read(self, question: Question) {
-        let look = |engine: &Engine| (engine.now(), question.ask_engine(engine));
-        let seen = match &question {
-            Question::Series(..) | Question::Everything(..) => self.store.read(look).await.ok(),
+    pub async fn read(self, mut question: Question) {
+        let seen = match &mut question {
+            Question::Series(..) | Question::Everything(_) => {
+                self.store.read(|engine| (engine.now(), question.ask_engine(engine))).await.ok()
+            }
+            Question::Known(ids) => self.look_up(ids).await,
+            Question::Payments(query, first) => self.search(query, first).await,
             Question::Top(query) => {
                 let found = |(key, summary): (_, window::Summary)| {
                     Finding::Series(Some(key), summary.into())
@@ -94,14 +100,14 @@ impl Client {
                     Err(TopError::Unavailable(_) | TopError::Busy) => return,
                 };
                 // So few keys are scanned in one step, and no time has passed since.
-                Some((self.time(Controls::next_hold_expiry), view))
+                Some((self.time(Book::next_hold_expiry), view))
             }
-            Question::Controls(query) => {
-                let found = self.store.read_controls(|view| Everything::of(view, &KEYS, query));
+            Question::Controls => {
+                let found = self.store.read_controls(|view| Everything::of(view, &KEYS));
                 found
                     .await
                     .ok()
-                    .map(|found| (self.time(Controls::next_event), vec![Finding::Controls(found)]))
+                    .map(|found| (self.time(Book::next_event), vec![Finding::Controls(found)]))
             }
             Question::DryRun(request) => {
                 let verdict = match self.store.dry_run(request).await {
@@ -110,7 +116,7 @@ impl Client {
                     Err(WriteError::NotWritten(_)) => return,
                     Err(WriteError::Unmet(_)) => panic!("a dry run has no conditions"),
                 };
-                Some((self.time(Controls::next_event), vec![Finding::Decided(verdict)]))
+                Some((self.time(Book::next_event), vec![Finding::Decided(verdict)]))
             }
         };
         if let Some((time, view)) = seen {
@@ -120,24 +126,67 @@ impl Client {
         }
     }
 
+    /// Like a dry run, for many ids.
+    async fn look_up(&self, ids: &[Name]) -> Option<(Millis, View)> {
+        let (stamp, found) =
+            self.store.shared.look_up(ids.iter().map(|id| id.as_str().into())).await.ok()?;
+        self.store.read_controls(|_| ()).await.ok()?;
+        let (now, mut state) = (self.time(Book::next_event), self.store.shared.lock());
+        (stamp == state.archive_stamp()).then(|| state.machine.book.fetch(&found))?;
+        Some((
+            now,
+            ids.iter().map(|id| Finding::IsKnown(state.machine.book.knows(id, now))).collect(),
+        ))
+    }
+
+    /// One stretch of a search, since only that is of one moment. Sets `first` to where it ends.
+    async fn search(&self, query: &Query, first: &mut Number) -> Option<(Millis, View)> {
+        self.store.read_controls(|_| ()).await.ok()?;
+        let now = self.time(Book::next_event);
+        let Ok(excerpt) = self.store.shared.lock().machine.book.excerpt(query, now) else {
+            return Some((now, vec![Finding::UnknownControl]));
+        };
+        let of_archive = match self.store.shared.ledger.as_ref().zip(excerpt.scan_of_archive()) {
+            Some((ledger, scan)) => Some(ledger.scan(scan).await.ok()?),
+            None => None,
+        };
+        Some((now, findings(excerpt.merge(of_archive), first)))
+    }
+
     /// That of a read which has just ended.
     fn time(&self, next_event: NextEvent) -> Millis {
         self.store.shared.lock().reading_time(next_event).unwrap()
     }
 
     /// Takes a backup while writes go on, restores it into a new storage, and asks that.
-    pub async fn back_up(self, question: Question, query: DenialQuery) {
+    pub async fn back_up(self, question: Question, query: Query) {
         let Ok(mut backup) = self.store.backup().await else { return };
-        let mut reader = Reader::default();
+        let (mut reader, erasures) = (Reader::default(), self.store.shared.lock().machine.erasures);
         while let Ok(next) = backup.next().await {
             let Some(chunk) = next else {
                 drop(backup);
-                let Machine { engine, controls, .. } = restored(reader).await;
-                let (mut oracle, now) = (self.oracle.lock(), engine.now());
-                oracle.judge_read(self.ticket, &question, now, &question.ask_engine(&engine));
-                let view =
-                    vec![Finding::Controls(Everything::of(controls.view(now), &KEYS, &query))];
-                return oracle.judge_read(self.ticket, &Question::Controls(query), now, &view);
+                let (end, has_erased) = {
+                    let machine = &self.store.shared.lock().machine;
+                    (machine.book.now(), machine.erasures != erasures)
+                };
+                let mut book = restored(reader).await.book;
+                let (mut oracle, now) = (self.oracle.lock(), book.now());
+                oracle.judge_read(self.ticket, &question, now, &question.ask_engine(&book.engine));
+                let view = vec![Finding::Controls(Everything::of(book.controls.view(now), &KEYS))];
+                oracle.judge_read(self.ticket, &Question::Controls, now, &view);
+                // The ledger's pages lack what has expired or been erased while they were sent.
+                book.advance(end);
+                if let (false, Ok(excerpt)) = (has_erased, book.excerpt(&query, book.now())) {
+                    let mut first = 0;
+                    let view = findings(excerpt.merge(None), &mut first);
+                    oracle.judge_read(
+                        self.ticket,
+                        &Question::Payments(query, first),
+                        book.now(),
+                        &view,
+                    );
+                }
+                return;
             };
             reader.feed(&chunk).unwrap();
             sleep(Duration::from_millis(fastrand::u64(..20))).await;
@@ -167,10 +216,18 @@ fn answer<T, Fault>(
     }
 }
 
-async fn restored(backup: Reader) -> Machine {
+fn findings(stretch: Stretch, first: &mut Number) -> View {
+    *first = stretch.next;
+    stretch.found.into_iter().map(|statement| Finding::Payment(statement.into())).collect()
+}
+
+async fn restored(mut backup: Reader) -> Machine {
+    let (pages, mut machine) = (std::mem::take(&mut backup.pages), backup.finish().unwrap());
+    pages.iter().for_each(|page| machine.book.take_back(page));
+    machine.book.forget_archive();
     let storage = Arc::new(Mutex::new(Storage::new(Kind::Shared, SimulatedClock::new())));
     let log = || SimulatedLog::new(storage.clone(), 0);
-    backup::fill(log(), &mut backup.finish().unwrap()).await.unwrap();
+    restore::fill(log(), &mut machine, Position::default()).await.unwrap();
     let Ok(Contents::Snapshots { newest, .. }) = log().contents().await else {
         panic!("nothing was restored")
     };

@@ -7,8 +7,10 @@ use super::oracle::Oracle;
 use super::workload::Workload;
 use crate::clock::Timekeeper;
 use crate::command::Command;
+use crate::ledger::Ledger;
+use crate::ledger::simulated::{SimulatedFile, SimulatedLedger};
 use crate::log::Kind;
-use crate::log::simulated::{Process, REFUSAL, SimulatedClock, SimulatedLog, Storage};
+use crate::log::simulated::{Link, Process, REFUSAL, SimulatedClock, SimulatedLog, Storage};
 use crate::pipeline::Tuning;
 use crate::{GivenSettings, StorageError, Store};
 use parking_lot::Mutex;
@@ -21,6 +23,7 @@ use window::{Config, Millis, Span};
 pub(super) struct Cluster {
     pub clock: SimulatedClock,
     pub storage: Arc<Mutex<Storage>>,
+    pub ledger: SimulatedFile,
     pub oracle: Arc<Mutex<Oracle>>,
     pub workload: Workload,
     pub replicas: Vec<Replica>,
@@ -28,7 +31,7 @@ pub(super) struct Cluster {
     pub size: usize,
     /// What a start asks for, and whether that may differ from what is stored.
     pub config: Config,
-    pub controls_config: controls::Config,
+    pub of_payments: payments::Config,
     pub changes_settings: bool,
     /// The wall clock's offset when it was last right.
     pub right_offset: Millis,
@@ -46,13 +49,14 @@ pub(super) struct Replica {
 pub(super) fn any_config(resolution: (Span, bool)) -> Config {
     let mut config = Config::new(Span::from_secs(one_of(&[5, 60, 900, 3_600, 172_800])));
     (config.resolution, config.coarsens_with_age) = resolution;
-    config.id_retention = one_of(&[config.id_retention, Span::from_secs(3)]);
+
     config.memory_limit = one_of(&[config.memory_limit, config.memory_limit, 150_000]);
     config
 }
 
-pub(super) fn any_controls_config() -> controls::Config {
-    let mut config = controls::Config::default();
+pub(super) fn any_payments_config(retention: Span) -> payments::Config {
+    let mut config = payments::Config::default();
+    config.id_retention = one_of(&[config.id_retention.max(retention), Span::from_secs(3)]);
     let shorter = [Span::from_secs(5), Span::from_secs(600), Span::from_secs(7_200)];
     config.correction_period = one_of(&[one_of(&shorter), config.correction_period]);
     config.denials_kept = one_of(&[0, 5, 40]);
@@ -61,8 +65,12 @@ pub(super) fn any_controls_config() -> controls::Config {
 
 impl Cluster {
     pub fn new() -> Self {
-        let (kind, size) =
-            one_of(&[(Kind::Private, 1), (Kind::Shared, fastrand::usize(1..3)), (Kind::Shared, 3)]);
+        let (kind, size) = one_of(&[
+            (Kind::Private, 1),
+            (Kind::Private, 1),
+            (Kind::Shared, fastrand::usize(1..3)),
+            (Kind::Shared, 3),
+        ]);
         let (millis, coarsens) = one_of(&[(1, false), (1, true), (10, false), (1_000, false)]);
         let (clock, config) =
             (SimulatedClock::new(), any_config((Span::from_millis(millis), coarsens)));
@@ -70,24 +78,27 @@ impl Cluster {
         (storage.is_durable, storage.faults.intensity) =
             (fastrand::u8(..3) > 0, one_of(&[1, 2, 5]));
         storage.note(&format!("{size} on {kind:?}, durable: {}, {config:?}", storage.is_durable));
-        let controls_config = any_controls_config();
-        storage.note(&format!("{controls_config:?}"));
-        let (storage, model) = (Arc::new(Mutex::new(storage)), Model::new(config, controls_config));
+        let of_payments = any_payments_config(config.retention);
+        storage.note(&format!("{of_payments:?}"));
+        let (storage, model) = (Arc::new(Mutex::new(storage)), Model::new(config, of_payments));
         Self {
             clock,
+            ledger: SimulatedFile::default(),
             oracle: Arc::new(Mutex::new(Oracle::new(storage.clone(), model))),
             storage,
             workload: Workload::new(config.retention),
             replicas: Vec::new(),
             size,
             config,
-            controls_config,
+            of_payments,
             changes_settings: true,
             right_offset: 0,
             tuning: Tuning {
                 min_log_bytes: one_of(&[300, 3_000]),
                 part_bytes: one_of(&[200, 2_000]),
                 step_items: one_of(&[8, 100]),
+                batch_bytes: one_of(&[300, 3_000, 1 << 20]),
+                batch_events: one_of(&[20, 200, 1 << 18]),
                 secret: Some(fastrand::u128(..).to_le_bytes()),
             },
         }
@@ -104,12 +115,13 @@ impl Cluster {
     pub fn start_one(&mut self) {
         let processes = &mut self.oracle.lock().processes;
         let process = processes.len();
-        processes.push((self.config, 0));
+        processes.push(((self.config, self.of_payments), 0));
         self.note(&format!("process {process} starts"));
         let given = GivenSettings {
             window: Some(Span::from_secs(1)),
-            correction_period: Some(self.controls_config.correction_period),
-            denials_kept: Some(self.controls_config.denials_kept),
+            id_retention: Some(self.of_payments.id_retention),
+            correction_period: Some(self.of_payments.correction_period),
+            denials_kept: Some(self.of_payments.denials_kept),
             ..self.config.into()
         };
         // A start without flags must keep what is stored.
@@ -121,7 +133,10 @@ impl Cluster {
         };
         let time = Timekeeper::new(Arc::new(self.clock.on_another_machine()), !self.is_shared());
         let log = SimulatedLog::new(self.storage.clone(), process);
-        let (store, task) = Store::on_log(log, given, time, self.tuning);
+        let link = Link { storage: self.storage.clone(), process };
+        let ledger: Arc<dyn Ledger> = Arc::new(SimulatedLedger { file: self.ledger.clone(), link });
+        let (store, task) =
+            Store::on_log(log, (!self.is_shared()).then_some(ledger), given, time, self.tuning);
         self.replicas.push(Replica { store: store.into(), clients: JoinSet::new(), process, task });
     }
 
@@ -184,8 +199,7 @@ impl Cluster {
         let (client, clients) =
             (self.client(index, None).unwrap(), &mut self.replicas[index].clients);
         match kind {
-            60 => clients
-                .spawn(client.back_up(self.workload.everything(), self.workload.denial_query())),
+            60 => clients.spawn(client.back_up(self.workload.everything(), self.workload.query())),
             _ => clients.spawn(client.read(self.workload.question())),
         };
     }

@@ -19,7 +19,7 @@ async fn about_to_panic(kind: Kind) -> (Store, SimulatedClock) {
     let storage = Arc::new(Mutex::new(Storage::new(kind, clock.clone())));
     let time = Timekeeper::new(Arc::new(clock.clone()), kind == Kind::Private);
     let log = SimulatedLog::new(storage.clone(), 0);
-    let (store, _) = Store::on_log(log, GivenSettings::default(), time, Tuning::default());
+    let (store, _) = Store::on_log(log, None, GivenSettings::default(), time, Tuning::default());
     store.restored().await.unwrap();
     store.record(vec![Transaction::default()], None).await.unwrap();
     let faults = &mut storage.lock().faults;

@@ -12,8 +12,9 @@ use crate::log::simulated::{
 };
 use crate::pipeline::Tuning;
 use crate::{GivenSettings, Store};
-use controls::{Block, Edit, Request};
+use controls::{Block, Edit};
 use parking_lot::Mutex;
+use payments::Request;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -81,7 +82,7 @@ impl Service {
         let log = SimulatedLog::new(self.storage.clone(), self.replicas.len());
         let given = GivenSettings { retention: Some(RETENTION), ..GivenSettings::default() };
         let time = Timekeeper::new(Arc::new(clock), false);
-        self.replicas.push(Store::on_log(log, given, time, self.tuning).0.into());
+        self.replicas.push(Store::on_log(log, None, given, time, self.tuning).0.into());
     }
 
     fn block(&mut self, card: Name) {

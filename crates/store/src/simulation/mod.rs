@@ -86,7 +86,14 @@ fn run_from(first: u64, is_enough: impl Fn(u64, &Report) -> bool) -> Report {
 #[test]
 fn a_few_seeds_agree_with_the_model() {
     // Which seed brings a rare kind changes with any change to the order of tasks.
-    let kinds = ["denied decisions", "edits", "dry runs", "holds that came back"];
+    let kinds = [
+        "denied decisions",
+        "edits",
+        "dry runs",
+        "holds that came back",
+        "searches",
+        "fetches from the ledger",
+    ];
     let missing =
         |report: &Report| kinds.into_iter().find(|kind| !report.judged.contains_key(kind));
     let report =

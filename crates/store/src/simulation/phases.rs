@@ -9,14 +9,16 @@ use crate::log::simulated::Fault::{self, *};
 use crate::log::simulated::LONGEST_CALL;
 use crate::{Clock, Settings, format};
 use controls::Edit;
+use payments::Query;
 use window::{Millis, Span};
 
 pub(super) const MINUTE: Millis = 60_000;
 
 pub(super) const NETWORK: &[Fault] = &[LostRequest, LateRequest, LostReply, LateReply, Sleep];
 pub(super) const KILLS: &[Fault] =
-    &[Kill, KillInSnapshot, KillInReplacement, KillOnProbation, TornWrite, CleanStop];
-pub(super) const REFUSALS: &[Fault] = &[Full, ReadOnly, Outage, Unreplicated, FailedSync];
+    &[Kill, KillInSnapshot, KillInReplacement, KillOnProbation, KillInLedger, TornWrite, CleanStop];
+pub(super) const REFUSALS: &[Fault] =
+    &[Full, ReadOnly, Outage, Unreplicated, FailedSync, SlowLedger, LedgerFailure];
 pub(super) const LOSSES: &[Fault] = &[Failover, PowerCut, DamagedSnapshot];
 
 /// The faults that strike between calls, with their chances in a thousand for each burst of requests.
@@ -26,7 +28,7 @@ const OF_DIRECTORY: [(Fault, u32); 2] = [(PowerCut, 8), (FailedSync, 3)];
 
 /// Apart from its version vector, a snapshot of nothing is smaller than this, even if it names every key that was not
 /// yet swept.
-const EMPTY_SNAPSHOT_BYTES: usize = 279;
+const EMPTY_SNAPSHOT_BYTES: usize = 340;
 
 impl Cluster {
     /// Sends bursts of requests, while these faults strike and dead replicas are started again.
@@ -93,8 +95,11 @@ impl Cluster {
             let reads = self.judged("reads");
             self.client(index, None).unwrap().read(self.workload.everything()).await;
             assert_eq!(self.judged("reads"), reads + 1, "a ready replica does not answer");
-            let of_controls = Question::Controls(self.workload.denial_query());
-            self.client(index, None).unwrap().read(of_controls).await;
+            let all = Query { limit: usize::MAX, ..Query::default() };
+            for question in [Question::Controls, Question::Payments(all, 0), self.workload.known()]
+            {
+                self.client(index, None).unwrap().read(question).await;
+            }
             assert_eq!(self.replicas[index].store.status().settings.config, self.config);
         }
         self.changes_settings = false;
@@ -102,10 +107,10 @@ impl Cluster {
     }
 
     async fn turn_ready(&mut self) {
-        let wanted = (self.config, self.controls_config);
+        let wanted = (self.config, self.of_payments);
         let is_ready = |Replica { store, clients, .. }: &Replica| {
-            let Settings { config, controls, .. } = store.status().settings;
-            store.ready().is_ok() && clients.is_empty() && (config, controls) == wanted
+            let Settings { config, payments, .. } = store.status().settings;
+            store.ready().is_ok() && clients.is_empty() && (config, payments) == wanted
         };
         for tries in 0.. {
             (self.replicas.len()..self.size).for_each(|_| self.start_one());
@@ -166,7 +171,11 @@ impl Cluster {
 
     /// Time alone must free the ids. Controls, blocks and denials stay until they are deleted.
     async fn delete_controls(&mut self, longest: Span) {
-        self.clock.jump(longest.max(self.controls_config.correction_period).millis() + MINUTE);
+        // A hold may have outlived a shortened correction period.
+        let longest_hold = self.workload.maker.spans.iter().copied().max().unwrap();
+        self.clock.jump(
+            longest.max(self.of_payments.correction_period).millis().max(longest_hold) + MINUTE,
+        );
         self.pause(8_000).await;
         for Replica { store, .. } in &self.replicas {
             assert_eq!(store.usage().ids, 0, "ids stay for ever");
@@ -182,12 +191,13 @@ impl Cluster {
     /// Once all has expired, the storage must shrink to one empty snapshot and then be left alone.
     pub async fn expire_all(&mut self) {
         self.note("expiry");
-        let longest = self.config.retention.max(self.config.id_retention);
+        let longest = self.config.retention.max(self.of_payments.id_retention);
         if self.workload.has_controls {
             self.delete_controls(longest).await;
         }
         self.clock.jump(longest.millis() + 31 * MINUTE);
-        self.pause(8_000).await;
+        self.pause(if self.is_shared() { 8_000 } else { 25_000 }).await;
+        assert!(self.ledger.is_empty(), "payments stay in the ledger");
         let (published, (entries, bytes)) = {
             let storage = self.storage.lock();
             (storage.published, storage.size())

@@ -1,19 +1,23 @@
 //! The reads, each as an engine answers it and as the model does.
 
-use super::model::{Everything, Figures, Model, Verdict};
+use super::model::{Everything, Figures, Model, Shown, Verdict};
 use super::workload::{KEYS, currencies};
-use controls::{DecisionFault, DenialQuery, Request};
+use payments::{DecisionFault, Number, Query, Request};
 use std::cmp::Reverse;
-use window::{Currency, Engine, Ranking, Scope, Span, TopQuery, Transaction};
+use window::{Currency, Engine, Name, Ranking, Scope, Span, TopQuery};
 
 #[derive(Debug, Clone)]
 pub(super) enum Question {
     Series(Scope<'static>, Span),
     Top(TopQuery),
-    /// Every series, over the retention and over this window, and whether the ids of these transactions are known.
-    Everything(Span, Vec<Transaction>),
-    /// The controls, where every key stands, and these denials.
-    Controls(DenialQuery),
+    /// Every series, over the retention and over this window.
+    Everything(Span),
+    /// Whether each of these ids is known.
+    Known(Vec<Name>),
+    /// The controls, and where every key stands.
+    Controls,
+    /// The payments or denials from this number on.
+    Payments(Query, Number),
     DryRun(Request),
 }
 
@@ -23,6 +27,8 @@ pub(super) enum Finding {
     WindowTooLong,
     IsKnown(bool),
     Controls(Everything),
+    Payment(Shown),
+    UnknownControl,
     Decided(Result<Verdict, DecisionFault>),
 }
 
@@ -31,37 +37,39 @@ pub(super) type View = Vec<Finding>;
 impl Question {
     pub fn ask_model(&self, mut model: Model) -> View {
         let naive = match self {
-            Self::Controls(query) => {
-                return vec![Finding::Controls(model.controls.everything(&KEYS, query))];
+            Self::Controls => return vec![Finding::Controls(model.controls.everything(&KEYS))],
+            Self::Known(ids) => {
+                return ids.iter().map(|id| Finding::IsKnown(model.knows(id))).collect();
+            }
+            Self::Payments(query, first) => {
+                let Ok(all) = model.controls.search(query) else {
+                    return vec![Finding::UnknownControl];
+                };
+                return all
+                    .into_iter()
+                    .take_while(|shown| shown.0.number >= *first)
+                    .map(Finding::Payment)
+                    .collect();
             }
             Self::DryRun(request) => return vec![Finding::Decided(model.decide(request))],
             _ => &model.naive,
         };
         let read = |scope, window: Span| {
             (window <= naive.config.retention)
-                .then(|| Figures::of(&naive.amounts(scope, window.millis()), naive))
+                .then(|| Figures::of(&naive.amounts(scope, window.millis())))
         };
-        let is_known =
-            |sent: &Transaction| naive.ids.iter().any(|(_, first, _)| first.id == sent.id);
-        self.answer(naive.config.retention, read, is_known)
+        self.answer(naive.config.retention, read)
     }
 
     pub fn ask_engine(&self, engine: &Engine) -> View {
         let read = |scope, window| engine.read(scope, window).ok().map(Figures::from);
-        let is_known = |sent: &Transaction| {
-            let bare = Transaction { id: sent.id.clone(), ..Transaction::default() };
-            !engine
-                .decide(vec![bare], &mut Vec::new(), &())
-                .is_ok_and(|new| new.outcome.accepted == 1)
-        };
-        self.answer(engine.config().retention, read, is_known)
+        self.answer(engine.config().retention, read)
     }
 
     fn answer(
         &self,
         retention: Span,
         read: impl Fn(Scope<'static>, Span) -> Option<Figures>,
-        is_known: impl Fn(&Transaction) -> bool,
     ) -> View {
         let find = |scope: Scope<'static>, window| {
             let found = |figures| Finding::Series(scope.key.map(str::to_owned), figures);
@@ -80,12 +88,12 @@ impl Question {
                 }
                 keys.into_iter().take(*limit).map(|(scope, _)| find(scope, *window)).collect()
             }
-            Self::Controls(_) | Self::DryRun(_) => unreachable!("the engine is not asked this"),
-            Self::Everything(window, sent) => {
+            Self::Known(_) | Self::Controls | Self::Payments(..) | Self::DryRun(_) => {
+                unreachable!("the engine is not asked this")
+            }
+            Self::Everything(window) => {
                 let series = currencies().into_iter().flat_map(scopes);
-                let series =
-                    series.flat_map(|scope| [find(scope, retention), find(scope, *window)]);
-                series.chain(sent.iter().map(|sent| Finding::IsKnown(is_known(sent)))).collect()
+                series.flat_map(|scope| [find(scope, retention), find(scope, *window)]).collect()
             }
         }
     }

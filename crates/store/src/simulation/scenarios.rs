@@ -1,6 +1,6 @@
 //! What happens to a service. Each scenario begins and ends with all replicas ready and the clock right.
 
-use super::cluster::{Cluster, any_config, any_controls_config};
+use super::cluster::{Cluster, any_config, any_payments_config};
 use super::one_of;
 use super::phases::{KILLS, LOSSES, MINUTE, NETWORK, REFUSALS};
 use crate::Clock;
@@ -144,19 +144,20 @@ impl Cluster {
     async fn wrong_retentions(&mut self) {
         self.note("wrong retentions");
         self.begin_wrong_starts().await;
-        let right = self.config;
+        let right = (self.config, self.of_payments);
         for _ in 0..fastrand::u8(1..3) {
             self.shut_down().await;
             self.storage.lock().faults.count(Fault::WrongRetentionStart);
             let shorter =
                 |span: Span| Span::from_secs(fastrand::u64(1..span.millis() as u64 / 1_000));
-            (self.config.retention, self.config.id_retention) =
-                (shorter(right.retention), shorter(right.id_retention));
+            self.config.retention = shorter(right.0.retention);
+            self.of_payments.id_retention = shorter(right.1.id_retention);
+            self.of_payments.correction_period = shorter(right.1.correction_period);
             self.changes_settings = true;
             self.run_briefly().await;
         }
         self.shut_down().await;
-        self.config = right;
+        (self.config, self.of_payments) = right;
         self.traffic(40, &[NETWORK, KILLS]).await;
         self.recover().await;
         self.end_wrong_starts();
@@ -171,7 +172,7 @@ impl Cluster {
         self.kill(0).await;
         (self.config, self.changes_settings) =
             (any_config((self.config.resolution, self.config.coarsens_with_age)), true);
-        self.controls_config = any_controls_config();
+        self.of_payments = any_payments_config(self.config.retention);
         self.workload.retention = self.config.retention;
         self.traffic(100, &[NETWORK, REFUSALS]).await;
         self.recover().await;
@@ -199,7 +200,9 @@ impl Cluster {
     }
 
     fn end_wrong_starts(&mut self) {
-        self.oracle.lock().end_wrong_starts(self.config, self.clock.now() + 1_000);
+        self.oracle
+            .lock()
+            .end_wrong_starts((self.config, self.of_payments), self.clock.now() + 1_000);
         self.workload.set_plain(false);
     }
 

@@ -1,6 +1,6 @@
 //! Makes up the requests.
 
-#[path = "../../../controls/tests/model/makeup.rs"]
+#[path = "../../../payments/tests/controls/makeup.rs"]
 mod makeup;
 
 /// Few, so that requests contend for them. They are in order, as ties among the top keys are.
@@ -9,12 +9,12 @@ pub(super) use makeup::KEYS;
 use super::one_of;
 use super::questions::Question;
 use crate::command::Command;
-use controls::{Conditions, DenialQuery, Request};
+use controls::Conditions;
 use makeup::Maker;
+use payments::{Correction, Query, Request};
 use std::collections::VecDeque;
 use window::{
-    Amount, Check, Correction, Currency, Limit, Millis, Ranking, Scope, Span, Timestamp, TopQuery,
-    Transaction,
+    Amount, Check, Currency, Limit, Millis, Ranking, Scope, Span, Timestamp, TopQuery, Transaction,
 };
 
 /// With two keys and an id each, this many take turns with other large batches.
@@ -195,7 +195,9 @@ impl Workload {
     pub fn question(&mut self) -> Question {
         let (currency, window) = (one_of(&currencies()), self.window());
         match fastrand::u8(..16) {
-            3..6 if self.has_controls => Question::Controls(self.denial_query()),
+            3 | 4 if self.has_controls => Question::Controls,
+            8..12 if self.has_controls => Question::Payments(self.query(), 0),
+            5 => self.known(),
             6 | 7 if self.has_controls => Question::DryRun(match fastrand::choice(&self.sent) {
                 Some(Command::Decide(first)) => self.maker.retry(first),
                 _ => self.maker.request(None),
@@ -212,16 +214,25 @@ impl Workload {
         }
     }
 
-    pub fn denial_query(&mut self) -> DenialQuery {
+    pub fn query(&mut self) -> Query {
         let earlier = fastrand::choice(&self.sent).and_then(|sent| sent.transactions().first());
-        self.maker.denial_query(earlier.and_then(|sent| sent.id.clone()))
+        self.maker.query(
+            earlier.and_then(|sent| sent.id.clone()),
+            one_of(&self.clocks),
+            self.ids_used,
+        )
     }
 
     pub fn everything(&self) -> Question {
-        let sent = self.sent.iter().filter_map(|command| command.transactions().first());
-        Question::Everything(
-            self.window(),
-            sent.filter(|sent| sent.id.is_some()).cloned().collect(),
+        Question::Everything(self.window())
+    }
+
+    pub fn known(&self) -> Question {
+        Question::Known(
+            self.sent
+                .iter()
+                .filter_map(|command| command.transactions().first()?.id.clone())
+                .collect(),
         )
     }
 

@@ -1,7 +1,8 @@
 //! The file format of snapshots and backups.
 //!
 //! A line of text names the format. Then come checksummed frames: a header, the version vector, the engine's
-//! parts, the controls' parts, in a rare snapshot a provisional part, and an end mark.
+//! parts, the controls' parts, the payments' parts, in a rare snapshot a provisional part, in a backup the pages of
+//! the ledger's file, and an end mark.
 
 mod provisional;
 mod reader;
@@ -9,7 +10,7 @@ mod writer;
 
 pub(crate) use provisional::{Change, Provisional};
 pub(crate) use reader::{Fault, Reader};
-pub(crate) use writer::Writer;
+pub(crate) use writer::{Frames, Writer};
 
 use crate::format::StoredSettings;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,9 @@ const ENGINE_PART: u8 = 1;
 const PROVISIONAL: u8 = 2;
 const CONTROLS_PART: u8 = 3;
 const VERSION_VECTOR: u8 = 4;
+const PAYMENTS_PART: u8 = 5;
+/// The first holds no page, so that a backup of an empty file differs from a snapshot that lacks its file.
+const LEDGER_PART: u8 = 6;
 const END: u8 = 0;
 
 #[derive(Serialize, Deserialize)]

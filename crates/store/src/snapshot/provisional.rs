@@ -6,9 +6,10 @@
 use crate::command::Command;
 use crate::format::{self, StoredSettings};
 use crate::machine::Machine;
-use controls::Request;
+use controls::Ruling;
+use payments::{Correction, Request};
 use serde::{Deserialize, Serialize};
-use window::{Correction, Exceeded, Fact, Millis, Name, Record, UnreadableSnapshot};
+use window::{Exceeded, Millis, Name, Transaction, UnreadableSnapshot};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Provisional {
@@ -25,7 +26,7 @@ pub(crate) struct Change {
     /// How far the senders' clock may have been ahead of `at`.
     clock_step: Millis,
     command: Vec<u8>,
-    /// For each transaction that was recorded.
+    /// The first is that of all the transactions that were recorded.
     exceeded: Vec<u64>,
     /// For a decision.
     denied_by: Vec<Name>,
@@ -34,16 +35,23 @@ pub(crate) struct Change {
 impl Provisional {
     pub fn apply_to(self, machine: &mut Machine) -> Result<(), UnreadableSnapshot> {
         self.changes.into_iter().try_for_each(|change| change.apply_to(machine))?;
-        machine.advance_to(self.time);
+        machine.book.advance(self.time);
         machine.convert(self.settings.into(), 0)
     }
 }
 
 impl Change {
-    pub fn new(at: Millis, clock_step: Millis, records: Vec<Record>) -> Self {
-        let (transactions, exceeded) =
-            records.into_iter().map(|record| (record.transaction, record.exceeded.0)).unzip();
-        Self { clock_step, exceeded, ..Self::of_command(at, &Command::Record(transactions)) }
+    pub fn new(
+        at: Millis,
+        clock_step: Millis,
+        transactions: Vec<Transaction>,
+        exceeded: Exceeded,
+    ) -> Self {
+        Self {
+            clock_step,
+            exceeded: vec![exceeded.0],
+            ..Self::of_command(at, &Command::Record(transactions))
+        }
     }
 
     pub fn of_command(at: Millis, command: &Command) -> Self {
@@ -56,7 +64,8 @@ impl Change {
         }
     }
 
-    pub fn of_decision(at: Millis, request: Box<Request>, denied_by: Vec<Name>) -> Self {
+    pub fn of_decision(at: Millis, request: Box<Request>, denial: Option<Box<Ruling>>) -> Self {
+        let denied_by = denial.map(|ruling| ruling.denied_by).unwrap_or_default();
         Self { denied_by, ..Self::of_command(at, &Command::Decide(request)) }
     }
 
@@ -99,18 +108,19 @@ impl Change {
     pub fn apply_to(self, machine: &mut Machine) -> Result<(), UnreadableSnapshot> {
         require_in_range(self.at)?;
         require_in_range(self.clock_step)?;
-        machine.advance_to(self.at);
+        machine.book.advance(self.at);
         match self.command().ok_or(UnreadableSnapshot)? {
             Command::Record(transactions) => {
-                let record = |(transaction, bits)| Record { transaction, exceeded: Exceeded(bits) };
-                machine.engine.set_clock_step(self.clock_step);
+                machine.book.engine.set_clock_step(self.clock_step);
                 let mut timestamps = transactions.iter().filter_map(|each| each.timestamp);
                 timestamps.try_for_each(|timestamp| require_in_range(timestamp.millis()))?;
-                let records = transactions.into_iter().zip(self.exceeded).map(record).collect();
-                machine.apply_fact(&mut Fact::Recorded { at: self.at, records });
+                machine.book.repeat_recording(
+                    transactions,
+                    Exceeded(self.exceeded.first().copied().unwrap_or(0)),
+                );
             }
             Command::Decide(request) | Command::DecideUnscreened(request) => {
-                machine.repeat_decision(&request, &self.denied_by)
+                machine.book.repeat_decision(&request, &self.denied_by)
             }
             other => machine.repeat_change(&other),
         }
@@ -130,7 +140,7 @@ mod tests {
     use crate::command::ControlsOutcome;
     use crate::log::Stamp;
     use controls::{Block, Conditions, Edit, IfMatch};
-    use window::{Timestamp, Transaction};
+    use window::Timestamp;
 
     #[test]
     fn an_accepted_change_applies_again_without_its_preconditions_and_keeps_its_key() {
@@ -139,11 +149,12 @@ mod tests {
         let block =
             Command::Edit(Edit::Block { key: "card:1".into(), block: Block::default() }.into())
                 .under(Conditions { if_match, if_absent: false, idempotency_key });
-        let is_blocked = |machine: &Machine| machine.controls.view(9).blocks_of("card:1").is_some();
+        let is_blocked =
+            |machine: &Machine| machine.book.controls.view(9).blocks_of("card:1").is_some();
         Change::of_command(9, &block).apply_to(&mut machine).unwrap();
         assert!(is_blocked(&machine));
 
-        machine.controls.edit(&Edit::Unblock { key: "card:1".into() }).unwrap();
+        machine.book.controls.edit(&Edit::Unblock { key: "card:1".into() }).unwrap();
         let (retried, _) = machine.apply(Stamp { time: 9, wall: 9 }, block).unwrap();
         let outcome = retried.unwrap().of_controls;
         assert!(matches!(outcome.as_deref(), Some(ControlsOutcome::Edited(Ok(_)))));
@@ -155,9 +166,11 @@ mod tests {
         let applies = |at, clock_step, timestamp| {
             let timestamp = Some(Timestamp::Date(timestamp));
             let transaction = Transaction { timestamp, ..Transaction::default() };
-            let record = Record { transaction, exceeded: Exceeded::default() };
+
             let mut machine = Machine::empty(GivenSettings::default().or_defaults());
-            Change::new(at, clock_step, vec![record]).apply_to(&mut machine).is_ok()
+            Change::new(at, clock_step, vec![transaction], Exceeded::default())
+                .apply_to(&mut machine)
+                .is_ok()
         };
         assert!(applies(9, -9, 0));
         for far in [Millis::MIN, Millis::MAX] {

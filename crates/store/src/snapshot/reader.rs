@@ -1,15 +1,16 @@
 //! Builds a machine from the bytes of a snapshot, which may come in chunks of any size.
 
 use super::{
-    CONTROLS_PART, END, ENGINE_PART, Header, MAGIC, PROVISIONAL, Provisional, VERSION_VECTOR,
+    CONTROLS_PART, END, ENGINE_PART, Header, LEDGER_PART, MAGIC, PAYMENTS_PART, PROVISIONAL,
+    Provisional, VERSION_VECTOR,
 };
 use crate::Settings;
 use crate::format::VERSION;
 use crate::frame::{self, Frame};
 use crate::machine::{Machine, Probation};
-use crate::settings::RULES;
 use crate::version_vector::VersionVector;
-use window::{Loader, UnreadableSnapshot};
+use payments::{Loader, Page, RULES};
+use window::UnreadableSnapshot;
 
 /// The first line is no longer than this.
 const MAX_LINE_BYTES: usize = MAGIC.len() + 11;
@@ -35,13 +36,18 @@ pub(crate) struct Reader {
     sequence: u64,
     version: Option<VersionVector>,
     loading: Option<Loading>,
+    /// The state is whole from a backup's first part of the ledger on.
+    machine: Option<Machine>,
+    has_ledger: bool,
+    /// The ledger's pages that have been read, for the caller to take.
+    pub pages: Vec<Page>,
     provisional: Option<Provisional>,
     has_ended: bool,
 }
 
 struct Loading {
     loader: Loader,
-    controls: controls::Loader,
+
     settings: Settings,
     probation: Option<Probation>,
     era: u64,
@@ -69,15 +75,46 @@ impl Reader {
     }
 
     /// Nothing is handed out unless all of it was there and right.
-    pub fn finish(self) -> Result<Machine, Fault> {
-        let Loading { loader, controls, settings, probation, era } =
-            self.loading.filter(|_| self.has_ended).ok_or(Fault::CutOff)?;
-        let mut machine = Machine::new(loader.finish(), settings);
-        machine.controls = controls.finish().ok_or(Fault::CutOff)?;
-        (machine.probation, machine.era) = (probation, era);
-        machine.version = self.version.unwrap_or_default();
-        self.provisional.map_or(Ok(()), |provisional| provisional.apply_to(&mut machine))?;
+    pub fn finish(mut self) -> Result<Machine, Fault> {
+        if self.has_ended { self.take_machine() } else { Err(Fault::CutOff) }
+    }
+
+    /// The state alone, which in a backup is whole before the end.
+    pub fn take_machine(&mut self) -> Result<Machine, Fault> {
+        match self.machine.take() {
+            Some(machine) => Ok(machine),
+            None if self.has_ended => self.finish_state(),
+            None => Err(Fault::CutOff),
+        }
+    }
+
+    /// Whether it has come to a backup's pages of the ledger.
+    pub fn has_ledger(&self) -> bool {
+        self.has_ledger
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
+    fn finish_state(&mut self) -> Result<Machine, Fault> {
+        let Loading { loader, settings, probation, era } =
+            self.loading.take().ok_or(Fault::CutOff)?;
+        let book = loader.finish().ok_or(Fault::CutOff)?;
+        let version = self.version.clone().unwrap_or_default();
+        let mut machine = Machine { probation, era, version, ..Machine::of(book, settings) };
+        self.provisional.take().map_or(Ok(()), |provisional| provisional.apply_to(&mut machine))?;
         Ok(machine)
+    }
+
+    fn take_ledger_part(&mut self, mut part: &[u8]) -> Result<(), Fault> {
+        if !std::mem::replace(&mut self.has_ledger, true) {
+            self.machine = Some(self.finish_state()?);
+        }
+        while !part.is_empty() {
+            self.pages.push(Page::read(&mut part).filter(Page::is_sound).ok_or(Fault::Newer)?);
+        }
+        Ok(())
     }
 
     pub fn format(&self) -> u32 {
@@ -110,17 +147,19 @@ impl Reader {
             Frame::Damaged => return Err(damaged),
         };
         match (&mut self.loading, payload) {
-            (None, header) => self.take_header(header)?,
-            (Some(loading), [ENGINE_PART, part @ ..]) => loading.loader.load(part)?,
-            (Some(loading), [CONTROLS_PART, part @ ..]) => loading.controls.load(part)?,
+            (None, header) if !self.has_ledger => self.take_header(header)?,
+            (Some(loading), [ENGINE_PART, part @ ..]) => loading.loader.load_engine(part)?,
+            (Some(loading), [CONTROLS_PART, part @ ..]) => loading.loader.load_controls(part)?,
+            (Some(loading), [PAYMENTS_PART, part @ ..]) => loading.loader.load_payments(part)?,
+            (_, [LEDGER_PART, part @ ..]) => self.take_ledger_part(part)?,
             (Some(_), [PROVISIONAL, part @ ..]) => {
                 self.provisional = Some(postcard::from_bytes(part).map_err(|_| Fault::Newer)?);
             }
             (Some(_), [VERSION_VECTOR, part @ ..]) => {
                 self.version = Some(postcard::from_bytes(part).map_err(|_| Fault::Newer)?);
             }
-            (Some(_), [END]) => self.has_ended = true,
-            (Some(_), _) => return Err(Fault::Newer),
+            (_, [END]) => self.has_ended = true,
+            _ => return Err(Fault::Newer),
         }
         self.sequence = self.sequence.wrapping_add(1);
         Ok(Some(frame::HEADER_BYTES + payload.len()))
@@ -129,13 +168,13 @@ impl Reader {
     fn take_header(&mut self, bytes: &[u8]) -> Result<(), Fault> {
         let header: Header<'_> = postcard::from_bytes(bytes).map_err(|_| Fault::Newer)?;
         let settings = Settings::from(header.settings);
-        if settings.rules > RULES {
+        if settings.payments.rules > RULES {
             return Err(Fault::Newer);
         }
         self.sequence = header.sequence;
         self.loading = Some(Loading {
-            loader: Loader::new(header.engine, settings.config, 0)?,
-            controls: controls::Loader::default(),
+            loader: Loader::new(header.engine, settings.config, settings.payments)?,
+
             settings,
             probation: header.probation.map(|(since, until)| Probation { since, until }),
             era: header.era,

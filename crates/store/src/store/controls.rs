@@ -3,9 +3,8 @@
 use super::Store;
 use crate::command::{Command, ControlsOutcome};
 use crate::{Unavailable, WriteError};
-use controls::{
-    Conditions, Controls, DecisionFault, Edit, EditFault, Edited, Request, Ruling, View,
-};
+use controls::{Conditions, Edit, EditFault, Edited, Ruling, View};
+use payments::{Book, DecisionFault, Request};
 
 impl Store {
     /// Holds a transaction to every control and block, and records it if it is allowed, in one atomic step.
@@ -18,9 +17,30 @@ impl Store {
 
     /// Answers as [`Self::decide`] would, and changes nothing.
     pub async fn dry_run(&self, request: &Request) -> Result<Ruling, WriteError<DecisionFault>> {
-        let mut state = self.caught_up(Controls::next_event).await?;
-        let now = state.reading_time(Controls::next_event)?;
-        Ok(state.machine.judge(request, now).map_err(WriteError::Refused)?.ruling)
+        loop {
+            let looking_up =
+                self.shared.look_up(request.transaction().id.iter().map(|id| id.as_str().into()));
+            let (stamp, found) = looking_up.await?;
+            let mut state = self.caught_up(Book::next_event).await?;
+            let now = state.reading_time(Book::next_event)?;
+            // Otherwise the payment may have left memory since it was looked up.
+            if stamp == state.archive_stamp() {
+                state.machine.book.fetch(&found);
+                return Ok(state
+                    .machine
+                    .book
+                    .decide(request, now)
+                    .map_err(WriteError::Refused)?
+                    .judgement
+                    .ruling);
+            }
+        }
+    }
+
+    /// Has `hook` called with each new [denial](Ruling::is_denial) that this process has sent, before it is answered, and
+    /// even if the answer is an error. Writes wait meanwhile. Only the first hook is taken.
+    pub fn on_denial(&self, hook: impl Fn(&Request, &Ruling) + Send + Sync + 'static) {
+        let _ = self.shared.on_denial.set(Box::new(hook));
     }
 
     /// Changes controls, an override or a block, at one point in the log for all replicas.
@@ -41,8 +61,8 @@ impl Store {
         &self,
         look: impl FnOnce(View<'_>) -> T,
     ) -> Result<T, Unavailable> {
-        let mut state = self.caught_up(Controls::next_event).await?;
-        let now = state.reading_time(Controls::next_event)?;
-        Ok(look(state.machine.controls.view(now)))
+        let mut state = self.caught_up(Book::next_event).await?;
+        let now = state.reading_time(Book::next_event)?;
+        Ok(look(state.machine.book.controls.view(now)))
     }
 }

@@ -1,33 +1,33 @@
 //! What requests can ask of the store.
 
 mod controls;
+mod search;
 mod top;
 
 use crate::batch_key::derive_ids;
 use crate::clock::{Reading, Timekeeper};
 use crate::command::{Command, ControlsOutcome, Decided, Outcome};
+use crate::ledger::{Ledger, LedgerFile};
 use crate::log::Kind;
 use crate::log::directory::DirectoryLog;
 use crate::log::memory::MemoryLog;
 use crate::log::valkey::ValkeyLog;
 use crate::machine::{Machine, names_in};
 use crate::migrate::Migrate;
-use crate::pipeline::{self, LiveSnapshot, NextEvent, Shared, State, Tuning};
+use crate::pipeline::{self, NextEvent, Shared, State, Tuning};
 use crate::{
-    Backup, BackupError, Clock, GivenSettings, NotWritten, Settings, Storage, StorageError,
+    Backup, BackupError, Clock, Disk, GivenSettings, NotWritten, Settings, Storage, StorageError,
     SystemClock, Unavailable, WriteError,
 };
-use ::controls::{Conditions, Controls, KeyInUse, Unmet};
+use ::controls::{Conditions, KeyInUse, Unmet};
 use parking_lot::MutexGuard;
+use payments::{Book, Correction, CorrectionFault, Refusal, Usage, WriteCounts};
 use std::convert::Infallible;
 use std::sync::Arc;
 use tokio::sync::{Mutex, Semaphore};
 use tokio::task::{JoinHandle, yield_now};
 use top::Scans;
-use window::{
-    Check, Correction, CorrectionFault, Engine, Millis, Name, Refusal, Span, Transaction,
-    TransactionFault, Usage, Verdict, WriteCounts,
-};
+use window::{Check, Engine, Millis, Name, Span, Transaction, Verdict};
 
 /// Batches with more keys and ids than this take turns, so that no other request waits behind several.
 const LARGE_BATCH_NAMES: usize = 512;
@@ -37,6 +37,8 @@ pub struct Store {
     pub(crate) shared: Arc<Shared>,
     scans: Scans,
     large_batch_lock: Mutex<()>,
+    /// Searches take turns, since decisions need the other cores.
+    search_lock: Arc<Mutex<()>>,
     backup_permit: Arc<Semaphore>,
 }
 
@@ -53,6 +55,10 @@ pub struct Status {
     pub snapshots: u64,
     /// About the bytes of log after the newest snapshot, which a restart would replay.
     pub log_bytes: u64,
+    /// How many events the ledger's file has yet to take. Zero if there is none.
+    pub ledger_lag: u64,
+    /// How many batches this process has stored in that.
+    pub ledger_writes: u64,
 }
 
 impl Store {
@@ -66,14 +72,21 @@ impl Store {
         let given = given.into();
         let (own_time, tuning) = (Timekeeper::new(clock.clone(), true), Tuning::default());
         let (store, _) = match storage {
-            Storage::Memory => Self::on_log(MemoryLog, given, own_time, tuning),
+            Storage::Memory => Self::on_log(MemoryLog, None, given, own_time, tuning),
             Storage::Directory { path, fsync } => {
-                Self::on_log(DirectoryLog::claim(path, *fsync)?, given, own_time, tuning)
+                let ledger = Arc::new(LedgerFile::new(path));
+                Self::on_log(
+                    DirectoryLog::claim(path, *fsync)?,
+                    Some(ledger),
+                    given,
+                    own_time,
+                    tuning,
+                )
             }
             Storage::Valkey(valkey) => {
                 let valkeys_time = Timekeeper::new(Arc::new(SystemClock), false);
                 let time = if clock.overrides_storage() { own_time } else { valkeys_time };
-                Self::on_log(ValkeyLog::new(valkey), given, time, tuning)
+                Self::on_log(ValkeyLog::new(valkey), None, given, time, tuning)
             }
         };
         Ok(store)
@@ -82,11 +95,15 @@ impl Store {
     /// Also gives the task that runs the pipeline.
     pub(crate) fn on_log(
         log: impl Migrate,
+        ledger: Option<Arc<dyn Ledger>>,
         given: GivenSettings,
         time: Timekeeper,
         tuning: Tuning,
     ) -> (Self, JoinHandle<()>) {
-        let shared = Shared::new(Machine::empty(given.or_defaults()), time, log.kind(), tuning);
+        let correction_period =
+            given.correction_period.or(ledger.as_ref().map(|_| Settings::MAX_CORRECTION_PERIOD));
+        let if_new = GivenSettings { correction_period, ..given }.or_defaults();
+        let shared = Shared::new(Machine::empty(if_new), time, log.kind(), ledger, tuning);
         if shared.kind == Kind::Volatile {
             // There is nothing to restore.
             let State { time, unavailable, .. } = &mut *shared.lock();
@@ -101,6 +118,7 @@ impl Store {
             shared,
             scans: Scans::default(),
             large_batch_lock: Mutex::new(()),
+            search_lock: Arc::default(),
             backup_permit: Arc::new(Semaphore::new(1)),
         };
         (store, task)
@@ -148,9 +166,7 @@ impl Store {
         }
         match self.submit(command(transactions)).await? {
             Ok(outcome) => Ok(outcome.if_met()?.tally),
-            Err(Refusal::Transaction(at, TransactionFault::IdConflict)) if keyed.contains(&at) => {
-                Err(Unmet::KeyReused.into())
-            }
+            Err(Refusal::IdConflict(at)) if keyed.contains(&at) => Err(Unmet::KeyReused.into()),
             Err(refusal) => Err(WriteError::Refused(refusal)),
         }
     }
@@ -171,7 +187,7 @@ impl Store {
         outcome.correction_fault.map_or(Ok(()), |fault| Err(WriteError::Refused(fault)))
     }
 
-    /// Resets a key, and removes its overrides and denials. Within an hour, the storage no longer holds its text.
+    /// Resets a key, and removes its overrides, its denials and its text. Within an hour, the storage no longer holds its text.
     pub async fn erase(
         &self,
         key: Name,
@@ -192,7 +208,7 @@ impl Store {
 
     /// Looks at the engine at the present time. Writes wait meanwhile, so be brief.
     pub async fn read<T>(&self, look: impl FnOnce(&Engine) -> T) -> Result<T, Unavailable> {
-        self.caught_up(Controls::next_hold_expiry).await?.look(look)
+        self.caught_up(Book::next_hold_expiry).await?.look(look)
     }
 
     /// Starts a backup, which holds every write that was answered before this call. Writes go on while it is read.
@@ -203,12 +219,17 @@ impl Store {
         // A hold that is due expires when the backup is restored, so a log that is stuck need not hold this up.
         let mut state = self.caught_up(|_| Millis::MAX).await?;
         state.readable()?;
-        Ok(Backup::new(LiveSnapshot::begin(self.shared.clone(), &mut state, turn), permit))
+        Ok(Backup::begin(self.shared.clone(), &mut state, turn, permit))
     }
 
-    /// What the engine and the controls hold.
+    /// That of the storage directory, if there is one.
+    pub fn disk(&self) -> Option<Disk> {
+        self.shared.ledger.as_ref()?.disk()
+    }
+
+    /// What it holds in memory.
     pub fn usage(&self) -> Usage {
-        self.shared.lock().machine.usage()
+        self.shared.lock().machine.book.usage()
     }
 
     /// The window of a read or limit that names none. Another replica may change it.
@@ -227,6 +248,8 @@ impl Store {
             clock_step: state.time.step_size(),
             clock_steps: state.time.steps_seen(),
             snapshots: state.snapshots_stored,
+            ledger_writes: state.ledger_writes,
+            ledger_lag: self.shared.ledger.as_ref().map_or(0, |_| state.machine.book.archive_lag()),
             log_bytes: if self.shared.kind == Kind::Volatile { 0 } else { state.tail.bytes() },
         }
     }
@@ -236,7 +259,7 @@ impl Store {
         let asked_at = {
             let mut state = self.shared.lock();
             let (event, is_own) =
-                (next_event(&state.machine.controls), self.shared.kind != Kind::Shared);
+                (next_event(&state.machine.book), self.shared.kind != Kind::Shared);
             if is_own && event == Millis::MAX {
                 return Ok(state);
             }
@@ -255,7 +278,7 @@ impl Store {
         let state = self.shared.lock();
         state.readable()?;
         // A log that takes no writes may not move its time on either, and an answer would be out of date.
-        if next_event(&state.machine.controls) <= asked_at {
+        if next_event(&state.machine.book) <= asked_at {
             return Err(Unavailable::NotWritable);
         }
         Ok(state)
@@ -288,7 +311,8 @@ impl Store {
         let applied = state.apply(stamp, command);
         // A batch is freed outside the lock.
         drop(state);
-        let (decided, _effect) = applied.map_err(|_| Unavailable::NotWritable)?;
+        let (decided, effect) = applied.map_err(|_| Unavailable::NotWritable)?;
+        self.shared.report(effect.as_ref());
         Ok(decided)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Store;
 use crate::{TopError, Unavailable};
-use controls::Controls;
+use payments::Book;
 use std::convert::Infallible;
 use tokio::sync::{Semaphore, oneshot};
 use tokio::task::yield_now;
@@ -85,7 +85,7 @@ impl Store {
     /// The largest keys, by a scan that begins after this call. The lock is given up after every thousand keys or so.
     pub async fn top(&self, query: TopQuery) -> Result<Vec<(String, Summary)>, TopError> {
         let _place = self.scans.places.try_acquire().map_err(|_| TopError::Busy)?;
-        drop(self.caught_up(Controls::next_hold_expiry).await?);
+        drop(self.caught_up(Book::next_hold_expiry).await?);
         tokio::select! {
             biased;
             top = self.scans.join(query) => top.unwrap_or(Err(Unavailable::Unreachable.into())),

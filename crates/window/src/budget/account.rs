@@ -32,14 +32,11 @@ impl MemoryAccount {
         self.used.max(0).unsigned_abs()
     }
 
-    /// The second from which at most `bytes` are in use. `None` if that holds already.
-    pub fn falls_to(&self, bytes: u64) -> Option<Second> {
-        let mut excess = self.used.saturating_sub_unsigned(bytes);
-        let mut seconds = self.by_expiry.iter().take(if excess > 0 { usize::MAX } else { 0 });
-        seconds.find_map(|(second, released)| {
+    /// The bytes that return in each second, soonest first.
+    pub fn releases(&self) -> impl Iterator<Item = (Second, i64)> {
+        self.by_expiry.iter().map(|(second, bytes)| {
             let (recent, pending) = self.recent[place_of(*second)];
-            excess -= released + if recent == *second { pending } else { 0 };
-            (excess <= 0).then_some(*second)
+            (*second, bytes + if recent == *second { pending } else { 0 })
         })
     }
 
@@ -121,7 +118,8 @@ mod tests {
             };
             assert_eq!(memory.used() as i64, left_at(now));
             let (second, _) = booked[rng.usize(..booked.len())];
-            assert_eq!(memory.falls_to(left_at(second) as u64), Some(second));
+            let later = memory.releases().filter(|(own, _)| *own > second);
+            assert_eq!(later.map(|(_, bytes)| bytes).sum::<i64>(), left_at(second));
         }
     }
 }

@@ -14,9 +14,3 @@ pub(crate) const SKETCH: u64 = 160;
 
 /// One bin of a sketch, for each 16 bits of its count.
 pub(crate) const BIN: u64 = 5;
-
-/// One id, without the bytes of its record.
-pub(crate) const ID: u64 = 12;
-
-/// One id whose amount is too large for its record.
-pub(crate) const LARGE_ID: u64 = 104;

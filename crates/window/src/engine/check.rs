@@ -1,9 +1,6 @@
-//! Decides a transaction against limits, without changing the engine.
+//! Holds a transaction to limits, without changing the engine.
 
-use crate::{
-    Amount, Archive, Decision, Engine, Exceeded, LimitFault, Record, Refusal, Scope, Span, Summary,
-    Transaction, TransactionFault,
-};
+use crate::{Amount, Engine, LimitFault, Scope, Span, Summary, Transaction};
 
 /// A transaction to record only if it keeps within some limits.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -49,8 +46,19 @@ pub struct LimitState {
     pub summary: Summary,
 }
 
+/// Which of a check's limits were exceeded: bit n stands for limit n.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Exceeded(pub u64);
+
+impl Exceeded {
+    /// Whether none was.
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
 impl Check {
-    /// As many as an id can remember the decision of.
+    /// As many as an [`Exceeded`] has bits.
     pub const MAX_LIMITS: usize = u64::BITS as usize;
 }
 
@@ -64,46 +72,37 @@ impl Limit {
 }
 
 impl Engine {
-    /// Decides on all the limits and on recording, as one step.
-    pub fn decide_check(
+    /// Gives the verdict, as it stands once the transaction is recorded if it is to be. `first` is the outcome that a
+    /// retry must get. An error comes with the position of its limit.
+    pub fn judge(
         &self,
-        check: Check,
-        archive: &impl Archive,
-    ) -> Result<Decision<Verdict>, Refusal> {
-        let Check { mut transaction, limits, record_denied } = check;
-        if transaction.timestamp.is_some() {
-            return Err(Refusal::Transaction(0, TransactionFault::Dated));
-        }
-        transaction.normalize_keys();
-        let mut windows = self.windows(&transaction, &limits)?;
-        let first_decision = self
-            .first_decision(&transaction, archive)
-            .map_err(|fault| Refusal::Transaction(0, fault))?;
-        let exceeded = first_decision.unwrap_or_else(|| {
+        check: &Check,
+        first: Option<Exceeded>,
+    ) -> Result<(Verdict, Exceeded), (usize, LimitFault)> {
+        let Check { transaction, limits, record_denied } = check;
+        let mut windows = self.windows(transaction, limits)?;
+        let exceeded = first.unwrap_or_else(|| {
             let flags = limits
                 .iter()
                 .zip(&windows)
                 .map(|(limit, window)| limit.is_exceeded(*window, transaction.amount));
             Exceeded(flags.rev().fold(0, |bits, flag| bits << 1 | u64::from(flag)))
         });
-        let (allowed, is_retry) = (exceeded == Exceeded::default(), first_decision.is_some());
-
-        let mut fact = None;
-        if !is_retry && (allowed || record_denied) {
+        let (allowed, is_retry) = (exceeded.is_empty(), first.is_some());
+        if !is_retry && (allowed || *record_denied) {
             windows.iter_mut().for_each(|window| window.add(transaction.amount));
-            fact = self.recording(vec![Record { transaction, exceeded }]);
         }
         let state =
             |(index, summary)| LimitState { exceeded: exceeded.0 >> index & 1 == 1, summary };
         let limits = windows.into_iter().enumerate().map(state).collect();
-        Ok(Decision { outcome: Verdict { allowed, is_retry, limits }, fact })
+        Ok((Verdict { allowed, is_retry, limits }, exceeded))
     }
 
     fn windows(
         &self,
         transaction: &Transaction,
         limits: &[Limit],
-    ) -> Result<Vec<Summary>, Refusal> {
+    ) -> Result<Vec<Summary>, (usize, LimitFault)> {
         let window = |index: usize, limit: &Limit| {
             if index >= Check::MAX_LIMITS {
                 return Err(LimitFault::TooMany);
@@ -115,20 +114,7 @@ impl Engine {
             let scope = Scope { currency: transaction.currency, key: limit.key.as_deref() };
             self.read(scope, limit.window).map_err(LimitFault::Window)
         };
-        let located =
-            |(index, limit)| window(index, limit).map_err(|fault| Refusal::Limit(index, fault));
+        let located = |(index, limit)| window(index, limit).map_err(|fault| (index, fault));
         limits.iter().enumerate().map(located).collect()
-    }
-
-    fn first_decision(
-        &self,
-        transaction: &Transaction,
-        archive: &impl Archive,
-    ) -> Result<Option<Exceeded>, TransactionFault> {
-        let Some(fingerprint) = self.ids.digester.fingerprint(transaction) else { return Ok(None) };
-        let Some((first, exceeded)) = self.first_with(&fingerprint.id, archive) else {
-            return Ok(None);
-        };
-        fingerprint.must_match(&first).map(|()| Some(exceeded))
     }
 }

@@ -1,13 +1,12 @@
 //! The state, how time changes it, and how it is read.
 
-mod apply;
-pub(crate) mod archive;
+pub(crate) mod add;
+mod arrival;
 pub(crate) mod check;
 pub(crate) mod correct;
-pub(crate) mod decide;
-pub(crate) mod fact;
 pub(crate) mod history;
 pub(crate) mod leaderboard;
+pub(crate) mod placement;
 pub(crate) mod refusal;
 pub(crate) mod top;
 mod total;
@@ -18,9 +17,10 @@ use crate::budget::{Booking, MemoryAccount};
 use crate::percentiles::Sketches;
 use crate::series::Series;
 use crate::snapshot::PendingSnapshot;
-use crate::table::{IdTable, KeyTable, SHARDS};
+use crate::table::{KeyTable, SHARDS};
 use crate::timeline::{Ticks, Timeline};
 use crate::{Config, Currency, Distribution, Millis, Scope, Span, Summary, WindowTooLong};
+use placement::Conversions;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
@@ -28,21 +28,22 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 /// The end of the year 9999. Clocks are held to this and to the epoch, so that no sum of times can overflow.
 pub(crate) const END_OF_TIME: Millis = 253_402_300_800_000;
 
-/// The transactions of the retention period, by currency and key, and the ids that they came with.
+/// The transactions of the retention period, by currency and key.
 ///
 /// A record takes constant time. A read merges at most 17 buckets, and 32 more per factor of 16 in the number of
-/// cells. A series holds at most about retention ÷ resolution cells, however many transactions there are.
+/// cells. A series holds at most about retention ÷ resolution cells, however many transactions there are, and a list of
+/// the amounts that can still be corrected.
 pub struct Engine {
     pub(crate) config: Config,
     pub(crate) timeline: Timeline,
-    pub(crate) ids: IdTable,
+    pub(crate) conversions: Conversions,
     pub(crate) memory: MemoryAccount,
     pub(crate) totals: BTreeMap<Option<Currency>, Total>,
     pub(crate) keys: KeyTable,
     /// The snapshot under way.
     pub(crate) snapshot: Option<Box<PendingSnapshot>>,
     pub(crate) secret: [u8; 16],
-    next_to_sweep: usize,
+
     totals_swept_at: Millis,
 }
 
@@ -53,12 +54,10 @@ pub struct Usage {
     pub bytes: u64,
     /// The keys in memory, among them any that have expired since their last sweep.
     pub keys: usize,
-    /// The ids in memory, likewise.
-    pub ids: usize,
 }
 
 impl Engine {
-    /// This many calls of [`Self::sweep`] visit everything once.
+    /// This many calls of [`Self::sweep_step`] get through all that is due.
     pub const SWEEP_STEPS: usize = SHARDS;
 
     /// An empty engine whose time is the epoch.
@@ -68,19 +67,19 @@ impl Engine {
         Self::with_secret(config, secret.to_le_bytes())
     }
 
-    /// Like [`Self::new`], for runs that must be repeatable. Keys and ids are hashed with `secret`, so whoever knows
+    /// Like [`Self::new`], for runs that must be repeatable. Keys are hashed with `secret`, so whoever knows
     /// it can make them collide.
     pub fn with_secret(config: Config, secret: [u8; 16]) -> Self {
         Self {
             config,
             timeline: Timeline::at(0, &config),
-            ids: IdTable::new(&secret, config.id_retention),
+            conversions: Conversions::default(),
             memory: MemoryAccount::default(),
             totals: BTreeMap::new(),
             keys: KeyTable::new(&secret),
             snapshot: None,
             secret,
-            next_to_sweep: 0,
+
             totals_swept_at: 0,
         }
     }
@@ -180,16 +179,18 @@ impl Engine {
         }
     }
 
-    /// Frees some of what has expired, and merges some of what has aged. No answer or decision depends on it.
-    pub fn sweep(&mut self) {
-        let step = self.next_to_sweep;
-        self.next_to_sweep = (step + 1) % SHARDS;
-        let Self { timeline, memory, totals, keys, ids, snapshot, .. } = self;
+    /// Frees some of what has expired, and merges some of what has aged. No answer depends on it. Returns false if
+    /// nothing is due.
+    pub fn sweep_step(&mut self) -> bool {
+        let Self { timeline, memory, totals, keys, snapshot, totals_swept_at, .. } = self;
+        let are_totals_due = !totals.is_empty() && *totals_swept_at / 1_000 < timeline.second();
+        let are_keys_due = keys.is_due(timeline.second());
         let booking = &mut Booking::new(timeline, memory);
-        keys.sweep(booking, snapshot.as_deref_mut());
-        ids.sweep(step, timeline, snapshot.as_deref_mut());
-        if step == 0 {
-            self.totals_swept_at = timeline.now;
+        if are_keys_due {
+            keys.sweep(booking, snapshot.as_deref_mut());
+        }
+        if are_totals_due {
+            *totals_swept_at = timeline.now;
             totals.retain(|currency, total| {
                 snapshot.iter_mut().for_each(|snapshot| {
                     snapshot.before_total_changes(*currency, total, None, None, timeline)
@@ -197,25 +198,11 @@ impl Engine {
                 total.tidy(booking)
             });
         }
-    }
-
-    /// Like [`Self::sweep`], but passes by the steps that have nothing to free. Returns false if none has.
-    pub fn sweep_next_due(&mut self) -> bool {
-        let second = self.timeline.second();
-        let are_totals_due = !self.totals.is_empty() && self.totals_swept_at / 1_000 < second;
-        // By whole seconds, so that each visit to a shard finds several.
-        let is_due =
-            |step: &usize| self.ids.is_due(*step, second * 1_000) || (*step == 0 && are_totals_due);
-        let mut in_turn = (self.next_to_sweep..SHARDS).chain(0..self.next_to_sweep);
-        let for_keys = self.keys.is_due(second).then_some(self.next_to_sweep);
-        let Some(step) = for_keys.or_else(|| in_turn.find(is_due)) else { return false };
-        self.next_to_sweep = step;
-        self.sweep();
-        true
+        are_keys_due || are_totals_due
     }
 
     /// Moves everything out, leaving an empty engine at the same time. Freeing a million keys takes a while, so
-    /// do this before applying a [`Fact::Cleared`](crate::Fact::Cleared), and drop the result where nobody waits.
+    /// drop the result where nobody waits.
     pub fn take(&mut self) -> Self {
         let mut empty = Self::with_secret(self.config, self.secret);
         empty.timeline = self.timeline;
@@ -228,15 +215,18 @@ impl Engine {
         self.memory.used()
     }
 
-    /// How long it takes until expiry leaves `bytes` free. `None` if that is more than the memory limit.
-    pub fn time_until_free(&self, bytes: u64) -> Option<Span> {
-        let second = self.memory.falls_to(self.config.memory_limit.checked_sub(bytes)?);
-        let wait = second.map_or(0, |second| second * 1_000 - self.now());
-        Some(Span::from_millis(wait.max(0).unsigned_abs()))
+    /// When how many bytes return by expiry, soonest first.
+    pub fn releases(&self) -> impl Iterator<Item = (Millis, i64)> {
+        self.memory.releases().map(|(second, bytes)| (second * 1_000, bytes))
+    }
+
+    /// What its keys are hashed with. Others that hash the senders' text may use it too.
+    pub fn secret(&self) -> [u8; 16] {
+        self.secret
     }
 
     /// What it holds.
     pub fn usage(&self) -> Usage {
-        Usage { bytes: self.memory.used(), keys: self.keys.len(), ids: self.ids.len() }
+        Usage { bytes: self.memory.used(), keys: self.keys.len() }
     }
 }

@@ -2,17 +2,6 @@
 
 use crate::{Millis, Span, TimeUnit};
 
-/// Why a write was refused whole.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum Refusal {
-    /// The transaction at this position is the first at fault.
-    #[error("transaction {0}: {1}")]
-    Transaction(usize, TransactionFault),
-    /// The limit at this position is the first at fault.
-    #[error("limit {0}: {1}")]
-    Limit(usize, LimitFault),
-}
-
 /// What is wrong with a transaction.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum TransactionFault {
@@ -29,9 +18,6 @@ pub enum TransactionFault {
     /// Its timestamp is close to now only when read in this unit.
     #[error("looks like epoch {0}: send epoch milliseconds")]
     WrongUnit(TimeUnit),
-    /// Its id is known, with other content.
-    #[error("was used for another transaction: retry with the same content, or send a new id")]
-    IdConflict,
     /// It is checked against limits and has a timestamp, which could dodge them.
     #[error("must be left out: a checked transaction happens now")]
     Dated,

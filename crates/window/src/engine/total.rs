@@ -1,10 +1,9 @@
 //! All the transactions of one currency.
 
-use crate::Amount;
 use crate::budget::Booking;
 use crate::percentiles::Sketches;
 use crate::series::{Entry, Owner, Series};
-use crate::timeline::{Slice, Tick, Timeline};
+use crate::timeline::Timeline;
 
 /// The cells of this many are loaded together.
 const ENTRIES_PER_ROUND: usize = 128;
@@ -19,24 +18,7 @@ impl Total {
         Self { series: Series::default(), sketches: Sketches::new(timeline) }
     }
 
-    /// Sketches expire by whole slices, and so not together with the series. Each takes the amount if it is live there.
-    #[inline]
-    pub fn insert(
-        &mut self,
-        tick: Option<Tick>,
-        slice: Option<Slice>,
-        amount: Amount,
-        booking: &mut Booking<'_>,
-    ) {
-        if let Some(slice) = slice {
-            self.sketches.insert(slice, amount, booking);
-        }
-        if let Some(tick) = tick.filter(|tick| booking.timeline.live.contains(*tick)) {
-            self.series.insert(Entry { tick, amount }, Owner::Total, booking);
-        }
-    }
-
-    /// Like [`Self::insert`] for each, and quicker if they are in order of time.
+    /// Adds live entries. It is quicker if they are in order of time.
     pub fn insert_all(&mut self, entries: &[Entry], booking: &mut Booking<'_>) {
         let timeline = booking.timeline;
         for same in
@@ -48,24 +30,9 @@ impl Total {
         for round in entries.chunks(ENTRIES_PER_ROUND) {
             let ticks = round.chunk_by(|one, next| one.tick == next.tick).map(|same| same[0].tick);
             Series::prefetch(ticks.map(|tick| (&self.series, tick)));
-            for entry in round.iter().filter(|entry| timeline.live.contains(entry.tick)) {
+            for entry in round {
                 self.series.insert(*entry, Owner::Total, booking);
             }
-        }
-    }
-
-    pub fn remove(
-        &mut self,
-        tick: Option<Tick>,
-        slice: Option<Slice>,
-        amount: Amount,
-        booking: &mut Booking<'_>,
-    ) {
-        if let Some(tick) = tick.filter(|tick| booking.timeline.live.contains(*tick)) {
-            self.series.remove(Entry { tick, amount }, Owner::Total, booking);
-        }
-        if let Some(slice) = slice {
-            self.sketches.remove(slice, amount, &self.series, booking);
         }
     }
 

@@ -88,7 +88,11 @@ impl<W: Width> Bucket<W> {
                 Content::Buckets(buckets) => {
                     (bucket, place) = (part_in(buckets, place, slot, booking), place.part(slot));
                 }
-                Content::Cells(cells) => return cell_in(cells, place, slot, booking).add(nanos),
+                Content::Cells(cells) => {
+                    return change_cell(cells, place, slot, booking, |cell| {
+                        cell.add(nanos, entry.is_correctable())
+                    });
+                }
                 Content::Entries(entries) => {
                     if entries.len() == entries.capacity() {
                         entries.reserve_exact(ENTRIES_PER_GROWTH);
@@ -103,13 +107,15 @@ impl<W: Width> Bucket<W> {
     /// Adds transactions that are merged already.
     pub fn merge(&mut self, place: Place, tick: Tick, cell: &Cell<W>, booking: &mut Booking<'_>) {
         self.split(place, booking);
-        self.figures.merge(cell.figures());
+        self.figures.merge(cell.figures);
         let slot = place.slot(tick);
         match &mut self.content {
             Content::Buckets(buckets) => {
                 part_in(buckets, place, slot, booking).merge(place.part(slot), tick, cell, booking);
             }
-            Content::Cells(cells) => cell_in(cells, place, slot, booking).merge(cell),
+            Content::Cells(cells) => {
+                change_cell(cells, place, slot, booking, |own| own.merge(cell))
+            }
             // It has just been split.
             Content::Entries(_) => {}
         }
@@ -146,12 +152,10 @@ impl<W: Width> Bucket<W> {
                 booking.refund(entry.tick(), W::ENTRY_BYTES);
             }
             Content::Cells(cells) => {
-                let Some(cell) = cells.get_mut(slot) else { return false };
-                cell.remove(entry.nanos());
-                if cell.count == 0 {
-                    cells.remove(slot);
-                    booking.refund(place.part(slot).ticks().first, W::CELL_BYTES);
+                if cells.get(slot).is_none() {
+                    return false;
                 }
+                change_cell(cells, place, slot, booking, |cell| cell.remove(entry.nanos()));
             }
             Content::Buckets(buckets) => {
                 let Some(part) = buckets.get_mut(slot) else { return false };
@@ -172,6 +176,23 @@ impl<W: Width> Bucket<W> {
         true
     }
 
+    /// Notes that a correctable entry no longer is.
+    pub fn settle(&mut self, place: Place, entry: W, booking: &mut Booking<'_>) {
+        let slot = place.slot(entry.tick());
+        match &mut self.content {
+            // These few stay listed if they become a cell.
+            Content::Entries(_) => {}
+            Content::Cells(cells) if cells.get(slot).is_none() => {}
+            Content::Cells(cells) => {
+                change_cell(cells, place, slot, booking, |cell| cell.settle(entry.nanos()))
+            }
+            Content::Buckets(buckets) => buckets
+                .get_mut(slot)
+                .into_iter()
+                .for_each(|part| part.settle(place.part(slot), entry, booking)),
+        }
+    }
+
     /// Merges in what lies within `wanted`, which must overlap this bucket.
     ///
     /// Only the two parts at the edges are entered, so each level costs at most 32 merges.
@@ -189,7 +210,7 @@ impl<W: Width> Bucket<W> {
         match &self.content {
             Content::Entries(entries) => summarize_entries(entries, wanted, into),
             Content::Cells(cells) => {
-                cells.between(first, last + 1).iter().for_each(|cell| into.merge(cell.figures()))
+                cells.between(first, last + 1).iter().for_each(|cell| into.merge(cell.figures))
             }
             Content::Buckets(buckets) => {
                 let inner =
@@ -267,14 +288,24 @@ fn part_in<'a, W: Width>(
     })
 }
 
-fn cell_in<'a, W: Width>(
-    cells: &'a mut Sparse<Cell<W>>,
+/// Changes a cell, and books what that takes. It is added if it is missing, and removed if it ends up empty.
+#[inline]
+fn change_cell<W: Width>(
+    cells: &mut Sparse<Cell<W>>,
     place: Place,
     slot: u32,
     booking: &mut Booking<'_>,
-) -> &'a mut Cell<W> {
-    cells.get_or_insert_with(slot, || {
-        booking.charge(place.part(slot).ticks().first, W::CELL_BYTES);
-        Cell::default()
-    })
+    change: impl FnOnce(&mut Cell<W>),
+) {
+    let bytes = |cell: &Cell<W>| if cell.figures.count == 0 { 0 } else { cell.bytes() };
+    let cell = cells.get_or_insert_with(slot, Cell::default);
+    let before = bytes(cell);
+    change(cell);
+    let after = bytes(cell);
+    if after != before {
+        booking.book(booking.timeline.release(place.part(slot).ticks().first), after - before);
+    }
+    if after == 0 {
+        cells.remove(slot);
+    }
 }

@@ -6,27 +6,29 @@ use super::ring::Ring;
 use crate::Amount;
 use crate::timeline::Tick;
 use ethnum::I256;
-use std::ops::{AddAssign, Not, SubAssign};
+use std::ops::{AddAssign, SubAssign};
 
 const TICK_BITS: u32 = 42;
-const AMOUNT_BITS: u32 = 62;
+const AMOUNT_BITS: u32 = 61;
 
-/// Any entry, in 24 bytes.
+/// Any entry, in 25 bytes.
 #[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(Rust, packed(8))]
+#[repr(Rust, packed)]
 pub(crate) struct Entry {
     pub tick: Tick,
     pub amount: Amount,
+    /// A cell must keep the amount itself, since it may be taken out again.
+    pub is_correctable: bool,
 }
 
-/// An entry in 13 bytes: one before the year 2109, with a magnitude below 2.3 billion.
+/// An entry in 13 bytes: one before the year 2109, with a magnitude below 1.15 billion.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Packed([u8; 13]);
 
 /// A width, named by the type that its entries are kept in.
 pub(crate) trait Width: Copy + PartialEq {
     /// An amount in billionths.
-    type Nanos: Copy + Ord + Not<Output = Self::Nanos> + Into<i128> + TryFrom<i128> + Default;
+    type Nanos: Copy + Ord + Into<i128> + TryFrom<i128> + Default;
     /// It holds 2^64 of those.
     type Sum: Copy
         + Default
@@ -45,9 +47,11 @@ pub(crate) trait Width: Copy + PartialEq {
     fn pack(entry: Entry) -> Option<Self>;
     fn tick(self) -> Tick;
     fn nanos(self) -> Self::Nanos;
+    fn is_correctable(self) -> bool;
 
     fn unpack(self) -> Entry {
-        Entry { tick: self.tick(), amount: Amount(self.nanos().into()) }
+        let amount = Amount(self.nanos().into());
+        Entry { tick: self.tick(), amount, is_correctable: self.is_correctable() }
     }
 }
 
@@ -66,16 +70,21 @@ impl Width for Entry {
     fn nanos(self) -> i128 {
         self.amount.0
     }
+
+    fn is_correctable(self) -> bool {
+        self.is_correctable
+    }
 }
 
-/// The tick is in the low bits, and the amount above it.
+/// The tick is in the low bits, then one bit for whether it is correctable, and then the amount.
 impl Width for Packed {
     type Nanos = i64;
     type Sum = i128;
 
-    fn pack(Entry { tick, amount: Amount(nanos) }: Entry) -> Option<Self> {
+    fn pack(Entry { tick, amount: Amount(nanos), is_correctable }: Entry) -> Option<Self> {
         let fits = tick >> TICK_BITS == 0 && matches!(nanos >> (AMOUNT_BITS - 1), -1 | 0);
-        let [bytes @ .., _, _, _] = (nanos << TICK_BITS | i128::from(tick)).to_le_bytes();
+        let above_tick = nanos << 1 | i128::from(is_correctable);
+        let [bytes @ .., _, _, _] = (above_tick << TICK_BITS | i128::from(tick)).to_le_bytes();
         fits.then_some(Self(bytes))
     }
 
@@ -87,6 +96,10 @@ impl Width for Packed {
     fn nanos(self) -> i64 {
         let [_, _, _, _, _, high @ ..] = self.0;
         i64::from_le_bytes(high) >> (i64::BITS - AMOUNT_BITS)
+    }
+
+    fn is_correctable(self) -> bool {
+        self.0[TICK_BITS as usize / 8] >> (TICK_BITS % 8) & 1 == 1
     }
 }
 
@@ -101,7 +114,7 @@ mod tests {
             for (nanos, is_narrow) in
                 [(-nanos - 1, false), (-nanos, true), (-1, true), (nanos - 1, true), (nanos, false)]
             {
-                let entry = Entry { tick, amount: Amount(nanos) };
+                let entry = Entry { tick, amount: Amount(nanos), is_correctable: nanos % 2 == 0 };
                 assert!(
                     Packed::pack(entry).map(Packed::unpack)
                         == (is_narrow_tick && is_narrow).then_some(entry)

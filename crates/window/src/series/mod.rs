@@ -10,7 +10,7 @@ mod ring;
 mod sparse;
 mod walk;
 
-pub(crate) use cell::{Cell, KEPT};
+pub(crate) use cell::Cell;
 pub(crate) use entry::{Entry, Packed, Width};
 pub(crate) use walk::Item;
 
@@ -120,6 +120,16 @@ impl Series {
                     .for_each(|ring| ring.remove(entry, booking)),
             }
         });
+    }
+
+    /// Notes that a live entry can no longer be corrected. No answer changes.
+    pub fn settle(&mut self, entry: Entry, booking: &mut Booking<'_>) {
+        self.tidy(booking);
+        match (self, Packed::pack(entry)) {
+            (Self::Busy(ring), Some(packed)) => ring.settle(packed, booking),
+            (Self::Wide(ring), _) => ring.settle(entry, booking),
+            _ => {}
+        }
     }
 
     /// Takes out everything.

@@ -54,8 +54,8 @@ impl<'a> Stop<'a> {
                 figures.count as i64 ^ i64::from(matches!(content, Content::Entries(_)))
             }
             Self::LastEntry(entry) => entry.nanos(),
-            Self::Cell(Cell { sum, extremes: [largest, smallest], known, .. }) => {
-                *sum as i64 ^ largest[0] ^ smallest[0] ^ i64::from(known[0])
+            Self::Cell(Cell { figures, settled, correctable }) => {
+                figures.count as i64 ^ settled[0] ^ correctable.back().unwrap_or(&0)
             }
         });
     }

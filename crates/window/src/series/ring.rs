@@ -71,6 +71,12 @@ impl<W: Width> Ring<W> {
         }
     }
 
+    pub fn settle(&mut self, entry: W, booking: &mut Booking<'_>) {
+        for place in self.places(Ticks { first: entry.tick(), last: entry.tick() }) {
+            self.slots[slot(place)].settle(place, entry, booking);
+        }
+    }
+
     /// The buckets that hold any of these ticks.
     fn places(&self, wanted: Ticks) -> impl Iterator<Item = Place> + use<W> {
         let (held, level) =
@@ -170,7 +176,11 @@ mod tests {
             ring.tidy(booking);
             for _ in 0..100 {
                 ring.insert(
-                    Entry { tick: now - rng.i64(0..SPAN), amount: Amount::default() },
+                    Entry {
+                        tick: now - rng.i64(0..SPAN),
+                        amount: Amount::default(),
+                        is_correctable: false,
+                    },
                     booking,
                 );
             }

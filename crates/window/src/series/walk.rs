@@ -54,7 +54,7 @@ impl<W: Width> Bucket<W> {
                     .map(|(slot, cell)| (place.part(slot).ticks().first, cell));
                 for (tick, cell) in ticked.filter(|(tick, _)| wanted.contains(*tick)) {
                     // A cell has several amounts to write.
-                    *budget = budget.saturating_sub(4);
+                    *budget = budget.saturating_sub(4 + cell.correctable.len());
                     visit(Item::Cell(tick, &cell.widened()));
                 }
             }
@@ -91,15 +91,16 @@ impl<W: Width> Bucket<W> {
             let mut cell = Cell::default();
             part.merge_into(&mut cell);
             part.book_as_part(place.part(slot), REFUND, booking);
-            (cell.count > 0)
-                .then(|| booking.charge(place.part(slot).ticks().first, W::CELL_BYTES))
-                .map(|()| cell)
+            let release = booking.timeline.release(place.part(slot).ticks().first);
+            (cell.figures.count > 0).then(|| booking.book(release, cell.bytes())).map(|()| cell)
         }));
     }
 
     fn merge_into(&self, merged: &mut Cell<W>) {
         match &self.content {
-            Content::Entries(entries) => entries.iter().for_each(|entry| merged.add(entry.nanos())),
+            Content::Entries(entries) => {
+                entries.iter().for_each(|entry| merged.add(entry.nanos(), entry.is_correctable()))
+            }
             Content::Cells(cells) => cells.iter().for_each(|(_, cell)| merged.merge(cell)),
             Content::Buckets(buckets) => {
                 buckets.iter().for_each(|(_, part)| part.merge_into(merged))
@@ -117,9 +118,9 @@ impl<W: Width> Bucket<W> {
             }
             Content::Cells(cells) => {
                 book(place.ticks().first, cost::BRANCH);
-                cells
-                    .iter()
-                    .for_each(|(slot, _)| book(place.part(slot).ticks().first, W::CELL_BYTES));
+                cells.iter().for_each(|(slot, cell)| {
+                    book(place.part(slot).ticks().first, cell.bytes() as u64)
+                });
             }
             Content::Buckets(buckets) => {
                 book(place.ticks().first, cost::BRANCH);

@@ -2,13 +2,14 @@
 //!
 //! This is a stored format. A new kind of [`Piece`] goes at the end; any other change needs a migration.
 
-use crate::series::{Cell, Entry, KEPT};
+use super::format_2;
+use crate::engine::placement::{Conversions, Layout};
+use crate::series::{Cell, Entry};
 use crate::table::{Handle, Key};
 use crate::timeline::Timeline;
-use crate::{Amount, Config, Currency, Engine, Millis, Span};
+use crate::{Amount, Currency, Engine};
 use ethnum::I256;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 /// Bytes that no snapshot of this release holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -21,14 +22,10 @@ impl From<postcard::Error> for UnreadableSnapshot {
     }
 }
 
-#[derive(Serialize, Deserialize)]
 pub(super) struct Header {
-    pub now: Millis,
-    retention_millis: u64,
-    resolution_millis: u64,
-    coarsens_with_age: bool,
-    /// The digests of ids are keyed with it.
+    pub layout: Layout,
     pub secret: [u8; 16],
+    pub conversions: Conversions,
 }
 
 /// A part is a run of these. Ages are counted back from the header's time.
@@ -36,32 +33,40 @@ pub(super) struct Header {
 pub(super) enum Piece<'a> {
     /// Names what the entries, cells and sketches after it belong to.
     Subject(#[serde(borrow)] Subject<'a>),
-    /// One transaction. Its age is in ticks.
-    Entry { age: u64, nanos: i128 },
-    /// Transactions that are merged. The age is that of its first tick.
-    Cell { age: u64, cell: StoredCell },
-    /// One base sketch, with the age of its first slice. The shortcuts are merged from these again.
-    Sketch { age: u64, min: i128, max: i128, digits: &'a [u8] },
-    Id {
-        /// That of its arrival, in milliseconds.
+    /// One correctable transaction. Its age is in ticks.
+    Entry {
         age: u64,
-        id: [u8; 12],
-        content: [u8; 6],
-        exceeded: u64,
-        is_refund: bool,
-        /// `None` once it is voided.
-        nanos: Option<i128>,
-        currency: u16,
-        /// `None` if the transaction has expired there.
-        tick_age: Option<u64>,
-        slice_age: Option<u64>,
-        keys: SmallVec<[Handle; 4]>,
+        nanos: i128,
     },
-    /// The key keeps its handle for a suspended transaction of this age, in ticks.
-    Pin { age: u64 },
+    Format2Cell {
+        age: u64,
+        cell: format_2::Cell,
+    },
+    /// One base sketch, with the age of its first slice. The shortcuts are merged from these again.
+    Sketch {
+        age: u64,
+        min: i128,
+        max: i128,
+        digits: &'a [u8],
+    },
+    Format2Id(format_2::Id),
+    /// Format 2 kept a key that had nothing but an expired hold.
+    Format2Pin {
+        age: u64,
+    },
+    /// One transaction that cannot be corrected.
+    SettledEntry {
+        age: u64,
+        nanos: i128,
+    },
+    /// Transactions that are merged. The age is that of its first tick.
+    Cell {
+        age: u64,
+        cell: StoredCell,
+    },
 }
 
-/// A total, or a key with the handle that ids know it by. A key that has been reset has no name.
+/// A total, or a key with its handle. A key that has been reset has no name.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Subject<'a> {
     pub currency: u16,
@@ -71,12 +76,11 @@ pub(super) struct Subject<'a> {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredCell {
-    count: u64,
+    pub count: u64,
     /// The low half, and the high half less the sign of the low.
-    sum: (i128, i64),
-    known: [u8; 2],
-    /// Of each list, the first amount and then the steps down to the others.
-    extremes: [SmallVec<[i128; KEPT]>; 2],
+    pub sum: (i128, i64),
+    pub settled: [i128; 2],
+    pub correctable: Vec<i128>,
 }
 
 impl<'a> Subject<'a> {
@@ -92,41 +96,29 @@ impl<'a> Subject<'a> {
 
 impl StoredCell {
     fn of(cell: &Cell<Entry>) -> Self {
-        let steps = |side: usize| {
-            let list = &cell.extremes[side][..usize::from(cell.known[side].max(1))];
-            list.iter()
-                .scan(0, |above, nanos| Some(nanos - std::mem::replace(above, *nanos)))
-                .collect()
-        };
-        let low = *cell.sum.low();
-        let sum = (low, *(cell.sum - low).high() as i64);
-        Self { count: cell.count, sum, known: cell.known, extremes: [steps(0), steps(1)] }
+        let (sum, count) = (cell.figures.sum, cell.figures.count);
+        let low = *sum.low();
+        let correctable = cell.correctable.iter().copied().collect();
+        Self { count, sum: (low, *(sum - low).high() as i64), settled: cell.settled, correctable }
     }
 
-    pub fn read(&self) -> Result<Cell<Entry>, UnreadableSnapshot> {
-        let sum = I256::from_words(self.sum.1.into(), 0) + self.sum.0;
-        let mut cell =
-            Cell::<Entry> { sum, count: self.count, known: self.known, ..Cell::default() };
-        for side in 0..2 {
-            let (steps, known, mut nanos) = (&self.extremes[side], self.known[side], 0_i128);
-            if steps.len() != usize::from(known.max(1))
-                || steps.len() > KEPT
-                || u64::from(known.max(1)) > self.count
-            {
-                return Err(UnreadableSnapshot);
-            }
-            for (place, step) in cell.extremes[side].iter_mut().zip(steps) {
-                nanos = nanos.saturating_add(*step);
-                Amount::from_nanos([nanos, !nanos][side]).map_err(|_| UnreadableSnapshot)?;
-                *place = nanos;
-            }
-        }
-        let [largest, inverted_smallest] = cell.extremes.map(|list| list[0]);
-        let magnitude = largest.abs().max((!inverted_smallest).abs());
-        if sum.abs() > I256::from(magnitude) * I256::from(self.count) {
+    pub fn read(self) -> Result<Cell<Entry>, UnreadableSnapshot> {
+        let Self { count, sum: (low, high), settled, correctable } = self;
+        let are_amounts =
+            settled.iter().chain(&correctable).all(|nanos| Amount::from_nanos(*nanos).is_ok());
+        if !are_amounts || count < correctable.len().max(1) as u64 {
             return Err(UnreadableSnapshot);
         }
-        Ok(cell)
+        let mut cell =
+            Cell::<Entry> { settled, correctable: correctable.into(), ..Cell::default() };
+        let sum =
+            I256::from_words(high.into(), 0).checked_add(low.into()).ok_or(UnreadableSnapshot)?;
+        (cell.figures.sum, cell.figures.count) = (sum, count);
+        cell.find_extremes();
+        let magnitude = { cell.figures.min }.abs().max({ cell.figures.max }.abs());
+        (sum.abs() <= I256::from(magnitude) * I256::from(count))
+            .then_some(cell)
+            .ok_or(UnreadableSnapshot)
     }
 }
 
@@ -151,30 +143,29 @@ pub(super) struct Encoder {
 
 impl Header {
     pub fn of(engine: &Engine) -> Self {
+        let (config, now) = (&engine.config, engine.now());
         Self {
-            now: engine.now(),
-            retention_millis: engine.config.retention.millis().unsigned_abs(),
-            resolution_millis: engine.config.resolution.millis().unsigned_abs(),
-            coarsens_with_age: engine.config.coarsens_with_age,
+            layout: Layout::of(config, now),
             secret: engine.secret,
+            conversions: engine.conversions.pruned(config, now),
         }
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = Vec::new();
-        append(self, &mut bytes);
+        append(&(self.layout, self.secret, &self.conversions), &mut bytes);
         bytes
     }
 
-    /// As much of the settings as the ages depend on.
-    pub fn config(&self) -> Config {
-        let resolution = Span::from_millis(self.resolution_millis);
-        let coarsens_with_age = self.coarsens_with_age;
-        Config {
-            resolution,
-            coarsens_with_age,
-            ..Config::new(Span::from_millis(self.retention_millis))
-        }
+    pub fn read(bytes: &[u8]) -> Result<Self, UnreadableSnapshot> {
+        let ((layout, secret), rest) = postcard::take_from_bytes(bytes)?;
+        // Format 2 ends here.
+        let conversions: Conversions =
+            if rest.is_empty() { Conversions::default() } else { postcard::from_bytes(rest)? };
+        conversions
+            .is_sound()
+            .then_some(Self { layout, secret, conversions })
+            .ok_or(UnreadableSnapshot)
     }
 }
 

@@ -1,13 +1,15 @@
 //! Builds an engine from the parts of a snapshot.
 
-use super::format::{Header, Piece, Subject, UnreadableSnapshot, read_digits};
+use super::format::{Header, Piece, StoredCell, Subject, UnreadableSnapshot, read_digits};
+use super::format_2::{Format2Id, Id};
 use crate::budget::Booking;
-use crate::engine::{END_OF_TIME, Total};
+use crate::engine::Total;
+use crate::engine::placement::{Conversion, Layout};
 use crate::percentiles::Sketch;
 use crate::series::{Entry, Owner, Series};
-use crate::table::{Fingerprint, Handle, IdRecord, IdStatus, Placement};
-use crate::timeline::{Slice, Tick, Ticks, Timeline};
-use crate::{Amount, Config, Currency, Engine, Exceeded};
+use crate::table::Handle;
+use crate::timeline::{Slice, Tick, Ticks};
+use crate::{Amount, Config, Currency, Engine, Exceeded, Name};
 use std::collections::HashMap;
 
 /// The table of keys takes memory up to its highest handle, so stored handles from this on are numbered anew.
@@ -16,36 +18,54 @@ const FIRST_RENUMBERED: Handle = 1 << 24;
 /// Far more than any engine holds, and few enough that no count or sum can overflow.
 const MAX_COUNT: u64 = 1 << 60;
 
-/// An engine that is being loaded. Its settings may differ from the snapshot's: a cell then counts from its last
-/// instant, so that no window counts too short.
+/// An engine that is being loaded. Its settings may differ from the snapshot's.
 pub struct Loader {
-    engine: Engine,
-    stored: Timeline,
-    shift: i64,
-    /// Its ticks are the snapshot's, and age alike.
-    keeps_ticks: bool,
+    loaded: Loaded,
+    conversion: Conversion,
+    first_renumbered: Handle,
     /// The entries read since their subject was named.
     entries: Vec<Entry>,
-    renumbered: HashMap<Handle, Handle>,
     /// The transactions of all cells and sketches so far.
     count: u64,
+    format_2_ids: Vec<Format2Id>,
+}
+
+/// An engine, and what the records of its transactions need to know.
+pub struct Loaded {
+    /// It is at the snapshot's time.
+    pub engine: Engine,
+    /// The stored handles that have changed.
+    pub renumbered: HashMap<Handle, Handle>,
+    /// The keys of format 2 that had nothing but an expired hold, and so are not in the engine.
+    pub pinned: HashMap<Handle, Name>,
 }
 
 impl Loader {
     /// Starts from the header that [`Engine::begin_snapshot`] gave. Every time is moved by `shift` milliseconds.
     pub fn new(header: &[u8], config: Config, shift: i64) -> Result<Self, UnreadableSnapshot> {
-        let header: Header = postcard::from_bytes(header)?;
-        let times = [header.now, header.now.saturating_add(shift)];
-        if !times.iter().all(|time| (0..=END_OF_TIME).contains(time)) {
+        let Header { layout, secret, conversions } = Header::read(header)?;
+        if !layout.is_sound(shift) {
             return Err(UnreadableSnapshot);
         }
-        let mut engine = Engine::with_secret(config, header.secret);
-        engine.advance(header.now + shift);
-        let ticks = |of: &Config| (of.resolution, of.coarsens_with_age);
-        let keeps_ticks = shift == 0 && ticks(&config) == ticks(&header.config());
-        let stored = Timeline::at(header.now, &header.config());
-        let (entries, renumbered) = (Vec::new(), HashMap::new());
-        Ok(Self { engine, stored, shift, keeps_ticks, entries, renumbered, count: 0 })
+        let mut engine = Engine::with_secret(config, secret);
+        engine.advance(layout.now + shift);
+        engine.conversions = conversions;
+        if shift != 0 || layout != Layout::of(&config, layout.now) {
+            engine.conversions.push(layout, shift);
+        }
+        Ok(Self {
+            loaded: Loaded { engine, renumbered: HashMap::new(), pinned: HashMap::new() },
+            conversion: Conversion::new(layout, &config, shift),
+            first_renumbered: FIRST_RENUMBERED,
+            entries: Vec::new(),
+            count: 0,
+            format_2_ids: Vec::new(),
+        })
+    }
+
+    /// For parts that this process has just written.
+    pub(super) fn keeping_handles(self) -> Self {
+        Self { first_renumbered: Handle::MAX, ..self }
     }
 
     /// Adds one part. Each stands alone, but memory is freed soonest if they come in order.
@@ -60,25 +80,17 @@ impl Loader {
                     let key = key.map(|(stored, name)| (self.handle(stored), name));
                     subject = Subject { currency, key };
                 }
-                Piece::Entry { age, nanos } => {
-                    let (tick, amount) = (self.tick(age)?, amount(nanos)?);
-                    self.entries.extend(tick.map(|tick| Entry { tick, amount }));
+                Piece::Entry { age, nanos } => self.push_entry(age, nanos, true)?,
+                Piece::SettledEntry { age, nanos } => self.push_entry(age, nanos, false)?,
+                Piece::Cell { age, cell } => self.add_cell(subject, age, cell)?,
+                Piece::Format2Cell { age, cell } => {
+                    self.add_cell(subject, age, cell.upgraded()?)?
                 }
-                Piece::Cell { age, cell } => {
-                    let cell = cell.read()?;
-                    self.count(cell.count)?;
-                    if let Some(tick) = self.tick(age)? {
-                        self.change(subject, |series, owner, booking| {
-                            series.merge(tick, &cell, owner, booking)
-                        });
-                    }
-                }
-                Piece::Pin { age } => {
-                    if let (Some(tick), Some((handle, name))) = (self.tick(age)?, subject.key) {
-                        self.engine.keys.add_at(handle, Currency::numbered(subject.currency), name);
-                        self.engine.keys.pin(handle, tick);
-                        self.change(subject, |_, _, _| {});
-                    }
+                Piece::Format2Id(id) => self.push_format_2_id(id)?,
+                Piece::Format2Pin { .. } => {
+                    self.loaded.pinned.extend(
+                        subject.key.and_then(|(handle, name)| Some((handle, name?.into()))),
+                    );
                 }
                 Piece::Sketch { age, min, max, digits } => {
                     if min > max {
@@ -87,7 +99,7 @@ impl Loader {
                     let (slice, digits) = (self.slice(age)?, read_digits(digits)?);
                     let sketch = Sketch { digits, min: amount(min)?, max: amount(max)? };
                     self.count(sketch.count())?;
-                    let Engine { timeline, memory, totals, .. } = &mut self.engine;
+                    let Engine { timeline, memory, totals, .. } = &mut self.loaded.engine;
                     let total = totals
                         .entry(Currency::numbered(subject.currency))
                         .or_insert_with(|| Total::new(timeline));
@@ -95,60 +107,82 @@ impl Loader {
                         total.sketches.merge(slice, &sketch, &mut Booking::new(timeline, memory))
                     });
                 }
-                Piece::Id {
-                    age,
-                    id,
-                    content,
-                    exceeded,
-                    is_refund,
-                    nanos,
-                    currency,
-                    tick_age,
-                    slice_age,
-                    mut keys,
-                } => {
-                    keys.iter_mut().for_each(|stored| *stored = self.handle(*stored));
-                    let tick = tick_age.map(|age| self.tick(age)).transpose()?.flatten();
-                    let slice = slice_age.map(|age| self.slice(age)).transpose()?.flatten();
-                    let Engine { timeline, memory, ids, config, .. } = &mut self.engine;
-                    let known = IdRecord {
-                        fingerprint: Fingerprint { id, content },
-                        until: (timeline.now + config.id_retention.millis())
-                            .saturating_sub_unsigned(age),
-                        exceeded: Exceeded(exceeded),
-                        is_refund,
-                        status: nanos
-                            .map(amount)
-                            .transpose()?
-                            .map_or(IdStatus::Voided, IdStatus::Counts),
-                        placement: Placement {
-                            currency: Currency::numbered(currency),
-                            tick,
-                            slice,
-                            keys,
-                        },
-                    };
-                    if known.until > timeline.now {
-                        ids.insert(&known, &mut Booking::new(timeline, memory));
-                    }
-                }
             }
         }
         self.add_entries_to(subject);
         Ok(())
     }
 
-    /// The engine, at the snapshot's time.
-    pub fn finish(self) -> Engine {
-        self.engine
+    /// The ids in the parts since the last call, with their stored handles. Only format 2 has any.
+    pub fn take_format_2_ids(&mut self) -> Vec<Format2Id> {
+        std::mem::take(&mut self.format_2_ids)
+    }
+
+    /// What has been loaded so far.
+    pub fn loaded(&self) -> &Loaded {
+        &self.loaded
+    }
+
+    /// Call it after the last part.
+    pub fn finish(self) -> Loaded {
+        self.loaded
+    }
+
+    fn push_entry(
+        &mut self,
+        age: u64,
+        nanos: i128,
+        is_correctable: bool,
+    ) -> Result<(), UnreadableSnapshot> {
+        let (tick, amount) = (self.tick(age)?, amount(nanos)?);
+        self.entries.extend(tick.map(|tick| Entry { tick, amount, is_correctable }));
+        Ok(())
+    }
+
+    fn add_cell(
+        &mut self,
+        subject: Subject<'_>,
+        age: u64,
+        cell: StoredCell,
+    ) -> Result<(), UnreadableSnapshot> {
+        self.count(cell.count)?;
+        let cell = cell.read()?;
+        if let Some(tick) = self.tick(age)? {
+            self.change(subject, |series, owner, booking| {
+                series.merge(tick, &cell, owner, booking)
+            });
+        }
+        Ok(())
+    }
+
+    fn push_format_2_id(&mut self, stored: Id) -> Result<(), UnreadableSnapshot> {
+        let tick = stored.tick_age.map(|age| self.tick(age)).transpose()?.flatten();
+        let slice = stored.slice_age.map(|age| self.slice(age)).transpose()?.flatten();
+        let timeline = &self.loaded.engine.timeline;
+        let in_slice = slice.map(|slice| timeline.ticks_of(Ticks::block(slice, 0)).first);
+        self.format_2_ids.push(Format2Id {
+            fingerprint: (stored.id, stored.content),
+            arrival: timeline
+                .now
+                .checked_sub_unsigned(stored.age)
+                .filter(|time| *time >= 0)
+                .ok_or(UnreadableSnapshot)?,
+            exceeded: Exceeded(stored.exceeded),
+            is_refund: stored.is_refund,
+            amount: stored.nanos.map(amount).transpose()?,
+            currency: Currency::numbered(stored.currency),
+            times: [tick, in_slice].map(|tick| Some(timeline.first_instant(tick?))),
+            keys: stored.keys,
+        });
+        Ok(())
     }
 
     fn handle(&mut self, stored: Handle) -> Handle {
-        if stored < FIRST_RENUMBERED {
+        if stored < self.first_renumbered {
             return stored;
         }
-        let next = FIRST_RENUMBERED + self.renumbered.len() as Handle;
-        *self.renumbered.entry(stored).or_insert(next)
+        let next = FIRST_RENUMBERED + self.loaded.renumbered.len() as Handle;
+        *self.loaded.renumbered.entry(stored).or_insert(next)
     }
 
     fn count(&mut self, more: u64) -> Result<(), UnreadableSnapshot> {
@@ -157,34 +191,13 @@ impl Loader {
     }
 
     /// The engine's tick for a stored one of this age, if that is live.
-    ///
-    /// It depends on nothing but the age. So an id still names the cell of its transaction, whatever had been merged.
     fn tick(&self, age: u64) -> Result<Option<Tick>, UnreadableSnapshot> {
-        let (stored, own) = (earlier(self.stored.live, age)?, &self.engine.timeline);
-        let tick = if self.keeps_ticks {
-            stored
-        } else {
-            self.last_tick_of(self.stored.cells.block_at(stored, self.stored.now))
-        };
-        Ok(own.live.contains(tick).then_some(tick))
+        Ok(self.conversion.tick(earlier(self.conversion.from.live, age)?))
     }
 
     /// Like [`Self::tick`].
     fn slice(&self, age: u64) -> Result<Option<Slice>, UnreadableSnapshot> {
-        let (stored, own) = (earlier(self.stored.live_slices(), age)?, &self.engine.timeline);
-        let block = self.stored.sketches.block_at(stored, self.stored.now);
-        let slice = if self.keeps_ticks {
-            stored
-        } else {
-            own.slice(self.last_tick_of(self.stored.ticks_of(block)))
-        };
-        Ok(own.live_slices().contains(slice).then_some(slice))
-    }
-
-    fn last_tick_of(&self, stored: Ticks) -> Tick {
-        self.engine
-            .timeline
-            .tick(self.stored.last_instant(stored.last).min(self.stored.now) + self.shift)
+        Ok(self.conversion.slice(earlier(self.conversion.from.live_slices(), age)?))
     }
 
     fn add_entries_to(&mut self, subject: Subject<'_>) {
@@ -203,7 +216,7 @@ impl Loader {
         subject: Subject<'_>,
         change: impl FnOnce(&mut Series, Owner, &mut Booking<'_>),
     ) {
-        let Engine { timeline, memory, totals, keys, .. } = &mut self.engine;
+        let Engine { timeline, memory, totals, keys, .. } = &mut self.loaded.engine;
         let (currency, booking) =
             (Currency::numbered(subject.currency), &mut Booking::new(timeline, memory));
         let Some((handle, name)) = subject.key else {
@@ -229,13 +242,13 @@ fn earlier(live: Ticks, age: u64) -> Result<i64, UnreadableSnapshot> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Span;
     use crate::series::Cell;
     use crate::snapshot::format::Encoder;
-    use crate::{Correction, Scope, Span};
 
     const MINUTE: Span = Span::from_secs(60);
 
-    fn load(write: impl FnOnce(&mut Encoder)) -> Result<Engine, UnreadableSnapshot> {
+    fn load(write: impl FnOnce(&mut Encoder)) -> Result<Loaded, UnreadableSnapshot> {
         let mut empty = Engine::with_secret(Config::new(MINUTE), [0; 16]);
         let mut loader = Loader::new(&empty.begin_snapshot(1), empty.config, 0)?;
         let mut out = Encoder::new(empty.timeline, 1_024);
@@ -246,44 +259,27 @@ mod tests {
     }
 
     #[test]
-    fn a_high_handle_takes_little_memory_and_is_still_found_by_its_id() {
-        let id = crate::Digester::new(&[0; 16]).digest("id");
-        let mut engine = load(|out| {
-            for (handle, name) in [(Handle::MAX, "voided"), (FIRST_RENUMBERED, "kept")] {
+    fn a_high_handle_takes_little_memory_and_still_names_its_key() {
+        let keys = [(Handle::MAX, "one"), (FIRST_RENUMBERED, "other")];
+        let Loaded { engine, renumbered, .. } = load(|out| {
+            for (handle, name) in keys {
                 out.push(&Piece::Subject(Subject { currency: 0, key: Some((handle, Some(name))) }));
                 out.push(&Piece::Entry { age: 0, nanos: 5 });
             }
-            out.push(&Piece::Id {
-                age: 0,
-                id,
-                content: [0; 6],
-                exceeded: 0,
-                is_refund: false,
-                nanos: Some(5),
-                currency: 0,
-                tick_age: Some(0),
-                slice_age: None,
-                keys: vec![Handle::MAX].into(),
-            });
         })
         .unwrap();
         assert!(engine.keys.iter_from(FIRST_RENUMBERED + 1_000).next().is_none());
-        let counts = |engine: &Engine| {
-            ["voided", "kept"].map(|key| {
-                engine.read(Scope { currency: None, key: Some(key) }, MINUTE).unwrap().count()
-            })
-        };
-        assert_eq!(counts(&engine), [1, 1]);
-        engine.correct(&Correction::Void { id: "id".into() }).unwrap();
-        assert_eq!(counts(&engine), [0, 1]);
+        for (stored, name) in keys {
+            assert_eq!(engine.key_name(renumbered[&stored]).unwrap(), name);
+        }
     }
 
     #[test]
     fn cells_whose_counts_or_sums_could_overflow_are_refused() {
         fn push(out: &mut Encoder, (count, sum): (u64, i128)) {
             let mut cell = Cell::<Entry>::default();
-            cell.add(-2);
-            (cell.count, cell.sum) = (count, sum.into());
+            cell.add(-2, false);
+            (cell.figures.count, cell.figures.sum) = (count, sum.into());
             out.push_cell(0, &cell);
         }
         let loads = |cells: &[(u64, i128)]| {

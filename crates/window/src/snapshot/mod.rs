@@ -1,17 +1,20 @@
 //! Writes an engine's state of one moment as bytes while it goes on changing, and loads such bytes.
 //!
-//! A walk writes the series and ids a few at a time. Whatever is about to change before the walk has reached it is
+//! A walk writes the series a few at a time. Whatever is about to change before the walk has reached it is
 //! written first, so the parts add up to the state at [`Engine::begin_snapshot`].
 
 mod format;
+mod format_2;
 mod load;
 mod pending;
 mod progress;
 
 pub use format::UnreadableSnapshot;
-pub use load::Loader;
+pub use format_2::Format2Id;
+pub use load::{Loaded, Loader};
 pub(crate) use pending::PendingSnapshot;
 
+use crate::engine::placement::Layout;
 use crate::timeline::Timeline;
 use crate::{Config, Engine};
 
@@ -38,8 +41,7 @@ impl Engine {
         format::Header::of(self).to_bytes()
     }
 
-    /// Writes about `items` more cells and ids. `None` if there is no snapshot under way, as after a
-    /// [`Fact::Cleared`](crate::Fact::Cleared).
+    /// Writes about `items` more cells. `None` if there is no snapshot under way.
     pub fn continue_snapshot(&mut self, items: usize) -> Option<SnapshotStep> {
         let mut snapshot = self.snapshot.take()?;
         let is_last = snapshot.walk(self, items);
@@ -64,9 +66,7 @@ impl Engine {
 
     /// The same content under other settings, with every time moved by `shift` milliseconds.
     pub fn converted(mut self, config: Config, shift: i64) -> Result<Self, UnreadableSnapshot> {
-        let layout =
-            |of: &Config| (of.retention, of.resolution, of.coarsens_with_age, of.id_retention);
-        if shift == 0 && layout(&config) == layout(&self.config) {
+        if shift == 0 && Layout::of(&config, 0) == Layout::of(&self.config, 0) {
             let frozen_at = self.timeline.frozen_at;
             (self.config, self.timeline) = (config, Timeline::at(self.now(), &config));
             self.timeline.frozen_at = frozen_at;
@@ -77,8 +77,8 @@ impl Engine {
         let parts: Vec<Vec<u8>> = steps.flat_map(|step| step.parts).collect();
         // The bytes are far smaller than a second engine would be.
         drop(self);
-        let mut loader = Loader::new(&header, config, shift)?;
+        let mut loader = Loader::new(&header, config, shift)?.keeping_handles();
         parts.into_iter().try_for_each(|part| loader.load(&part))?;
-        Ok(loader.finish())
+        Ok(loader.finish().engine)
     }
 }

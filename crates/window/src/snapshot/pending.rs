@@ -1,28 +1,22 @@
 //! A snapshot under way: what it has yet to write.
 
-use super::format::{Encoder, Piece, Subject};
+use super::format::{Encoder, Subject};
 use super::progress::Progress;
 use crate::engine::Total;
-use crate::table::{Address, Handle, IdStatus, IdTable, Key, Placement};
+use crate::table::{Handle, Key};
 use crate::timeline::{Slice, Tick, Timeline};
-use crate::{Amount, Currency, Engine};
+use crate::{Currency, Engine};
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 pub(crate) struct PendingSnapshot {
     out: Encoder,
-    id_retention: i64,
+
     /// The totals that are not yet written whole, each with the progress of its series and of its sketches.
     totals: BTreeMap<Option<Currency>, (Progress, Progress)>,
     /// The busy keys that are partly written. Every key carries a mark that says whether it is written whole.
     busy_keys: BTreeMap<Handle, Progress>,
     /// `None` once the walk is past the last key.
     next_key: Option<Handle>,
-    /// By shard, the positions of the ids that are not yet written. They are written in order, as they expire in it.
-    unwritten_ids: Vec<Range<u64>>,
-    next_id_shard: usize,
-    /// The status that those of them had which have been corrected since.
-    earlier_statuses: BTreeMap<Address, IdStatus>,
 }
 
 impl PendingSnapshot {
@@ -32,17 +26,14 @@ impl PendingSnapshot {
             || (Progress::in_wide_blocks(timeline.live), Progress::new(timeline.live_slices()));
         Self {
             out: Encoder::new(timeline, part_bytes),
-            id_retention: engine.config.id_retention.millis(),
+
             totals: engine.totals.keys().map(|currency| (*currency, unwritten())).collect(),
             busy_keys: BTreeMap::new(),
             next_key: Some(0),
-            unwritten_ids: engine.ids.extents(),
-            next_id_shard: 0,
-            earlier_statuses: BTreeMap::new(),
         }
     }
 
-    /// Writes about `budget` cells and ids. Returns whether all is written.
+    /// Writes about `budget` cells. Returns whether all is written.
     pub(super) fn walk(&mut self, engine: &mut Engine, mut budget: usize) -> bool {
         let budget = &mut budget;
         while *budget > 0
@@ -63,18 +54,11 @@ impl PendingSnapshot {
             }
         }
         if let Some(next) = self.next_key.filter(|_| *budget > 0) {
-            self.next_key = engine.keys.save_from(next, |handle, key, pin| {
-                *budget > 0 && self.write_key(handle, key, pin, budget)
-            });
+            self.next_key = engine
+                .keys
+                .save_from(next, |handle, key| *budget > 0 && self.write_key(handle, key, budget));
         }
-        while *budget > 0 && self.next_id_shard < self.unwritten_ids.len() {
-            if self.write_next_id(&engine.ids, self.next_id_shard) {
-                *budget = budget.saturating_sub(2);
-            } else {
-                self.next_id_shard += 1;
-            }
-        }
-        self.next_id_shard == self.unwritten_ids.len()
+        self.totals.is_empty() && self.next_key.is_none()
     }
 
     /// Call it before the total is tidied, or changes at `tick` and `slice`.
@@ -97,13 +81,13 @@ impl PendingSnapshot {
         &mut self,
         handle: Handle,
         key: &Key,
-        pin: Option<Tick>,
+
         tick: Option<Tick>,
         now: &Timeline,
     ) -> bool {
         let stays_busy = key.series.is_busy() && key.series.newest() >= Some(now.live.first);
         if tick.is_none() || !stays_busy {
-            return self.write_key(handle, key, pin, &mut { usize::MAX });
+            return self.write_key(handle, key, &mut { usize::MAX });
         }
         let progress =
             self.busy_keys.entry(handle).or_insert_with(|| Progress::new(self.out.timeline.live));
@@ -117,13 +101,7 @@ impl PendingSnapshot {
     }
 
     /// Returns whether it is written whole.
-    fn write_key(
-        &mut self,
-        handle: Handle,
-        key: &Key,
-        pin: Option<Tick>,
-        budget: &mut usize,
-    ) -> bool {
+    fn write_key(&mut self, handle: Handle, key: &Key, budget: &mut usize) -> bool {
         let mut progress =
             self.busy_keys.remove(&handle).unwrap_or_else(|| Progress::new(self.out.timeline.live));
         let is_done =
@@ -132,63 +110,7 @@ impl PendingSnapshot {
         if !is_done {
             self.busy_keys.insert(handle, progress);
         }
-        // A pin that is newer than the snapshot only keeps an empty key for longer.
-        let live = self.out.timeline.live;
-        if let Some(pin) = pin.filter(|pin| is_done && *pin >= live.first) {
-            let age = live.last.abs_diff(pin.min(live.last));
-            self.out.about(Subject::key(handle, key), |out| out.push(&Piece::Pin { age }));
-        }
         is_done
-    }
-
-    pub fn before_id_changes(&mut self, address @ (shard, position): Address, status: IdStatus) {
-        if self.unwritten_ids[shard].contains(&position) {
-            self.earlier_statuses.entry(address).or_insert(status);
-        }
-    }
-
-    /// The id must be the oldest of its shard.
-    pub fn before_id_expires(&mut self, ids: &IdTable, (shard, position): Address) {
-        if self.unwritten_ids[shard].contains(&position) {
-            self.write_next_id(ids, shard);
-        }
-    }
-
-    /// Returns false if the shard has none left.
-    fn write_next_id(&mut self, ids: &IdTable, shard: usize) -> bool {
-        let (unwritten, then) = (&mut self.unwritten_ids[shard], &self.out.timeline);
-        let address = (shard, unwritten.start);
-        let Some((id, next)) =
-            (!unwritten.is_empty()).then(|| ids.read_on(address, then)).flatten()
-        else {
-            return false;
-        };
-        unwritten.start = next;
-        let status = self.earlier_statuses.remove(&address).unwrap_or(id.status);
-        if then.now < id.until {
-            let Placement { currency, tick, slice, keys } = &id.placement;
-            let tick_age = tick
-                .filter(|tick| then.live.contains(*tick))
-                .map(|tick| then.live.last.abs_diff(tick));
-            let slices = then.live_slices();
-            let piece = Piece::Id {
-                age: then.now.abs_diff(id.until - self.id_retention),
-                id: id.fingerprint.id,
-                content: id.fingerprint.content,
-                exceeded: id.exceeded.0,
-                is_refund: id.is_refund,
-                nanos: status.amount().map(Amount::nanos),
-                currency: Currency::number(*currency),
-                tick_age,
-                slice_age: slice
-                    .filter(|slice| slices.contains(*slice))
-                    .map(|slice| slices.last.abs_diff(slice)),
-                keys: if tick_age.is_some() { keys.clone() } else { Default::default() },
-            };
-            self.out.end_part_if_full();
-            self.out.push(&piece);
-        }
-        true
     }
 
     pub(super) fn waiting_bytes(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use super::format::{Encoder, Piece, Subject};
 use crate::percentiles::Sketches;
-use crate::series::{Item, Series};
+use crate::series::{Entry, Item, Series};
 use crate::timeline::{Scale, Ticks, Timeline};
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
@@ -113,8 +113,11 @@ impl Timed for Series {
             let age = out.timeline.live.last.abs_diff(item.tick());
             match item {
                 _ if is_written(item.tick()) => {}
-                Item::Entry(entry) => {
-                    out.push(&Piece::Entry { age, nanos: { entry.amount }.nanos() })
+                Item::Entry(Entry { amount, is_correctable: true, .. }) => {
+                    out.push(&Piece::Entry { age, nanos: amount.nanos() })
+                }
+                Item::Entry(Entry { amount, .. }) => {
+                    out.push(&Piece::SettledEntry { age, nanos: amount.nanos() })
                 }
                 Item::Cell(_, cell) => out.push_cell(age, cell),
             }

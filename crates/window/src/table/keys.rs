@@ -11,7 +11,6 @@ use crate::{Amount, Currency, Name};
 use hashbrown::HashTable;
 use siphasher::sip::SipHasher13;
 use smallvec::SmallVec;
-use std::collections::{BTreeMap, BTreeSet};
 use std::hash::Hasher;
 use std::hint::black_box;
 
@@ -30,9 +29,6 @@ pub(crate) struct KeyTable {
     wheel: Wheel,
     /// Keyed with a secret, since strangers choose the names and could otherwise make them collide.
     hasher: SipHasher13,
-    /// The keys that keep their handle even while empty, each with the tick of its newest suspended transaction.
-    pins: BTreeMap<Handle, Tick>,
-    pinned_currencies: BTreeSet<u16>,
     /// A key has this mark unless the snapshot under way has yet to write it.
     saved: bool,
 }
@@ -43,8 +39,8 @@ pub(crate) struct Key {
     pub series: Series,
     /// See [`Currency::number`].
     currency: u16,
-    /// It has no name any more, and is not in the index. It holds on to its handle for as long as an id that refers to
-    /// it can be corrected, by one entry at the time of its newest.
+    /// It has no name any more, and is not in the index. It holds on to its handle for as long as a correction may
+    /// name it, by one entry at the time of its newest.
     pub is_reset: bool,
     mark: bool,
     /// The low bits of the second in which the wheel has it. Its other places in the wheel are out of date.
@@ -67,8 +63,7 @@ impl KeyTable {
             index: (0..SHARDS).map(|_| HashTable::new()).collect(),
             wheel: Wheel::default(),
             hasher: SipHasher13::new_with_key(secret),
-            pins: BTreeMap::new(),
-            pinned_currencies: BTreeSet::new(),
+
             saved: false,
         }
     }
@@ -79,6 +74,11 @@ impl KeyTable {
 
     pub fn get(&self, currency: Option<Currency>, name: &str) -> Option<&Series> {
         self.slots.get(self.find(currency, name)?).map(|key| &key.series)
+    }
+
+    /// `None` if the key has been reset.
+    pub fn name_of(&self, handle: Handle) -> Option<&Name> {
+        self.slots.get(handle).filter(|key| !key.is_reset).map(|key| &key.name)
     }
 
     pub fn find(&self, currency: Option<Currency>, name: &str) -> Option<Handle> {
@@ -125,7 +125,7 @@ impl KeyTable {
         })
     }
 
-    /// Adds a key of a snapshot under the handle that its ids know it by. One without a name has been reset.
+    /// Adds a key of a snapshot under the handle that it had. One without a name has been reset.
     pub fn add_at(&mut self, handle: Handle, currency: Option<Currency>, name: Option<&str>) {
         if self.slots.get(handle).is_none() {
             let currency = Currency::number(currency);
@@ -160,13 +160,7 @@ impl KeyTable {
     ) {
         let Some(key) = self.slots.get_mut(handle) else { return };
         if let Some(snapshot) = snapshot.filter(|_| key.mark != self.saved)
-            && snapshot.before_key_changes(
-                handle,
-                key,
-                self.pins.get(&handle).copied(),
-                tick,
-                booking.timeline,
-            )
+            && snapshot.before_key_changes(handle, key, tick, booking.timeline)
         {
             key.mark = self.saved;
         }
@@ -174,25 +168,10 @@ impl KeyTable {
         self.schedule(handle, booking.timeline);
     }
 
-    /// Keeps the key, even if it empties, for as long as `tick` is live.
-    pub fn pin(&mut self, handle: Handle, tick: Tick) {
-        let Some(key) = self.slots.get(handle) else { return };
-        self.pinned_currencies.insert(key.currency);
-        self.pins.entry(handle).and_modify(|pin| *pin = tick.max(*pin)).or_insert(tick);
-    }
-
-    /// Every currency in which a key has been pinned.
-    pub fn pinned_currencies(&self) -> impl Iterator<Item = Option<Currency>> {
-        self.pinned_currencies.iter().copied().map(Currency::numbered)
-    }
-
     /// Makes sure that the wheel has the key no later than it needs a look, or removes it if it is empty.
     fn schedule(&mut self, handle: Handle, timeline: &Timeline) {
         let Some(key) = self.slots.get_mut(handle) else { return };
-        let pin = || self.pins.get(&handle).filter(|pin| timeline.live.contains(**pin));
-        let due =
-            key.series.next_sweep(timeline).or_else(|| pin().map(|pin| timeline.release(*pin)));
-        let Some(due) = due else { return self.remove(handle) };
+        let Some(due) = key.series.next_sweep(timeline) else { return self.remove(handle) };
         let due = due.clamp(timeline.second() + 1, timeline.second() + LONGEST_WAIT);
         if key.due == 0 || (low_bits(due).wrapping_sub(key.due) as i32) < 0 {
             key.due = low_bits(due);
@@ -215,7 +194,6 @@ impl KeyTable {
     fn remove(&mut self, handle: Handle) {
         self.unlist(handle);
         self.slots.remove(handle);
-        self.pins.remove(&handle);
     }
 
     fn unlist(&mut self, handle: Handle) {
@@ -240,9 +218,12 @@ impl KeyTable {
                 key.series.newest().filter(|newest| booking.timeline.live.contains(*newest));
             key.series.clear(key.owner(), booking);
             (key.name, key.is_reset) = (Name::default(), true);
-            newest
-                .into_iter()
-                .for_each(|tick| key.insert(Entry { tick, amount: Amount::default() }, booking));
+            newest.into_iter().for_each(|tick| {
+                key.insert(
+                    Entry { tick, amount: Amount::default(), is_correctable: false },
+                    booking,
+                )
+            });
         });
     }
 
@@ -278,20 +259,20 @@ impl KeyTable {
     }
 
     pub fn mark_all_saved(&mut self) {
-        self.save_from(0, |_, _, _| true);
+        self.save_from(0, |_, _| true);
     }
 
-    /// Hands the unsaved keys from this handle on to `save`, with their pins. If that returns false for one, it gives
+    /// Hands the unsaved keys from this handle on to `save`. If that returns false for one, it gives
     /// its handle.
     pub fn save_from(
         &mut self,
         mut from: Handle,
-        mut save: impl FnMut(Handle, &Key, Option<Tick>) -> bool,
+        mut save: impl FnMut(Handle, &Key) -> bool,
     ) -> Option<Handle> {
         loop {
             let handle = self.slots.next_used(from)?;
             if let Some(key) = self.slots.get_mut(handle).filter(|key| key.mark != self.saved) {
-                if !save(handle, key, self.pins.get(&handle).copied()) {
+                if !save(handle, key) {
                     return Some(handle);
                 }
                 key.mark = self.saved;
@@ -342,28 +323,23 @@ fn hash_of(slots: &Slab<Key>, hasher: SipHasher13, handle: Handle) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use crate::{Config, Correction, Engine, Span, Transaction};
+    use crate::{Config, Counted, Engine, Span, Transaction};
 
     #[test]
     fn keys_that_are_voided_away_do_not_pile_up_in_the_wheel() {
         let mut engine = Engine::new(Config::new(Span::from_secs(3_600)));
         for number in 0..20_000 {
-            let id = crate::Name::from(number.to_string());
-            let transaction = Transaction {
-                keys: vec![id.clone()].into(),
-                id: Some(id.clone()),
-                ..Transaction::default()
-            };
-            engine.apply(
-                &engine.decide(vec![transaction], &mut Vec::new(), &()).unwrap().fact.unwrap(),
-            );
+            let keys = vec![number.to_string().into()];
+            engine.add(&Transaction { keys: keys.clone().into(), ..Transaction::default() }, true);
             if number % 1_000 > 0 {
-                engine.correct(&Correction::Void { id }).unwrap();
+                let counted =
+                    Counted { time: 0, placement: engine.placement(), currency: None, keys: &keys };
+                engine.change(counted, Some(Default::default()), None);
             }
         }
         assert!(engine.usage().keys == 20 && engine.keys.wheel.len() < 5_000);
         engine.advance(4_000_000);
-        while engine.sweep_next_due() {}
+        while engine.sweep_step() {}
         assert_eq!(engine.usage().keys, 0);
     }
 }

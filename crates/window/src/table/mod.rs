@@ -1,18 +1,11 @@
-//! The tables of keys and of ids.
+//! The table of keys.
 
-mod fingerprint;
-mod id_log;
-mod id_record;
-mod ids;
 mod keys;
 mod slab;
 mod wheel;
 
-pub use fingerprint::{Digester, Fingerprint, IdDigest};
-pub(crate) use id_record::{IdRecord, IdStatus, Placement};
-pub(crate) use ids::{Address, IdTable};
 pub(crate) use keys::{HashedKey, Key, KeyTable};
-pub(crate) use slab::Handle;
+pub use slab::Handle;
 
 /// A hash table has this many parts, so that growing one is too quick for a request to notice.
 pub(crate) const SHARDS: usize = 1_024;

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-/// The number of a value.
-pub(crate) type Handle = u32;
+/// The number of a key, for as long as any of its transactions is within the retention.
+pub type Handle = u32;
 
 const CHUNK_SLOTS: u32 = u128::BITS;
 

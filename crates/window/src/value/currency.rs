@@ -21,12 +21,13 @@ impl Currency {
     }
 
     /// Five bits for each letter, and zero for none. Snapshots hold these numbers.
-    pub(crate) fn number(currency: Option<Self>) -> u16 {
+    pub fn number(currency: Option<Self>) -> u16 {
         let letters = currency.map_or([b'@'; 3], Self::bytes);
         letters.iter().fold(0, |number, letter| number << 5 | u16::from(letter - b'@'))
     }
 
-    pub(crate) fn numbered(number: u16) -> Option<Self> {
+    /// The reverse of [`Self::number`].
+    pub fn numbered(number: u16) -> Option<Self> {
         [10, 5, 0].map(|shift| (number >> shift & 31) as u8 + b'@').try_into().ok()
     }
 }

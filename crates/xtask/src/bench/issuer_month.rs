@@ -1,6 +1,6 @@
-//! An issuer's month, through the `issuer-month` program of the `bench` crate.
+//! An issuer's months, through the `issuer-month` program of the `bench` crate.
 
-use super::report::{Report, Target, Target::AtMost};
+use super::report::{Report, Target::AtMost};
 use super::rig::{Rig, SERVER_CORE};
 use crate::tools;
 use anyhow::Result;
@@ -19,55 +19,75 @@ impl Figures {
         self.0[name].as_f64().unwrap_or(f64::NAN)
     }
 
-    fn mib(&self, name: &str) -> f64 {
-        self.of(name) / MIB
+    /// A figure after this many payments a card.
+    fn after(&self, payments: usize, name: &str) -> f64 {
+        self.0["marks"][payments - 1][name].as_f64().unwrap_or(f64::NAN)
     }
 }
 
 /// Runs once, however many rounds there are, since it takes minutes.
-pub fn month(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let (tenth, tenth_again) = load_and_restart(rig, CARDS / 10)?;
-    let (full, again) = load_and_restart(rig, CARDS)?;
-    let unstored = run(rig, "load", CARDS, "memory", &Value::Null)?;
-    let detail =
-        format!("{:.0} at the end, {:.0} after a restart", full.mib("resident"), again.mib("peak"));
-    let peak = full.mib("peak").max(again.mib("peak"));
-    report.row("An issuer's month: peak resident MiB", peak, AtMost(1_280.0), detail);
-    let detail = format!("{} of {} allowed", full.of("allowed"), full.of("payments"));
-    report.row("… MiB counted against the limit", full.mib("logical"), AtMost(1_024.0), detail);
-    let detail = "from the first to the last, each followed by its card's monthly sum";
-    report.row("… payments voided after a restart", again.of("voided"), Target::None, detail);
-    for (what, loaded) in
-        [("… restart after a stop ÷ loading", &full), ("… ÷ loading in memory", &unstored)]
-    {
-        let (restart, loading) = (again.of("seconds"), loaded.of("seconds"));
-        let detail =
-            format!("{restart:.1} s; against {loading:.1} s, {} snapshots", loaded.of("snapshots"));
-        report.row(what, restart / loading, AtMost(0.2), detail);
-    }
-    // In proportion would be 10. The margin is for caches and a machine that changes pace.
-    for (what, large, small, unit) in [
-        ("… peak resident ÷ at a tenth of the size", full.mib("peak"), tenth.mib("peak"), "MiB"),
-        ("… loading ÷ at a tenth", full.of("seconds"), tenth.of("seconds"), "s"),
-        ("… restart ÷ at a tenth", again.of("seconds"), tenth_again.of("seconds"), "s"),
+pub fn months(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    let (_, early) = load_and_restart(rig, 3)?;
+    let (full, late) = load_and_restart(rig, 30)?;
+    let [at_10, at_30] = [10, 30].map(|millions| full.after(millions, "peak") / MIB);
+    report.row("An issuer's ten million payments: peak resident MiB", at_10, AtMost(450.0), "");
+    report.row("… at 30 million ÷ at 10", at_30 / at_10, AtMost(1.15), format!("{at_30:.0} MiB"));
+    let cpu = |million| full.after(million, "cpu") - full.after(million - 1, "cpu");
+    let millis = |name| late.of(name) * 1e3;
+    for (what, large, small, unit, target) in [
+        (
+            "Restart after a kill at 30 million ÷ at 3",
+            late.of("seconds"),
+            early.of("seconds"),
+            "s",
+            2.0,
+        ),
+        ("CPU a decision over the last million of 30 ÷ over the third", cpu(30), cpu(3), "µs", 1.6),
+        (
+            "p99 of a card's latest 100 payments ÷ a decision's",
+            millis("list"),
+            millis("decision"),
+            "ms",
+            20.0,
+        ),
+        ("… of a void of an old payment", millis("void"), millis("decision"), "ms", 20.0),
     ] {
-        let detail = format!("{large:.2} {unit}; against {small:.2} {unit}");
-        report.row(what, large / small, AtMost(12.0), detail);
+        report.row(
+            what,
+            large / small,
+            AtMost(target),
+            format!("{large:.2} {unit}; against {small:.2} {unit}"),
+        );
     }
+    report.row("Bytes of disk a payment", late.of("disk") / full.of("allowed"), AtMost(250.0), "");
     Ok(())
 }
 
-fn load_and_restart(rig: &Rig<'_>, cards: u64) -> Result<(Figures, Figures)> {
+/// By the second half of a month nearly all counters are there, and only the ledger grows.
+pub fn in_memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    let loaded = run(rig, "load", [CARDS / 2, 10], "memory", &Value::Null)?;
+    let grown = loaded.after(10, "resident") - loaded.after(5, "resident");
+    report.row(
+        "Resident bytes a payment in the memory ledger",
+        grown / (5 * CARDS / 2) as f64,
+        AtMost(150.0),
+        "",
+    );
+    Ok(())
+}
+
+fn load_and_restart(rig: &Rig<'_>, millions: u64) -> Result<(Figures, Figures)> {
     let data = tools::scratch_dir(rig.sh, "bench/month")?;
-    let loaded = run(rig, "load", cards, &data.to_string_lossy(), &Value::Null)?;
-    let restarted = run(rig, "restart", cards, &data.to_string_lossy(), &loaded.0)?;
+    let loaded = run(rig, "load", [CARDS, millions], &data.to_string_lossy(), &Value::Null)?;
+    let restarted = run(rig, "restart", [CARDS, millions], &data.to_string_lossy(), &loaded.0)?;
     rig.sh.remove_path(data)?;
     Ok((loaded, restarted))
 }
 
-fn run(rig: &Rig<'_>, verb: &str, cards: u64, storage: &str, input: &Value) -> Result<Figures> {
-    let (program, cards) = (rig.built("issuer-month"), cards.to_string());
+/// `size` is the cards, and the payments of each.
+fn run(rig: &Rig<'_>, verb: &str, size: [u64; 2], storage: &str, input: &Value) -> Result<Figures> {
+    let (program, size) = (rig.built("issuer-month"), size.map(|number| number.to_string()));
     let command =
-        cmd!(rig.sh, "taskset --cpu-list {SERVER_CORE} {program} {verb} {cards} {storage}");
+        cmd!(rig.sh, "taskset --cpu-list {SERVER_CORE} {program} {verb} {size...} {storage}");
     Ok(Figures(serde_json::from_str(&command.stdin(input.to_string()).read()?)?))
 }

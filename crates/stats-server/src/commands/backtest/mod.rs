@@ -11,13 +11,14 @@ use super::payments::{self, File, FileFlags, Payments};
 use super::{note, print, progress};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use controls::{Controls, Definition, Edit, Request, Ruling, Window, Zone};
+use controls::{Controls, Definition, Edit, Grounds, Precedent, Ruling, Window, Zone};
 use decisions_file::DecisionsFile;
 use findings::Findings;
 use realtime_statistic::control_file::{self, Format};
+use std::collections::HashMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use window::{Millis, Span};
+use window::{Millis, Transaction};
 
 /// Expired counters are freed, and the progress bar moves, after this many rows.
 const ROWS_PER_SWEEP: usize = 16_384;
@@ -50,8 +51,8 @@ pub fn run(flags: &Flags) -> Result<()> {
         .transpose()?;
     let File { payments, bad_rows, first_row, .. } = payments::read(&flags.file)?;
     let mut findings = Findings::new(&definitions, chart_zone(flags, &definitions)?);
-    decide_all(definitions, &payments, |request, ruling| {
-        findings.add(request.transaction(), ruling);
+    decide_all(definitions, &payments, |transaction, ruling| {
+        findings.add(transaction, ruling);
         out.iter_mut().for_each(|out| out.add(ruling));
     })?;
     findings.skipped = bad_rows.skipped;
@@ -90,18 +91,35 @@ fn chart_zone(flags: &Flags, definitions: &[Definition]) -> Result<Zone> {
 fn decide_all(
     definitions: Vec<Definition>,
     payments: &Payments,
-    mut tell: impl FnMut(&Request, &Ruling),
+    mut tell: impl FnMut(&Transaction, &Ruling),
 ) -> Result<()> {
     let mut controls = in_force(definitions, payments.get(0).0)?;
+    let mut first_answers = HashMap::<&str, Grounds>::new();
     let bar = progress::bar("Deciding", Some(payments.len() as u64));
     for (position, (time, row)) in payments.iter().enumerate() {
-        controls.advance(time, |_, _| {});
-        // Nothing is corrected here, so only the ids of retries are worth remembering.
-        let id = payments.retried_ids.get(row.id).cloned();
-        let request = Request::new(id, row.amount, row.currency, payments.keys(&row), None);
-        let judgement =
-            controls.judge(&request, time).with_context(|| format!("line {}", row.line))?;
-        tell(&request, &controls.commit(&request, judgement));
+        if time > controls.now() {
+            // A retry has the time of its first row.
+            first_answers.clear();
+        }
+        controls.advance(time);
+        let mut transaction = Transaction {
+            currency: row.currency,
+            keys: payments.keys(&row),
+            ..Transaction::new(row.amount)
+        };
+        transaction.normalize_keys();
+        let judgement = controls.judge(
+            &transaction,
+            time,
+            first_answers.get(row.id).map_or(Precedent::None, Precedent::Retry),
+        );
+        if !judgement.ruling.is_retry {
+            if let Some(id) = payments.retried_ids.get(row.id) {
+                first_answers.insert(id.as_str(), controls.grounds(&transaction, &judgement));
+            }
+            controls.commit(&transaction, &judgement);
+        }
+        tell(&transaction, &judgement.ruling);
         if position % ROWS_PER_SWEEP == 0 {
             while controls.sweep_step() {}
             bar.set_position(position as u64);
@@ -112,8 +130,6 @@ fn decide_all(
 
 fn in_force(definitions: Vec<Definition>, now: Millis) -> Result<Controls> {
     let mut controls = Controls::new(fastrand::u128(..).to_le_bytes(), now);
-    let config = controls::Config { denials_kept: 0, ..controls::Config::default() };
-    controls.configure(config, Span::from_millis(0));
     controls.edit(&Edit::ReplaceAll { definitions, may_reset: false })?;
     Ok(controls)
 }

@@ -2,10 +2,11 @@
 
 use crate::commands::payments::{Payments, Row};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use controls::{Digest, Digester};
 use serde::Serialize;
 use std::collections::HashMap;
 use std::ops::Range;
-use window::{Digester, IdDigest, Millis, Name};
+use window::{Millis, Name};
 
 /// With a few keys and controls each, the service takes this many at once. A batch that it refuses is halved.
 const MAX_ROWS: usize = 2_000;
@@ -38,7 +39,7 @@ pub struct Batches<'a> {
     payments: &'a Payments,
     next: usize,
     /// How many equal rows have come so far at `time`.
-    repeats: HashMap<IdDigest, u64>,
+    repeats: HashMap<Digest, u64>,
     time: Millis,
 }
 

@@ -2,8 +2,8 @@
 
 use super::{BadRows, Fault, Payments, Quoted};
 use anyhow::Result;
+use controls::{Digest, Digester};
 use std::collections::HashSet;
-use window::{Digester, IdDigest};
 
 /// The first row with an id keeps it. A later one is a retry if it is the same in everything, and otherwise a bad row.
 pub fn remove_reused(payments: &mut Payments, bad_rows: &mut BadRows) -> Result<()> {
@@ -37,13 +37,13 @@ pub fn remove_reused(payments: &mut Payments, bad_rows: &mut BadRows) -> Result<
 
 /// The sorted digests and positions of the rows whose id may not be unique. A first pass keeps only four bytes of each
 /// digest, to save memory.
-fn suspects(payments: &Payments) -> Vec<(IdDigest, usize)> {
+fn suspects(payments: &Payments) -> Vec<(Digest, usize)> {
     let digester = Digester::new(&[0; 16]);
     let all = || {
         let with_id = payments.iter().enumerate().filter(|(_, (_, row))| !row.id.is_empty());
         with_id.map(|(position, (_, row))| (digester.digest(row.id), position))
     };
-    let start_of = |[a, b, c, d, ..]: IdDigest| u32::from_le_bytes([a, b, c, d]);
+    let start_of = |[a, b, c, d, ..]: Digest| u32::from_le_bytes([a, b, c, d]);
     let mut starts: Vec<u32> = all().map(|(digest, _)| start_of(digest)).collect();
     starts.sort_unstable();
     let shared: HashSet<u32> =

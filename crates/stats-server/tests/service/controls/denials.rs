@@ -78,7 +78,7 @@ fn their_number_and_the_correction_period_have_limits() {
     for (flags, words) in [
         (["--denials-kept", "1000001"], "from 0 to 1000000"),
         (["--denials-kept", "all"], "from 0 to 1000000"),
-        (["--correction-period", "367d"], "366d"),
+        (["--correction-period", "401d"], "400d"),
         (["--correction-period", "0"], "at least 1ms"),
     ] {
         let error = format!("{:#}", load_settings(&flags, &[], directory.path()).unwrap_err());

@@ -54,9 +54,13 @@ impl Servers {
     fn start(requests: &[Request]) -> Self {
         let tokens = ["--read-token", "read", "--write-token", "write", "--admin-token", "admin"];
         // Only a JWT can be genuine and grant no role. This token stands in for one.
-        let usual = Service::adjusted(NOW, &tokens, |settings| {
-            settings.policy.access.tokens.push(("none".to_owned().into(), "none"));
-        });
+        let usual = Service::adjusted(
+            NOW,
+            &[&tokens[..], &["--correction-period", "400d"]].concat(),
+            |settings| {
+                settings.policy.access.tokens.push(("none".to_owned().into(), "none"));
+            },
+        );
         let crowded =
             Service::adjusted(NOW, &[], |settings| settings.policy.limits.max_connections = 0);
         let controls =
@@ -142,6 +146,7 @@ impl Servers {
                     .find(|part| self.controls.contains(&format!(r#""name":"{part}""#)));
                 Request { target: request.target.replace(name.unwrap(), "daily-spent"), ..request }
             }
+            "unknownControlFilter" => request.with_query("control=daily-spent"),
             "blockedKey" => {
                 self.prepare("PUT", "/keys/card:81/block", "{}");
                 request

@@ -34,6 +34,8 @@ fn every_example_succeeds_in_the_order_of_the_page() {
 #[test]
 fn the_examples_of_optional_parameters_succeed_too() {
     let service = Service::start();
+    // A filter names it before the page has made it.
+    service.put("/controls/daily-spend", r#"{"maxAmount":1e9,"currency":"USD"}"#).expect(201);
     for request in Request::by_operation().into_iter().flatten() {
         let request = request.with_every_parameter();
         let answer = request.send(&service);

@@ -85,5 +85,13 @@ fn assert_carries_on(service: &Service, half: &str) {
     service.post("/decisions", payment("voided", 50, "")).expect_error(409, "TRANSACTION_VOIDED");
     service.record(json!({ "amount": "0.1", "id": format!("{half}-plain") })).expect(200);
     service.capture(&format!("{half}-vip"), "1400").expect(204);
+    assert_eq!(service.payments(&format!("key=card:{half}-vip&control=spend")).len(), 1);
+    // The snapshot of format 2 has the same traces of a reset as of an erasure.
+    assert_eq!(service.payments("key=card:a-reset").len(), 0);
+    let found = service.payments(&format!("id={half}-vip")).remove(0);
+    assert_eq!(
+        [&found["status"], &found["amount"], &found["counted"]],
+        ["counted", "1500", "1400"]
+    );
     assert_eq!(spend(&service.read(&format!("/keys/card:{half}-vip")))["sum"], "1400");
 }

@@ -127,3 +127,20 @@ fn with_too_few_replicas_to_write_reads_go_on_and_the_cause_is_logged() {
     let log = first.kill();
     assert!(log.contains("min-replicas-to-write") && !log.contains("cannot reach"), "{log}");
 }
+
+#[test]
+#[ignore = "needs redis-server"]
+fn a_denial_is_logged_once_though_its_first_answer_was_a_503() {
+    let primary = Valkey::start("repl-diskless-sync-delay 0");
+    let mut copy = Valkey::start(&format!("replicaof 127.0.0.1 {}", primary.port));
+    let replica = replica(&primary.url(), &["--redis-wait-replicas", "1", "--log-denials"]);
+    replica.client.put("/controls/cap", json!({ "maxAmount": 1 })).expect(201);
+    copy.kill();
+    let denied = json!({ "amount": 2, "id": "too much" });
+    replica.client.post("/decisions", &denied).expect_error(503, "STORAGE_UNAVAILABLE");
+    copy.restart();
+    eventually("the retry is answered", || {
+        replica.client.post("/decisions", &denied).status == 200
+    });
+    assert_eq!(replica.kill().matches("too much").count(), 1);
+}

@@ -36,7 +36,7 @@ fn a_number_may_be_written_in_any_way_that_yaml_has() {
     let settings =
         yaml("timeInterval: &w 45.0\nidRetention: *w\nmemoryLimit: 1e9\nserver.port: 0x50")
             .unwrap();
-    assert_eq!([settings.window, settings.engine.id_retention], [Span::from_secs(45); 2]);
+    assert_eq!([settings.window, settings.given.id_retention.unwrap()], [Span::from_secs(45); 2]);
     assert_eq!((settings.engine.memory_limit, settings.port), (1_000_000_000, 80));
 }
 

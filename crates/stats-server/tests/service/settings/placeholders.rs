@@ -147,7 +147,7 @@ fn placeholders_are_filled_in_lists() {
 #[test]
 fn a_placeholder_may_refer_to_another_key() {
     let file = [("application.yml", "timeInterval: 5m\nidRetention: ${time-interval}")];
-    let seconds = |flags| load(flags, &[], &file).unwrap().engine.id_retention;
+    let seconds = |flags| load(flags, &[], &file).unwrap().given.id_retention.unwrap();
     assert_eq!(seconds(&[]), Span::from_secs(300));
     assert_eq!(seconds(&["--window", "20"]), Span::from_secs(20));
 

@@ -137,6 +137,27 @@ impl Client {
         self.get(&format!("/statistics?{query}")).expect(200).text
     }
 
+    /// The value of a metric that has no labels.
+    #[track_caller]
+    pub fn metric(&self, name: &str) -> f64 {
+        let text = self.get("/metrics").expect(200).text;
+        text.lines()
+            .find_map(|line| line.strip_prefix(name)?.strip_prefix(' ')?.parse().ok())
+            .expect(name)
+    }
+
+    /// Every page of `GET /transactions`, with this query.
+    #[track_caller]
+    pub fn payments(&self, query: &str) -> Vec<Value> {
+        let (mut all, mut target) = (Vec::new(), format!("/transactions?{query}"));
+        loop {
+            let page = self.read(&target);
+            all.extend(page["transactions"].as_array().unwrap().iter().cloned());
+            let Some(next) = page["next"].as_str() else { return all };
+            target = format!("/transactions?before={next}&{query}");
+        }
+    }
+
     #[track_caller]
     pub fn count(&self, query: &str) -> u64 {
         self.get(&format!("/statistics?{query}")).expect(200).json()["count"].as_u64().unwrap()

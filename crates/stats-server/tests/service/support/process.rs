@@ -46,6 +46,15 @@ impl Process {
         self.finish().1
     }
 
+    /// A clean stop, which moves all payments but open holds to the ledger's file. Gives all that it logged.
+    #[cfg(unix)]
+    pub fn stop(self) -> String {
+        self.send_sigterm();
+        let (status, log) = self.finish();
+        assert!(status.success(), "{log}");
+        log
+    }
+
     #[cfg(unix)]
     pub fn send_sigterm(&self) {
         self.signal(rustix::process::Signal::TERM);

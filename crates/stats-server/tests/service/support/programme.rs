@@ -51,6 +51,8 @@ pub fn state(client: &Client) -> Vec<String> {
         "/blocks",
         "/keys/card:stolen/block",
         "/denials",
+        "/transactions",
+        "/transactions?key=card:81&control=spend",
         "/keys/card:81",
         "/keys/card:vip",
         "/keys/device:1",

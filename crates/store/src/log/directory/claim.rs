@@ -51,7 +51,9 @@ impl Claim {
 
     /// Whether a file is left that only a running service makes.
     pub fn has_been_served(&self) -> Result<bool, StorageError> {
-        Ok([RESERVE, FORMAT_2_HEAD].iter().any(|name| self.path.join(name).exists())
+        Ok([RESERVE, FORMAT_2_HEAD, crate::ledger::FILE_NAME]
+            .iter()
+            .any(|name| self.path.join(name).exists())
             || !SEGMENT.list(&self.path)?.is_empty())
     }
 

@@ -34,7 +34,7 @@ impl Numbered {
 
 /// A file that was in place, and can tell whether it still is. A file can be removed while it is open, and
 /// writes to it then succeed and are lost.
-pub(super) struct Watched {
+pub(crate) struct Watched {
     pub path: PathBuf,
     inode: Option<u64>,
 }
@@ -63,7 +63,7 @@ fn inode(path: &Path) -> Option<u64> {
 
 /// A new or renamed file survives a power cut only if its directory's entry for it does. Windows does not
 /// open a directory as a file.
-pub(super) fn sync_directory(directory: &Path) -> io::Result<()> {
+pub(crate) fn sync_directory(directory: &Path) -> io::Result<()> {
     if cfg!(unix) { File::open(directory)?.sync_all() } else { Ok(()) }
 }
 
@@ -79,7 +79,7 @@ pub(super) fn replace(directory: &Path, name: &str, content: &str) -> io::Result
 }
 
 /// A file that cannot be removed merely takes space.
-pub(super) fn remove(paths: &[PathBuf]) {
+pub(crate) fn remove(paths: &[PathBuf]) {
     for path in paths {
         if let Err(error) = fs::remove_file(path)
             && error.kind() != ErrorKind::NotFound

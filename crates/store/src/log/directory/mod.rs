@@ -1,7 +1,7 @@
 //! The log in a directory. `docs/operations.md` describes its files.
 
 mod claim;
-mod files;
+pub(crate) mod files;
 pub(crate) mod head;
 mod journal;
 mod pacing;
@@ -16,16 +16,17 @@ use super::{
     Contents, Entry, Kind, Log, LogError, Page, Position, Purpose, Rejection, Request, Snapshot,
 };
 use crate::StorageError;
+use crate::blocking::{blocking, briefly_blocking};
 pub(crate) use claim::Claim;
 use journal::Journal;
 use pacing::Pacing;
 use parking_lot::Mutex;
 use snapshots::{DraftFile, Snapshots};
 use std::path::Path;
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::time::Duration;
-use tokio::sync::oneshot;
-use tokio::task::{JoinSet, spawn_blocking};
+
+use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 const SYNC_PERIOD: Duration = Duration::from_millis(250);
@@ -86,7 +87,7 @@ impl DirectoryLog {
         while let Some(ended) =
             self.syncing.try_join_next().or_else(|| self.deleting.try_join_next())
         {
-            ended.map_err(crashed)?;
+            ended.map_err(StorageError::crashed)?;
         }
         if self.syncing.is_empty() && Instant::now() >= self.next_sync {
             self.next_sync = Instant::now() + SYNC_PERIOD;
@@ -240,6 +241,17 @@ impl Log for DirectoryLog {
         Ok(())
     }
 
+    async fn sync(&mut self) -> Result<(), LogError> {
+        if self.directory.fsync {
+            return Ok(());
+        }
+        // One that is under way has taken some of the files that are to be synced.
+        while let Some(ended) = self.syncing.join_next().await {
+            ended.map_err(StorageError::crashed)?;
+        }
+        self.run(Directory::sync).await
+    }
+
     async fn close(&mut self) -> Result<(), LogError> {
         for chores in [&mut self.syncing, &mut self.deleting] {
             while chores.join_next().await.is_some() {}
@@ -267,32 +279,4 @@ impl Stored {
             .chain(self.journal.drop_through(through))
             .collect()
     }
-}
-
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, LogError> + Send + 'static,
-) -> Result<T, LogError> {
-    spawn_blocking(work).await.map_err(crashed)?
-}
-
-/// Like [`blocking`], but this thread sleeps until the work is done, for `patience` at most. Where the two share a
-/// core, the work would otherwise wait for the rest of this thread's time slice.
-async fn briefly_blocking<T: Send + 'static>(
-    patience: Duration,
-    work: impl FnOnce() -> Result<T, LogError> + Send + 'static,
-) -> Result<T, LogError> {
-    let ((answer, outcome), (working, ended)) = (oneshot::channel(), mpsc::sync_channel::<()>(0));
-    let task = spawn_blocking(move || {
-        let _ = answer.send(work());
-        drop(working);
-    });
-    let _ = ended.recv_timeout(patience);
-    match outcome.await {
-        Ok(outcome) => outcome,
-        Err(_) => Err(task.await.err().map_or(LogError::Diverged, crashed)),
-    }
-}
-
-fn crashed(panic: tokio::task::JoinError) -> LogError {
-    StorageError::Crashed(panic.to_string()).into()
 }

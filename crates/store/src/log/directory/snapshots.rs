@@ -1,9 +1,10 @@
 //! The snapshot files of a directory.
 
+use super::Directory;
 use super::files::{self, SEGMENT, SNAPSHOT, Watched, about};
 use super::watermark::Watermark;
-use super::{Directory, blocking};
 use crate::StorageError;
+use crate::blocking::blocking;
 use crate::log::{Contents, Draft, LogError, Position, Purpose, Snapshot};
 use std::fs::{self, File};
 use std::io::{Read, Seek, SeekFrom};
@@ -204,7 +205,7 @@ impl Draft for DraftFile {
     async fn add(&mut self, chunk: Vec<u8>) -> Result<(), LogError> {
         let (file, length, pacing) = (self.file.clone(), self.bytes, self.directory.pacing());
         self.bytes += chunk.len() as u64;
-        blocking(move || Ok(pacing.append(&file, length, &chunk)))
+        blocking(move || Ok::<_, LogError>(pacing.append(&file, length, &chunk)))
             .await?
             .map_err(|error| self.rejected(error))
     }

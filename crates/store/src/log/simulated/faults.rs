@@ -15,6 +15,11 @@ pub(crate) enum Fault {
     KillInSnapshot,
     KillInReplacement,
     KillOnProbation,
+    /// A process dies once the ledger has stored a batch, and before the log says so.
+    KillInLedger,
+    SlowLedger,
+    /// A read or a write of the ledger fails.
+    LedgerFailure,
     /// A process dies in an append, and the entry is dropped.
     TornWrite,
     CleanStop,

@@ -20,7 +20,7 @@ const LOSSES: [(Fault, u32); 3] =
     [(Fault::LostRequest, 10), (Fault::LostReply, 15), (Fault::LateRequest, 2)];
 
 #[derive(Clone)]
-pub(super) struct Link {
+pub(crate) struct Link {
     pub storage: Arc<Mutex<Storage>>,
     pub process: Process,
 }
@@ -61,9 +61,12 @@ impl Link {
             }
             Some(Fault::LateReply) => pause(fastrand::u64(1..TIMEOUT) >> fastrand::u32(..6)).await,
             Some(Fault::Sleep) => pause(fastrand::u64(3_000..7_000)).await,
-            Some(Fault::Kill | Fault::KillInSnapshot | Fault::KillInReplacement) => {
-                self.die().await
-            }
+            Some(
+                Fault::Kill
+                | Fault::KillInSnapshot
+                | Fault::KillInReplacement
+                | Fault::KillInLedger,
+            ) => self.die().await,
             _ => {}
         }
         self.travel().await;

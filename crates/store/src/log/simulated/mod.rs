@@ -9,7 +9,7 @@ mod storage;
 
 pub(crate) use clock::SimulatedClock;
 pub(crate) use faults::{Fault, Faults};
-pub(crate) use link::LONGEST_CALL;
+pub(crate) use link::{LONGEST_CALL, Link};
 pub(crate) use roll_call::LONGEST_ROLL_CALL;
 pub(crate) use storage::{Event, Process, REFUSAL, Storage};
 
@@ -17,7 +17,6 @@ use super::{
     Contents, Draft, Kind, Log, LogError, Page, Position, Purpose, Rejection, Request, Snapshot,
 };
 use crate::StorageError;
-use link::Link;
 use parking_lot::Mutex;
 use snapshots::Sent;
 use std::hash::Hash;
@@ -128,6 +127,15 @@ impl Log for SimulatedLog {
 
     async fn trim(&mut self, through: u64) -> Result<(), LogError> {
         self.link.call(&[], move |storage| storage.trim(through)).await
+    }
+
+    async fn sync(&mut self) -> Result<(), LogError> {
+        let sync = |storage: &mut Storage| {
+            storage.stored.loss.map_or(Ok(()), |_| Err(LogError::Rejected(REFUSAL.into())))?;
+            storage.sync();
+            Ok(())
+        };
+        self.link.call(&[], sync).await
     }
 
     async fn close(&mut self) -> Result<(), LogError> {

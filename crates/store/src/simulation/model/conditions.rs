@@ -5,7 +5,7 @@ use super::{Answer, Model};
 use crate::command::Command;
 use crate::log::Stamp;
 use controls::{Conditions, Edit, Edited, KeyedChange, Unmet};
-use window::Correction;
+use payments::Correction;
 
 fn operation(command: &Command) -> &'static str {
     match command {

@@ -1,25 +1,24 @@
-//! What each command must do, on the naive models that the tests of the engine and of the controls use.
+//! What each command must do, on the naive models that the tests of `payments` use.
 
 mod conditions;
 mod figures;
-#[path = "../../../../window/tests/model/naive.rs"]
+#[path = "../../../../payments/tests/statistics/naive.rs"]
 mod naive;
-#[path = "../../../../controls/tests/model/naive/mod.rs"]
+#[path = "../../../../payments/tests/controls/naive/mod.rs"]
 mod naive_controls;
 mod undo;
 
 pub(super) use figures::Figures;
 pub(super) use naive::Naive;
-pub(super) use naive_controls::{Everything, Verdict};
+pub(super) use naive_controls::{Everything, Shown, Verdict};
 
 use crate::command::Command;
 use crate::log::Stamp;
-use controls::{DecisionFault, Edited, KeyInUse, Request, Unmet};
-use naive_controls::{Found, NaiveControls, Refused, Route};
+use controls::{Edited, KeyInUse, Unmet};
+use naive_controls::{NaiveControls, Refused, Route};
+use payments::{Correction, CorrectionFault, DecisionFault, Request, WriteCounts};
 use undo::{Change, Doubt};
-use window::{
-    Check, Config, Correction, CorrectionFault, Millis, Name, Timestamp, Transaction, WriteCounts,
-};
+use window::{Check, Config, Millis, Name, Timestamp, Transaction};
 
 /// Clocks that differ by less count as one.
 pub(super) const SMALLEST_STEP: Millis = 50;
@@ -49,17 +48,17 @@ pub(super) enum Answer {
 }
 
 impl Model {
-    pub fn new(config: Config, of_controls: controls::Config) -> Self {
-        let controls = NaiveControls::new(of_controls, config.id_retention, 0);
-        Self { naive: Naive::new(config, 0), controls, doubt: None, holds: [0; 2] }
+    pub fn new(config: Config, of_payments: payments::Config) -> Self {
+        let naive = Naive::new(config, of_payments.id_retention, 0);
+        Self { naive, controls: NaiveControls::new(of_payments, 0), doubt: None, holds: [0; 2] }
     }
 
-    /// The statistics lose each hold at the moment when it expires, if they still know its id then.
+    /// The statistics lose each hold at the moment when it expires.
     pub fn advance(&mut self, time: Millis) {
-        for (expiry, id) in self.controls.advance(time) {
+        for (expiry, number) in self.controls.advance(time) {
             self.naive.set_clock(expiry);
             let before = self.naive.list.len();
-            self.naive.suspend(&id);
+            self.naive.restate(number, None);
             self.holds[0] += (before - self.naive.list.len()) as u64;
         }
         self.naive.set_clock(time);
@@ -77,15 +76,17 @@ impl Model {
             Command::Record(transactions) => self.record_all(transactions, stamp.wall),
             Command::Check(check) => self.check(check),
             Command::Clear => {
-                self.naive = Naive::new(self.naive.config, stamp.time);
+                self.naive = Naive::new(self.naive.config, self.naive.id_retention, stamp.time);
                 self.controls.clear();
                 Answer::Done
             }
             Command::Configure(settings) => {
-                self.convert(settings.config, settings.controls, 0);
+                self.convert(settings.config, settings.payments, 0);
                 Answer::Done
             }
-            Command::Probation { .. } => Answer::Done,
+            Command::Probation { .. } | Command::Fetched(_) | Command::Archived { .. } => {
+                Answer::Done
+            }
             Command::Correct(correction) => {
                 self.correct(correction).map_or_else(Answer::NotCorrected, |()| {
                     self.note(|| Change::Corrected(correction.clone()));
@@ -112,7 +113,7 @@ impl Model {
     /// How many transactions its lists hold.
     pub fn size(&self) -> usize {
         let counted = self.controls.controls.iter().map(|control| control.entries.len());
-        self.naive.list.len() + counted.sum::<usize>()
+        self.naive.list.len() + self.controls.payments.len() + counted.sum::<usize>()
     }
 
     pub fn decide(&mut self, request: &Request) -> Result<Verdict, DecisionFault> {
@@ -121,7 +122,7 @@ impl Model {
         if verdict.is_retry {
             return Ok(verdict);
         }
-        if self.is_in_statistics(request.transaction()) {
+        if self.has_short_record(request.transaction()) {
             return Err(DecisionFault::IdConflict);
         }
         self.controls.screen(request)?;
@@ -134,27 +135,43 @@ impl Model {
     fn count_decision(&mut self, request: &Request, verdict: &Verdict) {
         if verdict.denied_by.is_empty() {
             self.naive.keep(self.naive.now, request.transaction(), Vec::new());
+            self.naive.hand_over(self.controls.payments.last().unwrap().number);
         }
     }
 
-    fn is_in_statistics(&self, sent: &Transaction) -> bool {
-        self.naive.ids.iter().any(|(_, first, _)| first.id == sent.id)
+    /// Only a transaction that the ledger does not keep has a short record.
+    fn has_short_record(&self, sent: &Transaction) -> bool {
+        self.naive.knows(sent.id.as_ref())
+    }
+
+    pub fn knows(&self, id: &Name) -> bool {
+        self.naive.knows(Some(id)) || self.controls.payment(&Some(id.clone())).is_some()
+    }
+
+    /// Tells the controls of a transaction, which `is_live` if the list has just taken it. Returns whether the ledger keeps it.
+    fn count(
+        &mut self,
+        sent: &Transaction,
+        time: Millis,
+        exceeded: &[bool],
+        is_live: bool,
+    ) -> bool {
+        let number = self.controls.record(sent, time, exceeded, is_live);
+        number.into_iter().filter(|_| is_live).for_each(|number| self.naive.hand_over(number));
+        number.is_some()
     }
 
     fn correct(&mut self, correction: &Correction) -> Result<(), CorrectionFault> {
-        let found = self.controls.correct(correction)?;
-        if let (Found::Reinstated(amount), Correction::Capture { id, .. }) = (found, correction) {
-            let before = self.naive.list.len();
-            self.naive.reinstate(id, amount);
-            self.holds[1] += (self.naive.list.len() - before) as u64;
+        if self.naive.knows(correction.id()) {
+            return self.naive.correct(correction);
         }
-        match (found, self.naive.correct(correction)) {
-            (Found::Done | Found::Reinstated(_), _) => Ok(()),
-            (Found::DeniedDecision, Err(CorrectionFault::Unknown { .. })) => {
-                Err(CorrectionFault::Denied)
-            }
-            (_, in_statistics) => in_statistics,
-        }
+        let Some((number, counted)) = self.controls.correct(correction)? else {
+            return self.naive.correct(correction);
+        };
+        let before = self.naive.list.len();
+        self.naive.restate(number, counted);
+        self.holds[1] += self.naive.list.len().saturating_sub(before) as u64;
+        Ok(())
     }
 
     fn erase(&mut self, key: &Name) -> Result<(), KeyInUse> {
@@ -163,9 +180,9 @@ impl Model {
         Ok(())
     }
 
-    /// Has the list know the transaction's id for the length of `act`, if only the controls do.
+    /// Has the list know the transaction's id for the length of `act`, if only the ledger does.
     fn with_id<T>(&mut self, sent: &Transaction, act: impl FnOnce(&mut Naive) -> T) -> T {
-        let first = self.controls.payment(&sent.id).filter(|_| !self.is_in_statistics(sent));
+        let first = self.controls.payment(&sent.id).filter(|_| !self.has_short_record(sent));
         let Some(first) = first else { return act(&mut self.naive) };
         let exceeded =
             if let Route::Recorded(exceeded) = &first.route { &exceeded[..] } else { &[] };
@@ -200,7 +217,7 @@ impl Model {
         if let Some(Timestamp::Date(time)) = &mut in_own_time.timestamp
             && (wall - now).abs() >= SMALLEST_STEP
             && (is_valid(*time, wall) && !is_valid(*time, now))
-            && !(self.is_in_statistics(sent) || self.controls.payment(&sent.id).is_some())
+            && !(self.has_short_record(sent) || self.controls.payment(&sent.id).is_some())
         {
             *time -= wall - now;
         }
@@ -211,7 +228,7 @@ impl Model {
         self.naive.ids[known..].iter_mut().for_each(|new| new.1.timestamp = sent.timestamp);
         if own.duplicates > 0 {
             tally.duplicates += 1;
-        } else if self.controls.record(sent, time, &[]) || own.accepted > 0 {
+        } else if self.count(sent, time, &[], own.accepted > 0) || own.accepted > 0 {
             tally.accepted += 1;
             self.note(|| Change::Recorded(sent.clone(), Vec::new()));
         } else {
@@ -230,18 +247,17 @@ impl Model {
         };
         if self.naive.list.len() > before {
             let exceeded: Vec<bool> = limits.iter().map(|(exceeded, _)| *exceeded).collect();
-            self.controls.record(sent, self.naive.now, &exceeded);
+            self.count(sent, self.naive.now, &exceeded, true);
             self.note(|| Change::Recorded(sent.clone(), exceeded));
         }
-        let limits =
-            limits.iter().map(|(exceeded, amounts)| (*exceeded, Figures::of(amounts, &self.naive)));
+        let limits = limits.iter().map(|(exceeded, amounts)| (*exceeded, Figures::of(amounts)));
         Answer::Checked(allowed, limits.collect())
     }
 
     /// Changes the settings and moves every time by `shift`. What has expired stays so under a longer retention.
-    pub fn convert(&mut self, config: Config, of_controls: controls::Config, shift: Millis) {
+    pub fn convert(&mut self, config: Config, of_payments: payments::Config, shift: Millis) {
         let before = self.naive.clone();
-        let Naive { config: old, now, list, suspended, ids, corrected, .. } = &mut self.naive;
+        let Naive { config: old, id_retention, now, list, suspended, ids, .. } = &mut self.naive;
         let moved = |time: &mut Millis| {
             let width =
                 if shift == 0 { old.resolution.millis() } else { widest_cell(&before, *time) };
@@ -251,10 +267,10 @@ impl Model {
             list.retain(|(time, _)| *time >= before.start_of(old.retention.millis()));
             list.iter_mut().map(|(time, _)| time).for_each(moved);
         }
-        corrected.iter_mut().for_each(moved);
+
         ids.iter_mut().for_each(|(arrival, ..)| *arrival += shift);
-        (*old, *now) = (config, *now + shift);
-        self.controls.configure(of_controls, config.id_retention);
+        (*old, *id_retention, *now) = (config, of_payments.id_retention, *now + shift);
+        self.controls.configure(of_payments);
         self.controls.shift(shift);
     }
 }

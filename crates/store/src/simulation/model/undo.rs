@@ -1,9 +1,10 @@
 //! What must be left once starts with a wrong clock or retention are undone.
 
 use super::Model;
-use controls::{Edit, KeyedChange, Request};
+use controls::{Edit, KeyedChange};
+use payments::{Correction, Request};
 use std::sync::Arc;
-use window::{Correction, Millis, Name, Transaction};
+use window::{Millis, Name, Transaction};
 
 /// The state before such starts, and all that has been acknowledged since.
 #[derive(Clone)]
@@ -36,7 +37,7 @@ impl Model {
     }
 
     /// Brings back all that wrong starts have let expire. What is later than `now` counts from then.
-    pub fn undo(&mut self, config: window::Config, now: Millis) {
+    pub fn undo(&mut self, (config, of_payments): (window::Config, payments::Config), now: Millis) {
         let mut doubt = self.doubt.take().unwrap();
         *self = Self::clone(&doubt.certain);
         for (time, change) in &mut doubt.changes {
@@ -45,7 +46,7 @@ impl Model {
             self.repeat(change);
         }
         self.advance(now);
-        self.convert(config, self.controls.config, 0);
+        self.convert(config, of_payments, 0);
         self.doubt = Some(doubt);
     }
 
@@ -53,9 +54,13 @@ impl Model {
         match change {
             Change::Recorded(sent, exceeded) => {
                 self.naive.keep(self.naive.now, sent, exceeded.clone());
-                self.controls.record(sent, self.naive.now, exceeded);
+                self.controls.release_id(&sent.id);
+                self.count(sent, self.naive.now, exceeded, true);
             }
             Change::Decided(request, denied_by) => {
+                if denied_by.is_empty() {
+                    self.controls.release_id(&request.transaction().id);
+                }
                 let verdict = self.controls.settle(request, denied_by.clone());
                 self.count_decision(request, &verdict);
             }

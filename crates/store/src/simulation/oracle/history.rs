@@ -85,10 +85,11 @@ impl Oracle {
         }
         let with_request = |command: Command| {
             let request = match &command {
-                Command::Probation { .. } => None,
+                Command::Probation { .. } | Command::Fetched(_) | Command::Archived { .. } => None,
                 Command::Configure(settings) => {
                     assert_eq!(
-                        settings.config, self.processes[by].0,
+                        (settings.config, settings.payments),
+                        self.processes[by].0,
                         "nobody asked for these settings"
                     );
                     None
@@ -125,7 +126,12 @@ impl Oracle {
         {
             (before..after).for_each(|_| self.count(kind));
         }
-        for ((_, request), answer) in commands.iter().zip(answers) {
+        for ((command, request), answer) in commands.iter().zip(answers) {
+            match command {
+                Command::Fetched(_) => self.count("fetches from the ledger"),
+                Command::Archived { .. } => self.count("batches for the ledger"),
+                _ => {}
+            }
             let Some((ticket, earliest_time)) = request else { continue };
             self.assert_right_time(stamp.time, *earliest_time, steady);
             self.history.last_append = steady;

@@ -30,7 +30,7 @@ pub(super) struct Oracle {
     /// Whether the clock has stepped back for good, so that the stored times may be moved.
     pub may_move_times: bool,
     /// What each process was started to have, and the last step of the clock that it reported.
-    pub processes: Vec<(Config, Millis)>,
+    pub processes: Vec<((Config, payments::Config), Millis)>,
     history: History,
     /// A request that begins now must see this version, as an earlier request has.
     seen: usize,
@@ -165,7 +165,9 @@ impl Oracle {
         drop(versions);
         self.seen = self.seen.max(version);
         self.count(match question {
-            Question::Controls(_) => "reads of the controls",
+            Question::Controls => "reads of the controls",
+            Question::Payments(..) => "searches",
+            Question::Known(_) => "look-ups",
             Question::DryRun(_) => "dry runs",
             _ => "reads",
         });
@@ -193,14 +195,14 @@ impl Oracle {
     }
 
     /// Holds that those starts have deleted nothing that `config` keeps at `time`.
-    pub fn end_wrong_starts(&mut self, config: Config, time: Millis) {
+    pub fn end_wrong_starts(&mut self, config: (Config, payments::Config), time: Millis) {
         self.catch_up();
         let sizes = |model: &Model| {
             let Model { naive, controls, .. } = model.at(time);
             let transactions = naive
                 .list
                 .iter()
-                .filter(|(time, _)| *time >= naive.start_of(config.retention.millis()))
+                .filter(|(time, _)| *time >= naive.start_of(config.0.retention.millis()))
                 .count();
             let counted = controls.controls.iter().map(|control| control.entries.len());
             (transactions, naive.ids.len(), controls.payments.len(), Vec::from_iter(counted))

@@ -1,9 +1,0 @@
-//! Random operations against the controls and a naive model. A failure names the seed that replays it.
-#![allow(clippy::unwrap_used, reason = "test helpers fail by panicking")]
-
-mod busy;
-mod cases;
-mod makeup;
-mod naive;
-mod pair;
-mod random;

@@ -1,0 +1,176 @@
+//! How payments leave memory for the ledger's archive, and come back for a retry or a correction.
+//!
+//! A decision must depend on nothing but the snapshot and the log, or a replay could differ. So the book never asks the
+//! archive. Its owner [looks ids up](Book::ids_to_fetch) beforehand, and logs [what was found](Book::fetch). It also
+//! [stores](Book::unarchived) the changed payments in the background, and then logs [how far](Book::note_archived).
+
+use crate::payments::Scalars;
+use crate::resets::Resets;
+use crate::{Book, Number, Page, Payment};
+use controls::{Digest, Digester, KeyDigest};
+use std::sync::Arc;
+use window::Millis;
+
+/// What the archive must hold, as of one moment of the book. A clone is quick.
+#[derive(Clone)]
+pub struct Archive {
+    /// It has every change up to this event. Zero if nothing has left memory.
+    pub through: Number,
+    cleared: Number,
+    forgotten: Millis,
+    last_arrival: Millis,
+    resets: Resets,
+}
+
+/// The changes that the archive lacks, or the oldest of them.
+#[derive(Clone)]
+pub struct Unarchived {
+    /// The last event that they include.
+    pub through: Number,
+    /// The archive without them.
+    pub archive: Archive,
+    pages: Vec<Arc<Page>>,
+}
+
+impl Archive {
+    /// What its ids and keys are hashed with.
+    pub fn digester(&self) -> Digester {
+        self.resets.digester
+    }
+
+    /// Whether a payment of the archive is still remembered. Those that are not come before all that are.
+    pub fn keeps(&self, payment: &Payment) -> bool {
+        payment.number > self.cleared && payment.arrival > self.forgotten
+    }
+
+    /// Whether it may [keep](Self::keeps) any.
+    pub fn keeps_any(&self) -> bool {
+        self.last_arrival > self.forgotten
+    }
+
+    /// The payment without the text of its erased keys.
+    pub fn masked(&self, payment: Payment) -> Payment {
+        self.resets.masked(payment)
+    }
+
+    /// A stored payment as it stood at this moment. `None` if it was not in the archive then.
+    pub fn as_it_stood(&self, stored: Payment) -> Option<Payment> {
+        stored
+            .as_of(self.through)
+            .filter(|payment| self.keeps(payment))
+            .map(|payment| self.masked(payment))
+    }
+
+    /// The keys whose text the archive may still hold, though they have been erased.
+    pub fn erased_keys(&self) -> impl Iterator<Item = &KeyDigest> {
+        let all = self.resets.by_key.iter().take_while(|_| self.resets.last_erasure > self.through);
+        all.filter(|(_, tombstone)| tombstone.erased > self.through).map(|(key, _)| key)
+    }
+}
+
+impl Unarchived {
+    /// In the order of their numbers.
+    pub fn payments(&self) -> impl Iterator<Item = Payment> {
+        let all = self.pages.iter().flat_map(|page| page.payments());
+        let changed = all
+            .filter_map(|payment| payment.as_of(self.through))
+            .filter(|payment| payment.revision() > self.archive.through);
+        changed.map(|payment| self.archive.masked(payment))
+    }
+}
+
+impl Book {
+    /// What the archive must hold now.
+    pub fn archive(&self) -> Archive {
+        self.archive_at(self.now())
+    }
+
+    pub(crate) fn archive_at(&self, now: Millis) -> Archive {
+        let Scalars { archived, cleared, last_arrival, .. } = self.payments.scalars;
+        let forgotten = self.payments.ledger_forgotten(self.controls.steady(now));
+        Archive {
+            through: archived,
+            cleared,
+            forgotten,
+            last_arrival,
+            resets: self.payments.resets.clone(),
+        }
+    }
+
+    /// Whether the archive may hold any payment that is remembered.
+    #[inline]
+    pub fn has_archive(&self) -> bool {
+        self.payments.scalars.archived > self.payments.scalars.cleared && self.has_ledger()
+    }
+
+    /// See [`Archive::through`].
+    pub fn archived_through(&self) -> Number {
+        self.payments.scalars.archived
+    }
+
+    /// How many events the archive is behind.
+    pub fn archive_lag(&self) -> u64 {
+        self.payments.scalars.last_change.saturating_sub(self.payments.scalars.archived)
+    }
+
+    /// About the bytes that the ledger has taken since the book was loaded. It only grows.
+    pub fn ledger_bytes_written(&self) -> u64 {
+        self.payments.written_bytes
+    }
+
+    /// What the archive lacks of the next `max_events`. This call is quick, and later changes do not reach it. A
+    /// restart may go on from the time `logged_at`, so the archive must keep what was remembered then.
+    pub fn unarchived(&self, max_events: u64, logged_at: Millis) -> Unarchived {
+        let archive = self.archive_at(logged_at);
+        let through = archive.through + self.archive_lag().min(max_events);
+        let pages = self.payments.ledger.pages(..=Page::index_of(through));
+        let pages = pages.filter(|page| page.revision() > archive.through).cloned().collect();
+        Unarchived { through, archive, pages }
+    }
+
+    /// Lets the payments leave memory that have not changed since this event.
+    pub fn note_archived(&mut self, through: Number) {
+        let scalars = &mut self.payments.scalars;
+        scalars.archived = scalars.archived.max(through.min(scalars.last_event));
+        self.payments.fetched.clear();
+    }
+
+    /// Those of the ids that only the archive can tell of.
+    pub fn ids_to_fetch(&self, ids: impl Iterator<Item = impl AsRef<str>>) -> Vec<Digest> {
+        // A short record may expire before the commands are applied, and no longer hide an older payment.
+        let is_in_memory = |id: &Digest| {
+            self.payments.find_in_memory(id, self.steady_now()).is_some_and(|own| !own.is_short)
+        };
+        ids.map(|id| self.payments.digester.digest(id.as_ref()))
+            .filter(|id| !is_in_memory(id))
+            .collect()
+    }
+
+    /// Takes the newest payments that the archive has for the ids of the commands which are decided next.
+    pub fn fetch(&mut self, found: &[Payment]) {
+        let (Scalars { archived, cleared, .. }, digester) =
+            (self.payments.scalars, self.payments.digester);
+        // When a wrong start is undone, some are of events that this book has under other numbers.
+        let own = found
+            .iter()
+            .filter(|payment| payment.number > cleared && payment.revision() <= archived);
+        self.payments.fetched = own
+            .filter_map(|payment| Some((payment.id_digest(&digester)?, payment.clone())))
+            .collect();
+    }
+
+    /// Takes a page of the archive back into memory, for a storage that has no archive. [`Self::forget_archive`] must follow.
+    pub fn take_back(&mut self, page: &Page) {
+        let archive = self.archive();
+        for payment in page.payments().filter_map(|payment| archive.as_it_stood(payment)) {
+            if !self.payments.ledger.has(payment.number) {
+                self.payments.ledger.insert(&payment);
+            }
+        }
+    }
+
+    /// Notes that the whole ledger is in memory.
+    pub fn forget_archive(&mut self) {
+        self.payments.scalars.archived = 0;
+    }
+}

@@ -1,0 +1,271 @@
+//! The records that are in memory, and how long each is remembered.
+
+use crate::Config;
+use crate::payment::{Amended, Amendment, Id, Number, Payment, Status};
+use crate::resets::{Resets, Tombstone};
+use crate::table::Table;
+use controls::{Digest, Digester, KeyDigest};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
+use window::{Millis, Name};
+
+/// A hold's place in its tree.
+const HOLD_BYTES: u64 = 32;
+/// Where the records of denied decisions are larger than this on average, fewer are kept.
+const DENIED_ID_BYTES: u64 = 134;
+
+/// All its times are [steady](controls::Controls::steady).
+pub(crate) struct Payments {
+    pub config: Config,
+    pub digester: Digester,
+    pub scalars: Scalars,
+    /// The payments of the ledger that have not left for its archive. An open hold never leaves.
+    pub ledger: Table,
+    /// A short record of each other transaction that has an id. They have numbers of their own.
+    pub short: Table,
+    /// Just enough of each denied decision to answer its retry, likewise.
+    pub denied: Table,
+    /// The latest denials with their figures, those of shadow controls too. They are not indexed.
+    pub denials: Table,
+    /// Each open hold's expiry and number.
+    pub holds: BTreeSet<(Millis, Number)>,
+    pub resets: Resets,
+    /// What the archive has said of the ids of the commands that are being decided.
+    pub fetched: BTreeMap<Digest, Payment>,
+    /// About the bytes that have been put into the ledger since it was loaded.
+    pub written_bytes: u64,
+}
+
+/// This is a stored format.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Scalars {
+    pub last_event: Number,
+    /// The last event that the archive has to hear of.
+    pub last_change: Number,
+    /// The archive has every change up to this event.
+    pub archived: Number,
+    /// The last event that deleted all payments.
+    pub cleared: Number,
+    pub last_short: Number,
+    pub last_denied: Number,
+    /// That of the ledger's newest payment.
+    pub last_arrival: Millis,
+    /// What arrived up to these times stays forgotten, even if it is kept longer from then on.
+    pub ledger_forgotten: Millis,
+    pub short_forgotten: Millis,
+}
+
+/// A payment, and where its record is.
+pub struct Found {
+    pub(crate) payment: Payment,
+    pub(crate) is_short: bool,
+}
+
+impl Payments {
+    pub fn new(config: Config, digester: Digester) -> Self {
+        let never = Millis::MIN;
+        let scalars = Scalars {
+            last_event: 0,
+            last_change: 0,
+            archived: 0,
+            cleared: 0,
+            last_short: 0,
+            last_denied: 0,
+            last_arrival: never,
+            ledger_forgotten: never,
+            short_forgotten: never,
+        };
+        let [ledger, short, denied, denials] = [digester; 4].map(Table::new);
+        let (holds, resets, fetched) = (BTreeSet::new(), Resets::new(digester), BTreeMap::new());
+        Self {
+            config,
+            digester,
+            scalars,
+            ledger,
+            short,
+            denied,
+            denials,
+            holds,
+            resets,
+            fetched,
+            written_bytes: 0,
+        }
+    }
+
+    pub fn configure(&mut self, config: Config, now: Millis) {
+        (self.scalars.ledger_forgotten, self.scalars.short_forgotten) =
+            (self.ledger_forgotten(now), self.short_forgotten(now));
+        self.config = config;
+        self.trim_denied(u64::MAX);
+    }
+
+    /// The logical bytes that count against the memory limit. Denials and their ids have bounds of their own.
+    #[inline]
+    pub fn bytes(&self) -> u64 {
+        self.ledger.bytes()
+            + self.short.bytes()
+            + HOLD_BYTES * self.holds.len() as u64
+            + self.resets.bytes()
+    }
+
+    /// The latest arrival that the ledger has forgotten by `now`, unless it is of an open hold.
+    pub fn ledger_forgotten(&self, now: Millis) -> Millis {
+        self.scalars.ledger_forgotten.max(now - self.config.ledger_retention().millis())
+    }
+
+    /// The same for short records.
+    pub fn short_forgotten(&self, now: Millis) -> Millis {
+        self.scalars.short_forgotten.max(now - self.config.id_retention.millis())
+    }
+
+    /// Whether the ledger has any payment, here or in its archive.
+    pub fn has_ledger(&self, now: Millis) -> bool {
+        self.scalars.last_arrival > self.ledger_forgotten(now) || !self.holds.is_empty()
+    }
+
+    /// For a payment of the ledger.
+    pub fn remembers(&self, payment: &Payment, now: Millis) -> bool {
+        payment.arrival > self.ledger_forgotten(now)
+            || (payment.status() == Status::Held && !self.config.is_of_format_2())
+    }
+
+    /// Whether a payment has left for the archive. Its copy in memory is then ignored, since a sweep may free it at any time.
+    pub fn has_left(&self, payment: &Payment) -> bool {
+        payment.revision() <= self.scalars.archived && payment.status() != Status::Held
+    }
+
+    /// The transaction with this id, unless that is a denied decision.
+    #[inline]
+    pub fn find(&self, id: &Digest, now: Millis) -> Option<Found> {
+        self.find_in_memory(id, now).or_else(|| {
+            let payment = self
+                .fetched
+                .get(id)
+                .filter(|payment| payment.arrival > self.ledger_forgotten(now))?;
+            Some(Found { payment: self.resets.masked(payment.clone()), is_short: false })
+        })
+    }
+
+    #[inline]
+    pub fn find_in_memory(&self, id: &Digest, now: Millis) -> Option<Found> {
+        if let Some(payment) =
+            self.short.find(id).filter(|payment| payment.arrival > self.short_forgotten(now))
+        {
+            return Some(Found { payment, is_short: true });
+        }
+        let payment = self
+            .ledger
+            .find(id)
+            .filter(|payment| self.remembers(payment, now) && !self.has_left(payment))?;
+        Some(Found { payment: self.resets.masked(payment), is_short: false })
+    }
+
+    pub fn find_denied(&self, id: &Digest, now: Millis) -> Option<Payment> {
+        self.denied.find(id).filter(|payment| payment.arrival > self.ledger_forgotten(now))
+    }
+
+    pub fn next_event(&mut self) -> Number {
+        self.scalars.last_event += 1;
+        self.scalars.last_event
+    }
+
+    /// Adds a new payment to the ledger.
+    pub fn keep(&mut self, payment: &Payment, id: Option<&Digest>) {
+        let before = self.ledger.bytes();
+        self.ledger.put(payment);
+        id.into_iter().for_each(|id| self.ledger.add_to_index(id, payment.number));
+        self.holds.extend(payment.hold_expiry().map(|expiry| (expiry, payment.number)));
+        (self.scalars.last_change, self.scalars.last_arrival) = (payment.number, payment.arrival);
+        self.written_bytes += self.ledger.bytes() - before;
+    }
+
+    pub fn amend(
+        &mut self,
+        payment: &mut Payment,
+        is_short: bool,
+        amendment: Amendment,
+        now: Millis,
+    ) {
+        if is_short {
+            payment.history = vec![Amended { number: payment.number, at: now, amendment }];
+            return self.short.put(payment);
+        }
+        if let Some(expiry) = payment.hold_expiry() {
+            self.holds.remove(&(expiry, payment.number));
+        }
+        let number = self.next_event();
+        payment.amend(Amended { number, at: now, amendment }, self.scalars.archived);
+        if !self.remembers(payment, now) {
+            // A hold that had outlived a shortened correction period.
+            return self.ledger.remove(payment);
+        }
+        if self.ledger.has(payment.number) {
+            self.ledger.put(payment)
+        } else {
+            self.ledger.insert(payment)
+        }
+        self.scalars.last_change = number;
+        // The archive may have to rewrite a page for it alone.
+        self.written_bytes += 1_024;
+    }
+
+    /// Lets a later payment have this id, though an earlier one is still remembered. Of those that can leave for the
+    /// archive, the newest is found anyway.
+    pub fn release_id(&mut self, id: &Digest, now: Millis) {
+        let Some(Found { payment, is_short }) = self.find_in_memory(id, now) else { return };
+        if is_short || payment.status() == Status::Held {
+            let table = if is_short { &mut self.short } else { &mut self.ledger };
+            table.remove(&payment);
+            table.put(&Payment { id: Id::None, ..payment });
+            self.release_id(id, now);
+        }
+    }
+
+    pub fn reset(&mut self, key: KeyDigest, is_erased: bool, now: Millis) {
+        let number = self.next_event();
+        if self.has_ledger(now) {
+            self.resets.add(
+                key,
+                Tombstone { reset: number, erased: if is_erased { number } else { 0 }, at: now },
+            );
+            self.scalars.last_change = if is_erased { number } else { self.scalars.last_change };
+        }
+    }
+
+    /// Removes every denial that has this key.
+    pub fn erase_denials(&mut self, key: &Name) {
+        let finder = memchr::memmem::Finder::new(key);
+        let found = self.denials.pages(..).filter(|page| finder.find(page.haystack()).is_some());
+        for index in found.map(|page| page.index()).collect::<Vec<_>>() {
+            self.denials
+                .rewrite(index, |denial| denial.keys.iter().all(|own| own.text() != Some(key)));
+        }
+    }
+
+    /// Drops the oldest denials and denied ids that are beyond their bounds.
+    pub fn trim_denied(&mut self, max_denial_bytes: u64) {
+        let Config { denials_kept, denied_ids_kept, .. } = self.config;
+        let max_id_bytes = denied_ids_kept.saturating_mul(DENIED_ID_BYTES).max(1 << 20);
+        for (table, max_len, max_bytes) in [
+            (&mut self.denials, denials_kept, max_denial_bytes),
+            (&mut self.denied, denied_ids_kept, max_id_bytes),
+        ] {
+            while (table.len() as u64 > max_len || table.bytes() > max_bytes)
+                && let Some(oldest) = table.first_from(0)
+            {
+                table.remove(&oldest);
+            }
+        }
+    }
+
+    /// Gives what it held, which may take a while to free.
+    pub fn clear(&mut self) -> Self {
+        let (mut empty, number) = (Self::new(self.config, self.digester), self.next_event());
+        let Scalars { last_change, archived, .. } = self.scalars;
+        let last_change = if last_change > 0 { number } else { 0 };
+        empty.scalars =
+            Scalars { last_event: number, last_change, archived, cleared: number, ..empty.scalars };
+        empty.written_bytes = self.written_bytes;
+        std::mem::replace(self, empty)
+    }
+}

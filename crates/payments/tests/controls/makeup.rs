@@ -1,0 +1,267 @@
+//! Makes up controls, edits and requests that contend for a few keys. The store's simulation uses them too.
+
+use controls::{
+    BLOCK, Block, Calendar, Ceilings, Conditions, Counts, Definition, Edit, IfMatch, Mode,
+    OtherCurrencies, Override, Unit, Window, Zone,
+};
+use fastrand::Rng;
+use payments::{Query, Request};
+use window::{Amount, Currency, Millis, Name, Span};
+
+/// In order: cards, devices, merchants, and two of no kind.
+pub const KEYS: [&str; 8] = ["c:1", "c:2", "c:3", "d:1", "d:2", "m:1", "v", "w"];
+
+const NAMES: [&str; 5] = ["0", "a", "b", "c", "d"];
+
+pub struct Maker {
+    pub rng: Rng,
+    /// The lengths of sliding windows, holds, blocks and overrides.
+    pub spans: Vec<Millis>,
+    pub zones: Vec<&'static str>,
+    pub currencies: Vec<Option<Currency>>,
+    /// The controls as they are believed to be, so that most edits fit them.
+    pub known: Vec<Definition>,
+}
+
+impl Maker {
+    pub fn one_of<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.usize(..choices.len())].clone()
+    }
+
+    pub fn one_in(&mut self, cases: u32) -> bool {
+        self.rng.u32(..cases) == 0
+    }
+
+    pub fn key(&mut self) -> Name {
+        self.one_of(&KEYS).into()
+    }
+
+    pub fn span(&mut self) -> Span {
+        Span::from_millis(self.one_of(&self.spans.clone()).unsigned_abs())
+    }
+
+    /// Mostly round, so that ceilings are often reached exactly.
+    pub fn amount(&mut self) -> Amount {
+        let off = if self.one_in(10) { self.rng.i128(-1..=1) } else { 0 };
+        Amount::from_nanos(100 * self.rng.i128(-1..9) + off).unwrap()
+    }
+
+    pub fn request(&mut self, id: Option<Name>) -> Request {
+        let keys = (0..self.rng.u8(..6)).map(|_| self.key()).collect();
+        let hold_for = match self.rng.u8(..100) {
+            0 => Some(Span::from_millis(0)),
+            1..40 => Some(self.span()),
+            _ => None,
+        };
+        Request::new(id, self.amount(), self.currency(), keys, hold_for)
+    }
+
+    /// The same request, or now and then one with its id and one thing changed.
+    pub fn retry(&mut self, first: &Request) -> Request {
+        let (mut sent, mut hold_for) = (first.transaction().clone(), first.hold_for());
+        match self.rng.u8(..16) {
+            0 => sent.amount = self.amount(),
+            1 => sent.currency = self.currency(),
+            2 => sent.keys.push(self.key()),
+            3 => hold_for = Some(self.span()),
+            _ => {}
+        }
+        Request::new(sent.id, sent.amount, sent.currency, sent.keys, hold_for)
+    }
+
+    /// `events` is about how many there have been.
+    pub fn query(&mut self, id: Option<Name>, now: Millis, events: u64) -> Query {
+        let (only_denials, back) = (self.one_in(3), [self.span(), self.span()].map(Span::millis));
+        Query {
+            only_denials,
+            id: id.filter(|_| self.one_in(5)),
+            key: self.one_in(2).then(|| self.key()),
+            control: self.one_in(2).then(|| self.one_of(&[BLOCK, "0", "a", "b"]).into()),
+            from: (!only_denials && self.one_in(5)).then_some(now - back[0]),
+            to: (!only_denials && self.one_in(5)).then_some(now - back[1]),
+            before: self.one_in(4).then(|| self.rng.u64(..=events)),
+            limit: self.one_of(&[1, 7, 300]),
+        }
+    }
+
+    pub fn whole_list(&mut self) -> Edit {
+        let mut definitions = Vec::new();
+        for name in NAMES {
+            if !self.one_in(5) {
+                definitions.push(self.changed(name));
+            }
+        }
+        if self.one_in(20) {
+            definitions.push(self.definition("a"));
+        }
+        self.rng.shuffle(&mut definitions);
+        let may_reset = self.known.is_empty() || !self.one_in(3);
+        Edit::ReplaceAll { definitions, may_reset }
+    }
+
+    pub fn edit(&mut self, now: Millis) -> Edit {
+        let name = self.one_of(&NAMES);
+        match self.rng.u8(..40) {
+            0 | 1 => self.whole_list(),
+            2 => Edit::Delete { name: name.into() },
+            3..16 => Edit::Put { definition: self.changed(name), may_reset: self.rng.bool() },
+            16..28 => self.set_override(name, now),
+            28 => Edit::RemoveOverride { control: name.into(), key: self.key() },
+            29 => Edit::RemoveTemporaryOverride {
+                control: name.into(),
+                key: self.one_of(&KEYS[..4]).into(),
+            },
+            30..34 => {
+                let reason = self.rng.bool().then(|| "stolen".into());
+                // Mostly a few keys, so that one block often meets another.
+                let key =
+                    if self.one_in(3) { self.key() } else { self.one_of(&["c:3", "w"]).into() };
+                Edit::Block { key, block: Block { reason, until: self.until(now) } }
+            }
+            34 => Edit::RemoveTemporaryBlock { key: self.key() },
+            _ => Edit::Unblock { key: self.key() },
+        }
+    }
+
+    /// Mostly none. It has no idempotency key.
+    pub fn preconditions(&mut self) -> Conditions {
+        let if_match = match self.rng.u8(..16) {
+            0 => Some(IfMatch::Any),
+            1 | 2 => Some(IfMatch::Revisions((0..64).filter(|_| self.rng.bool()).collect())),
+            _ => None,
+        };
+        Conditions { if_match, if_absent: self.one_in(12), idempotency_key: None }
+    }
+
+    /// With a key that has no value, or whose kind may look like a control's. No read of the statistics asks for its
+    /// currency, so none meets that key.
+    pub fn misspelt(&mut self, id: Option<Name>) -> Request {
+        let odd = self.one_of(&["C:1", " c:1", "D :1", "M:1", "c:", "x: ", "X:1"]);
+        Request::new(
+            id,
+            self.amount(),
+            "GBP".parse().ok(),
+            [odd.into(), self.key()].into_iter().collect(),
+            None,
+        )
+    }
+
+    fn currency(&mut self) -> Option<Currency> {
+        if self.one_in(3) { self.one_of(&self.currencies.clone()) } else { self.currencies[0] }
+    }
+
+    fn until(&mut self, now: Millis) -> Option<Millis> {
+        let ahead = if self.one_in(12) { self.rng.i64(-1..=1) } else { self.span().millis() };
+        (!self.one_in(3)).then_some(now + ahead)
+    }
+
+    fn ceilings(&mut self) -> Ceilings {
+        let amount = |hundreds: i128| Amount::from_nanos(100 * hundreds).ok();
+        Ceilings {
+            max_sum: amount(self.rng.i128(0..60)),
+            max_count: Some(self.rng.u64(..16)),
+            max_distinct: Some(self.rng.u64(1..4)),
+            max_amount: amount(self.rng.i128(4..9)),
+        }
+    }
+
+    /// New values for the ceilings that `own` has.
+    fn ceilings_like(&mut self, own: Ceilings) -> Ceilings {
+        let new = self.ceilings();
+        Ceilings {
+            max_sum: own.max_sum.and(new.max_sum),
+            max_count: own.max_count.and(new.max_count),
+            max_distinct: own.max_distinct.and(new.max_distinct),
+            max_amount: own.max_amount.and(new.max_amount),
+        }
+    }
+
+    fn some_of(&mut self, all: Ceilings) -> Ceilings {
+        Ceilings {
+            max_sum: all.max_sum.filter(|_| self.rng.bool()),
+            max_count: all.max_count.filter(|_| self.rng.bool()),
+            max_distinct: all.max_distinct.filter(|_| self.rng.bool()),
+            max_amount: all.max_amount.filter(|_| self.one_in(3)),
+        }
+    }
+
+    fn set_override(&mut self, name: &str, now: Millis) -> Edit {
+        let own = self.known.iter().find(|own| own.name == name).cloned().unwrap_or_default();
+        let ceilings =
+            if self.one_in(10) { self.ceilings() } else { self.ceilings_like(own.ceilings) };
+        let ceilings = if self.rng.bool() { self.some_of(ceilings) } else { ceilings };
+        let key = match own.per.filter(|_| !self.one_in(10)) {
+            Some(per) => format!("{per}:{}", self.rng.u8(1..3)).into(),
+            None => self.key(),
+        };
+        let (value, distinct_of) =
+            (Override { ceilings, until: self.until(now) }, self.one_in(10).then(|| "c".into()));
+        Edit::SetOverride { control: name.into(), key, value, distinct_of }
+    }
+
+    fn definition(&mut self, name: &str) -> Definition {
+        loop {
+            let all = self.ceilings();
+            let ceilings = self.some_of(all);
+            let window = if self.rng.bool() {
+                Window::Sliding(self.span())
+            } else {
+                use Unit::*;
+                let zone = Zone::named(self.one_of(&self.zones.clone())).unwrap();
+                Window::Calendar(Calendar {
+                    unit: self.one_of(&[Day, Day, Day, Week, Month, Year]),
+                    zone,
+                })
+            };
+            let others = self.currencies.iter().flatten().copied().take(1).collect();
+            let others = [OtherCurrencies::Ignore, OtherCurrencies::IgnoreOnly(others)];
+            let [when, unless] = [4, 1].map(|most| {
+                let count = if self.one_in(4) { self.rng.u8(1..=most) } else { 0 };
+                (0..count).map(|_| self.key()).collect()
+            });
+            let definition = Definition {
+                name: name.into(),
+                description: self.one_in(8).then(|| "why".into()),
+                per: self.one_of(&[None, Some("c"), Some("c"), Some("d")]).map(Name::from),
+                window: (!self.one_in(10)).then_some(window),
+                ceilings,
+                distinct_of: ceilings.max_distinct.map(|_| self.one_of(&["c", "d"]).into()),
+                currency: self.currency(),
+                other_currencies: if self.rng.bool() {
+                    self.one_of(&others)
+                } else {
+                    OtherCurrencies::Deny
+                },
+                when,
+                unless,
+                counts: if self.one_in(4) { Counts::Attempts } else { Counts::Approved },
+                mode: if self.one_in(4) { Mode::Shadow } else { Mode::Enforce },
+            };
+            if definition.check().is_ok() || self.one_in(100) {
+                return definition;
+            }
+        }
+    }
+
+    /// The control of this name with one thing changed or none, or else a new one.
+    fn changed(&mut self, name: &str) -> Definition {
+        let new = self.definition(name);
+        let Some(mut own) = self.known.iter().find(|own| own.name == name).cloned() else {
+            return new;
+        };
+        match self.rng.u8(..16) {
+            0 => own.per = new.per,
+            1 => own.window = new.window,
+            2 => own.currency = new.currency,
+            3 => own.counts = new.counts,
+            4 | 5 => (own.ceilings, own.distinct_of) = (new.ceilings, new.distinct_of),
+            6 => (own.when, own.unless) = (new.when, new.unless),
+            7 => own.other_currencies = new.other_currencies,
+            8 => (own.mode, own.description) = (new.mode, new.description),
+            9..12 => own.ceilings = self.ceilings_like(own.ceilings),
+            12 => return new,
+            _ => {}
+        }
+        own
+    }
+}

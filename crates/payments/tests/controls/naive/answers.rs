@@ -1,0 +1,142 @@
+//! Answers in a form that both the model and the real controls can give, and the reads.
+
+use super::{Layer, NaiveControls, kind, layers};
+use controls::{
+    Block, Ceilings, ControlUsage, EditFault, Layers, Listed, Mode, Override, Reasons, Ruling,
+    Tally, View,
+};
+use std::collections::BTreeSet;
+use window::{Currency, Decimal, Millis, Name};
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Verdict {
+    pub at: Millis,
+    pub denied_by: Vec<Name>,
+    pub blocked_keys: Vec<Name>,
+    pub retry_at: Option<Millis>,
+    pub stands: Vec<Stand>,
+    pub is_retry: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Stand {
+    /// Its name, version, mode and currency.
+    pub control: (Name, u64, Mode, Option<Currency>),
+    pub key: Option<Name>,
+    pub ceilings: Ceilings,
+    pub reasons: Reasons,
+    pub resets_at: Option<Millis>,
+    pub clears_at: Option<Millis>,
+    pub sum: Option<(Decimal, Decimal)>,
+    pub count: Option<(u64, u64)>,
+    pub distinct: Option<(u64, u64)>,
+}
+
+/// An [`EditFault`] without its wording.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Refused {
+    Invalid,
+    WouldReset,
+    Unknown,
+}
+
+type KeyStands = (Option<Layers<Block>>, Vec<(Stand, Option<Layers<Override>>)>);
+
+/// All that can be read about the controls and some keys.
+#[derive(Debug, PartialEq)]
+pub struct Everything {
+    pub list: (u64, Vec<Listed>),
+    pub tallies: Vec<(Listed, Tally)>,
+    pub blocks: Vec<(Name, Layers<Block>)>,
+    pub overrides: Vec<Vec<(Name, Layers<Override>)>>,
+    pub keys: Vec<KeyStands>,
+}
+
+impl Stand {
+    pub fn is_exceeded(&self) -> bool {
+        self.reasons != Reasons::default()
+    }
+}
+
+impl From<&ControlUsage> for Stand {
+    fn from(real: &ControlUsage) -> Self {
+        Self {
+            control: (real.control.clone(), real.version, real.mode, real.currency),
+            key: real.key.clone(),
+            ceilings: real.ceilings,
+            reasons: real.reasons,
+            resets_at: real.resets_at,
+            clears_at: real.clears_at,
+            sum: real.sum(),
+            count: real.count(),
+            distinct: real.distinct(),
+        }
+    }
+}
+
+impl From<Ruling> for Verdict {
+    fn from(Ruling { at, denied_by, blocked_keys, retry_at, usages, is_retry }: Ruling) -> Self {
+        let stands = usages.iter().map(Stand::from).collect();
+        Self { at, denied_by, blocked_keys, retry_at, stands, is_retry }
+    }
+}
+
+impl From<EditFault> for Refused {
+    fn from(fault: EditFault) -> Self {
+        match fault {
+            EditFault::Invalid { .. } | EditFault::TooManyControls => Self::Invalid,
+            EditFault::WouldReset { .. } | EditFault::WouldDrop(_) => Self::WouldReset,
+            EditFault::UnknownControl(_) => Self::Unknown,
+        }
+    }
+}
+
+impl Everything {
+    pub fn of(view: View<'_>, keys: &[&str]) -> Self {
+        let overrides =
+            |each: &Listed| view.overrides(&each.definition.name, None, 100).unwrap().items;
+        let key = |key: &&str| {
+            let found = view.key(key);
+            let stands = found.controls.iter().map(|(real, replaced)| (real.into(), *replaced));
+            (found.block, stands.collect())
+        };
+        Self {
+            list: (view.revision(), view.list()),
+            tallies: view.tallies(),
+            blocks: view.blocks(None, 100).items,
+            overrides: view.list().iter().map(overrides).collect(),
+            keys: keys.iter().map(key).collect(),
+        }
+    }
+}
+
+impl NaiveControls {
+    pub fn everything(&self, keys: &[&str]) -> Everything {
+        Everything {
+            list: (self.revision, self.controls.iter().map(|each| each.listed.clone()).collect()),
+            tallies: self.controls.iter().map(|each| (each.listed.clone(), each.tally)).collect(),
+            blocks: by_key(&self.blocks),
+            overrides: self.controls.iter().map(|each| by_key(&each.overrides)).collect(),
+            keys: keys.iter().map(|key| self.key(key)).collect(),
+        }
+    }
+
+    fn key(&self, name: &str) -> KeyStands {
+        let key = Some(name.into());
+        let on_kind = self.controls.iter().filter(|control| {
+            control.definition().per.as_deref().is_some_and(|per| kind(name) == Some(per))
+        });
+        let stands = on_kind.map(|control| {
+            let reasons = control.reasons(&key, self.now, None);
+            let clears_at = control.clears_at(&key, self.now);
+            let stand = Stand { clears_at, ..control.stand(key.clone(), self.now, reasons) };
+            (stand, layers(&control.overrides, name))
+        });
+        (layers(&self.blocks, name), stands.collect())
+    }
+}
+
+fn by_key<T: Clone>(list: &[Layer<T>]) -> Vec<(Name, Layers<T>)> {
+    let keys = BTreeSet::from_iter(list.iter().map(|layer| &layer.key));
+    keys.into_iter().map(|key| (key.clone(), layers(list, key).unwrap())).collect()
+}

@@ -1,0 +1,124 @@
+//! Which payments and denials a query finds.
+
+use super::{NaiveControls, Payment, Route, State, Verdict};
+use controls::{BLOCK, Counts};
+use payments::{Query, Statement, Status, UnknownControl};
+use window::{Amount, Name};
+
+/// A statement, with its ruling in the form that the model has.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Shown(pub Statement, pub Option<Verdict>);
+
+impl From<Statement> for Shown {
+    fn from(mut statement: Statement) -> Self {
+        let verdict = statement.ruling.take().map(|ruling| (*ruling).into());
+        Self(statement, verdict)
+    }
+}
+
+impl Payment {
+    fn first_answer(&self) -> Option<&Verdict> {
+        if let Route::Decision { first, .. } = &self.route { Some(first) } else { None }
+    }
+
+    fn denied_by(&self) -> Vec<Name> {
+        self.first_answer().map(|first| first.denied_by.clone()).unwrap_or_default()
+    }
+
+    fn statement(&self, counted: Amount) -> Statement {
+        Statement {
+            number: self.number,
+            id: self.sent.id.clone(),
+            time: self.time,
+            status: match self.state {
+                State::Counts => Status::Counted,
+                State::Held(_) => Status::Held,
+                State::Expired => Status::Expired,
+                State::Voided => Status::Voided,
+                State::Denied => Status::Denied,
+            },
+            amount: self.sent.amount,
+            counted,
+            currency: self.sent.currency,
+            keys: self.keys.clone(),
+            hold_ends_at: if let State::Held(hold) = self.state {
+                Some(self.arrival + hold.millis())
+            } else {
+                None
+            },
+            denied_by: self.denied_by(),
+            is_decision: self.first_answer().is_some(),
+            arrival: Some(self.arrival),
+            history: self.history.clone(),
+            ruling: None,
+        }
+    }
+}
+
+impl NaiveControls {
+    /// All that match, newest first, whatever the query's limit.
+    pub fn search(&self, query: &Query) -> Result<Vec<Shown>, UnknownControl> {
+        if let Some(name) =
+            query.control.as_ref().filter(|name| !query.only_denials && *name != BLOCK)
+        {
+            self.controls
+                .iter()
+                .find(|own| own.definition().name == name)
+                .ok_or(UnknownControl(name.clone()))?;
+        }
+        let is_listed = |denial: &&std::sync::Arc<Payment>| {
+            query.only_denials || (denial.state == State::Denied && denial.arrival > self.forgotten)
+        };
+        let all = self
+            .denials
+            .iter()
+            .filter(is_listed)
+            .chain(self.payments.iter().filter(|_| !query.only_denials));
+        let mut found: Vec<_> = all.filter_map(|payment| self.shown(payment, query)).collect();
+        found.sort_by_key(|shown| std::cmp::Reverse(shown.0.number));
+        Ok(found)
+    }
+
+    fn shown(&self, payment: &Payment, query: &Query) -> Option<Shown> {
+        let is_match = query.before.is_none_or(|before| payment.number < before)
+            && (query.id.is_none() || query.id == payment.sent.id)
+            && query.key.iter().all(|key| payment.keys.contains(key))
+            && query.from.is_none_or(|from| from <= payment.time)
+            && query.to.is_none_or(|to| payment.time < to);
+        let is_counted = matches!(payment.state, State::Counts | State::Held(_));
+        let mut counted =
+            is_match.then_some(if is_counted { payment.amount } else { Amount::default() })?;
+        if let Some(name) = &query.control {
+            let control = self
+                .controls
+                .iter()
+                .find(|own| own.definition().name == name)
+                .filter(|_| !query.only_denials);
+            let (stands, counters) = match &payment.route {
+                Route::Decision { first, counters, .. } => (&first.stands[..], &counters[..]),
+                Route::Recorded(_) => (&[][..], &[][..]),
+            };
+            let mut exceeded = stands.iter().zip(counters).filter(|(stand, _)| stand.is_exceeded());
+            match control {
+                Some(control) if query.key.is_some() => {
+                    let mut entries =
+                        control.entries.iter().filter(|entry| entry.payment == payment.number);
+                    let entry =
+                        entries.find(|entry| entry.key.is_none() || entry.key == query.key)?;
+                    (!entry.is_void || control.definition().counts == Counts::Attempts)
+                        .then_some(())?;
+                    counted =
+                        Amount::from_nanos(if entry.is_summed { entry.nanos } else { 0 }).unwrap();
+                }
+                _ if payment.denied_by().contains(name) => {}
+                Some(control) if payment.counters.contains(&control.counters) => {}
+                Some(control) => drop(exceeded.find(|(_, own)| **own == control.counters)?),
+                None => drop(exceeded.find(|(stand, _)| stand.control.0 == name)?),
+            }
+        }
+        Some(Shown(
+            payment.statement(counted),
+            payment.first_answer().filter(|_| query.only_denials).cloned(),
+        ))
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds payments. Each call reads one moment of the file.
+
+use super::{Database, Result, ids, keys};
+use controls::Digest;
+use payments::{Page, Payment, Scan};
+use std::collections::{BTreeMap, BTreeSet};
+
+const PAGES_PER_READ: i64 = 16;
+
+impl Database {
+    /// See [`Ledger::find`](crate::ledger::Ledger::find). Each page is read once, since a retried batch has its ids together.
+    pub fn find(&self, wanted: Vec<Digest>) -> Result<Vec<Payment>> {
+        let (_moment, mut found) = (self.connection.unchecked_transaction()?, BTreeMap::new());
+        let (wanted, mut indexes) = (BTreeSet::from_iter(wanted), BTreeSet::new());
+        for id in &wanted {
+            indexes.extend(ids::pages_with(&self.connection, id)?);
+        }
+        for index in indexes {
+            let Some(page) = self.page(index)? else { continue };
+            let with_id = |payment: Payment| {
+                Some((payment.id_digest(&self.digester).filter(|id| wanted.contains(id))?, payment))
+            };
+            found.extend(page.payments().filter_map(with_id));
+        }
+        Ok(found.into_values().collect())
+    }
+
+    /// See [`Ledger::scan`](crate::ledger::Ledger::scan).
+    pub fn scan(&self, mut scan: Scan) -> Result<Scan> {
+        let (_moment, wanted) = (self.connection.unchecked_transaction()?, scan.pages());
+        if let Some(id) = scan.id() {
+            self.feed(&mut scan, ids::pages_with(&self.connection, &id)?)?;
+        } else if let Some(key) = scan.key() {
+            let [first, last] = self.ends()?.unwrap_or_default();
+            for period in (keys::period_of(first.max(wanted.start))
+                ..=keys::period_of(last.min(wanted.end)))
+                .rev()
+            {
+                if !self.feed(&mut scan, keys::pages_with(&self.connection, &key, period)?)? {
+                    break;
+                }
+            }
+        } else {
+            let (query, mut end) = (
+                "SELECT page FROM summaries WHERE page < ? AND earliest < ? ORDER BY page DESC LIMIT ?",
+                wanted.end,
+            );
+            while let indexes =
+                self.indexes(query, (end as i64, scan.end_time(), PAGES_PER_READ))?
+                && let Some(&last) = indexes.last()
+            {
+                end = if self.feed(&mut scan, indexes)? && last > wanted.start { last } else { 0 };
+            }
+        }
+        Ok(scan)
+    }
+
+    /// Returns whether the scan wants more.
+    fn feed(&self, scan: &mut Scan, indexes: Vec<u64>) -> Result<bool> {
+        let wanted = scan.pages();
+        for index in indexes.into_iter().filter(|index| wanted.contains(index)) {
+            if self.page(index)?.is_some_and(|page| !scan.read(&page)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// See [`Ledger::pages`](crate::ledger::Ledger::pages).
+    pub fn pages(&self, first: u64) -> Result<Vec<Page>> {
+        let _moment = self.connection.unchecked_transaction()?;
+        let indexes = self.indexes(
+            "SELECT page FROM summaries WHERE page >= ? ORDER BY page LIMIT ?",
+            (first as i64, PAGES_PER_READ),
+        )?;
+        indexes.into_iter().map(|index| self.listed_page(index)).collect()
+    }
+}

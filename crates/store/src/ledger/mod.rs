@@ -1,0 +1,60 @@
+//! The ledger's archive: the payments that have left memory.
+//!
+//! The state keeps only what has changed lately, so that memory does not grow with the payments. The archive takes
+//! those changes in large batches, in the background. The log stays the only thing that an answer waits for: whatever
+//! the archive lacks is still in a snapshot or the log, and whatever it has beyond the state is taken back at a start.
+//!
+//! In memory and on Valkey there is no archive, and every payment stays in the state.
+
+mod database;
+mod draft;
+mod file;
+#[cfg(test)]
+pub(crate) mod simulated;
+
+pub(crate) use draft::DraftLedger;
+pub(crate) use file::{FILE_NAME, LedgerFile};
+
+use crate::StorageError;
+use controls::Digest;
+use payments::{Archive, Page, Payment, Scan, Unarchived};
+use std::pin::Pin;
+
+pub(crate) type Reply<T> = Pin<Box<dyn Future<Output = Result<T, StorageError>> + Send>>;
+
+/// A failure to read is always an error, and never an empty answer.
+pub(crate) trait Ledger: Send + Sync + 'static {
+    /// Makes it hold just what `archive` says, or refuses if it lacks any of that. It is called before anything else, and
+    /// again for every rebuild of the state.
+    fn open(&self, archive: Archive) -> Reply<()>;
+
+    /// The newest payment with each of these ids, if there is any.
+    fn find(&self, ids: Vec<Digest>) -> Reply<Vec<Payment>>;
+
+    /// Gives the scan the pages that may match.
+    fn scan(&self, scan: Scan) -> Reply<Scan>;
+
+    /// Some of the pages from this index on, for a backup. None if there are no more.
+    fn pages(&self, first: u64) -> Reply<Vec<Page>>;
+
+    /// Stores the changes durably. Repeating it is safe. If it `may_trim`, it also deletes some of the payments that are
+    /// forgotten, and tells whether more are left.
+    fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool>;
+
+    /// Leaves it as a copy of the storage should find it.
+    fn close(&self) -> Reply<()>;
+
+    /// `None` if it is on no disk of this machine, or that cannot be asked.
+    fn disk(&self) -> Option<Disk>;
+}
+
+/// The disk of a storage directory, in bytes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Disk {
+    /// What the ledger's files take.
+    pub ledger: u64,
+    /// What this process may still use.
+    pub free: u64,
+    /// The whole file system.
+    pub size: u64,
+}

@@ -1,0 +1,55 @@
+//! Finds payments and denials, in memory and in the ledger's archive.
+
+use super::Store;
+use crate::blocking::blocking;
+use crate::{SearchError, StorageError};
+use controls::Page;
+use payments::{Book, Number, Query, Statement, UnknownControl};
+
+/// A page ends early, even if it is empty, once about this many payments have been read for it.
+const MAX_WORK: usize = 400_000;
+
+impl Store {
+    /// Newest first. It holds every write that was answered before this call.
+    pub async fn search(&self, mut query: Query) -> Result<Page<Statement, Number>, SearchError> {
+        let (mut turn, mut found, mut work) =
+            (self.search_lock.clone().lock_owned().await, Vec::new(), 0);
+        drop(self.caught_up(Book::next_event).await?);
+        while found.len() <= query.limit && work < MAX_WORK && query.before != Some(0) {
+            let excerpt = {
+                let mut state = self.shared.lock();
+                let now = state.reading_time(Book::next_event)?;
+                state
+                    .machine
+                    .book
+                    .excerpt(&query, now)
+                    .map_err(|UnknownControl(name)| SearchError::UnknownControl(name))?
+            };
+            let scan = self
+                .shared
+                .ledger
+                .as_ref()
+                .zip(excerpt.scan_of_archive())
+                .map(|(ledger, scan)| ledger.scan(scan));
+            let of_archive = match scan {
+                Some(scan) => Some(scan.await.map_err(|error| self.shared.unreadable(&error))?),
+                None => None,
+            };
+            let stretch;
+            (stretch, turn) = if excerpt.is_quick() {
+                (excerpt.merge(of_archive), turn)
+            } else {
+                // It goes on if its request is dropped, so it holds the turn itself.
+                let merged =
+                    blocking(move || Ok::<_, StorageError>((excerpt.merge(of_archive), turn)));
+                merged.await.map_err(|error| self.shared.unreadable(&error))?
+            };
+            found.extend(stretch.found);
+            (query.before, work) = (Some(stretch.next), work + stretch.work);
+        }
+        let sized = found.into_iter().map(|statement: Statement| (statement.bytes(), statement));
+        let mut page = Page::of(sized, query.limit, |last| last.number);
+        page.next = page.next.or(query.before.filter(|next| *next > 0));
+        Ok(page)
+    }
+}

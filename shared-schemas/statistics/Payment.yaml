@@ -1,0 +1,41 @@
+description: A transaction in the ledger, and what has become of it.
+type: object
+required: [time, status, amount, counted, keys, history]
+properties:
+  id:
+    $ref: RecordedId.yaml
+    description: Absent if it had none of its own.
+  time:
+    $ref: Time.yaml
+    description: When it counts, which is its `timestamp` or else its arrival.
+  status:
+    $ref: PaymentStatus.yaml
+  amount:
+    $ref: FigureText.yaml
+    description: What was first asked.
+  counted:
+    $ref: FigureText.yaml
+    description: What it counts for now. With both `key` and `control`, what it adds to that `sum`.
+  currency:
+    $ref: Currency.yaml
+  keys:
+    description: Its keys, but for those that have been erased.
+    type: array
+    maxItems: 16
+    items:
+      $ref: Key.yaml
+  holdEndsAt:
+    $ref: Time.yaml
+    description: When it expires, while it is `held`.
+  deniedBy:
+    description: The controls that denied it, sorted, with `@block` for a block. `/denials` has their figures.
+    type: array
+    maxItems: 1001
+    items:
+      $ref: DeniedBy.yaml
+  history:
+    description: Oldest first. Of its captures, the latest 100 or so are kept.
+    type: array
+    maxItems: 101
+    items:
+      $ref: PaymentEvent.yaml
