@@ -375,6 +375,9 @@ paths:
 
         A decision with `holdFor` is a *hold*: it is voided unless it is captured in time. A hold that has expired can
         still be captured, and then counts again.
+
+        With an `eventId` it is one *clearing* instead. Clearings add up, may be repeated, and may come before their payment.
+        One counts even if the payment was denied or reversed, since the money has moved.
       parameters:
         - $ref: "#/components/parameters/changeKey"
       requestBody:
@@ -389,7 +392,13 @@ paths:
               partial:
                 summary: Less was charged than was authorised
                 value: { id: pay_1, amount: "9.80" }
+              shipment:
+                summary: One of several shipments has been charged
+                value: { id: order_1, eventId: shipment_1, amount: "40.00", final: false }
       responses:
+        "202":
+          x-variant: Awaited
+          description: The event's payment has not come yet. The event waits for it, for seven days.
         "204":
           x-variant: Captured
           description: It counts with this amount.
@@ -413,6 +422,9 @@ paths:
         Cancels a transaction: it no longer counts, as if it had never been recorded. Its `id` stays known, so a late
         retry does not bring it back. Controls that count `attempts` still count it.
 
+        With an `eventId` it is one *reversal* instead, which lowers or ends the hold and leaves what was captured. It may be
+        repeated, and may come before its payment.
+
         By default you can void or capture a transaction for 10 minutes after it arrived (`--id-retention`). If the
         ledger keeps it, as it does every decision, you have `--correction-period`: 400 days in a directory, and 35 on
         other storages.
@@ -430,7 +442,13 @@ paths:
               reversal:
                 summary: A payment that was reversed
                 value: { id: pay_1 }
+              smallerHold:
+                summary: A part of a hold is given back
+                value: { id: order_1, eventId: reversal_1, amount: "15.00" }
       responses:
+        "202":
+          x-variant: Awaited
+          description: The event's payment has not come yet. The event waits for it, for seven days.
         "204":
           x-variant: Voided
           description: It is voided, or already was.
@@ -1032,6 +1050,9 @@ paths:
 
         A key gets 400 if it has no value, such as `card:`. So does one whose kind differs from an enforced control's only
         in letter case or spaces, such as `Card:81`, because it would pass that control.
+
+        `increments` raises an earlier payment, `allowPartial` takes what fits, and `force` records what the network has
+        approved already.
       x-one-pass: true
       parameters:
         - $ref: "#/components/parameters/idempotencyKey"
@@ -1093,9 +1114,11 @@ paths:
         "400": { $ref: "#/components/responses/BadTransaction" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsWrite" }
+        "404": { $ref: "#/components/responses/NothingToRaise" }
         "409": { $ref: "#/components/responses/NotDecidable" }
         "413": { $ref: "#/components/responses/Over64KiB" }
         "415": { $ref: "#/components/responses/UnsupportedMediaType" }
+        "422": { $ref: "#/components/responses/BadTimestamp" }
         "503": { $ref: "#/components/responses/NoDecision" }
         default: { $ref: "#/components/responses/Failure" }
 
@@ -2042,6 +2065,22 @@ components:
                       message: >-
                         is not that of a recorded transaction: ids are kept for 10m from their arrival, and for 400d
                         if the ledger keeps the transaction
+    NothingToRaise:
+      x-error-codes: [UNKNOWN_TRANSACTION]
+      description: "`UNKNOWN_TRANSACTION`: `increments` names no payment that the ledger keeps."
+      content:
+        application/json:
+          schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }
+          examples:
+            unknownId:
+              summary: An increment that came before its payment
+              value:
+                error:
+                  code: UNKNOWN_TRANSACTION
+                  message: "/increments: is not the id of a payment in the ledger: send the increment once the payment is decided"
+                  details:
+                    - path: /increments
+                      message: "is not the id of a payment in the ledger: send the increment once the payment is decided"
     UnknownControlFilter:
       x-error-codes: [NOT_FOUND]
       description: "`NOT_FOUND`: `control` names no control."
@@ -2163,10 +2202,11 @@ components:
                     - path: /transaction/id
                       message: "was used for another transaction: retry with the same content, or send a new id"
     NotVoidable:
-      x-error-codes: [TRANSACTION_DENIED, ID_CONFLICT]
+      x-error-codes: [TRANSACTION_DENIED, ID_CONFLICT, TOO_MANY_EVENTS]
       description: |
         `TRANSACTION_DENIED`: the `id` is that of a denied decision, or of a denied check with `recordDenied`.
-        `ID_CONFLICT`: the `Idempotency-Key` was already used for another change.
+        `ID_CONFLICT`: the `Idempotency-Key` or the `eventId` was already used for another change, or the `id` is an increment's.
+        `TOO_MANY_EVENTS`: the payment has had 100 clearings, reversals and increments.
       content:
         application/json:
           schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }
@@ -2180,11 +2220,12 @@ components:
                   details: [{ path: /id, message: "is that of a denied transaction, which moved no money" }]
             reusedKey: *reusedKey
     NotCapturable:
-      x-error-codes: [TRANSACTION_VOIDED, TRANSACTION_DENIED, ID_CONFLICT]
+      x-error-codes: [TRANSACTION_VOIDED, TRANSACTION_DENIED, ID_CONFLICT, TOO_MANY_EVENTS]
       description: |
         `TRANSACTION_VOIDED`: the transaction has been voided.
         `TRANSACTION_DENIED`: the `id` is that of a denied decision, or of a denied check with `recordDenied`.
-        `ID_CONFLICT`: the `Idempotency-Key` was already used for another change.
+        `ID_CONFLICT`: the `Idempotency-Key` or the `eventId` was already used for another change, or the `id` is an increment's.
+        `TOO_MANY_EVENTS`: the payment has had 100 clearings, reversals and increments.
       content:
         application/json:
           schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }
@@ -2199,10 +2240,12 @@ components:
             deniedId: *deniedId
             reusedKey: *reusedKey
     NotDecidable:
-      x-error-codes: [ID_CONFLICT, TRANSACTION_VOIDED]
+      x-error-codes: [ID_CONFLICT, TRANSACTION_VOIDED, TRANSACTION_DENIED, HOLD_ENDED, TOO_MANY_EVENTS]
       description: |
         `ID_CONFLICT`: the `id` was already used for different content, or with another operation.
         `TRANSACTION_VOIDED`: this is a retry of a decision that has been voided, or whose hold has expired.
+        `TRANSACTION_DENIED`, `HOLD_ENDED`: the payment that `increments` names was denied, or its hold has ended.
+        `TOO_MANY_EVENTS`: that payment has had 100 clearings, reversals and increments.
       content:
         application/json:
           schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }

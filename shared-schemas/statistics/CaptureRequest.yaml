@@ -8,5 +8,15 @@ properties:
   id:
     $ref: RecordedId.yaml
   amount:
-    description: The total so far, of the transaction's own sign or zero. Without it, the amount stays as it is.
+    description: |
+      With `eventId`, the amount of this clearing alone, which is required. Otherwise the total so far, of the
+      transaction's own sign or zero, and if it is absent the amount stays as it is.
     oneOf: [{ $ref: Amount.yaml }, { type: "null" }]
+  eventId:
+    description: Makes this one clearing. Clearings add up, in any order and however often they are repeated.
+    oneOf: [{ $ref: EventId.yaml }, { type: "null" }]
+  final:
+    description: With `eventId`, false keeps the rest held until the hold expires. Absent means true.
+    x-hint: send true or false
+    type: [boolean, "null"]
+    examples: [false]

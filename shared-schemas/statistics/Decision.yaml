@@ -6,6 +6,9 @@ properties:
     description: Whether to let the payment through. If so, it has been recorded, unless this is a dry run.
     type: boolean
     examples: [true]
+  approvedAmount:
+    $ref: FigureText.yaml
+    description: How much is allowed, if the request had `allowPartial`. It may be less than was asked.
   deniedBy:
     description: The controls that denied it, sorted, with `@block` for a block. Empty when it is allowed.
     type: array
@@ -13,7 +16,7 @@ properties:
     items:
       $ref: DeniedBy.yaml
   blockedKeys:
-    description: The keys that are blocked, if `deniedBy` has `@block`.
+    description: The keys that are blocked, if `deniedBy` has `@block` or the decision was forced.
     type: array
     maxItems: 16
     items:

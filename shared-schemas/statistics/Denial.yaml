@@ -1,4 +1,4 @@
-description: A transaction that was denied, or that a shadow control would have denied.
+description: A transaction that was denied, or that exceeded a control and was allowed all the same.
 type: object
 required: [id, amount, keys, time, allowed, deniedBy, controls]
 properties:
@@ -19,7 +19,7 @@ properties:
     $ref: Time.yaml
     description: When it was decided.
   allowed:
-    description: True if only shadow controls were exceeded.
+    description: True if only shadow controls were exceeded, or if it was forced.
     type: boolean
     examples: [false]
   deniedBy:
@@ -29,7 +29,7 @@ properties:
     items:
       $ref: DeniedBy.yaml
   blockedKeys:
-    description: The keys that are blocked, if `deniedBy` has `@block`.
+    description: The keys that are blocked, if `deniedBy` has `@block` or the decision was forced.
     type: array
     maxItems: 16
     items:

@@ -12,7 +12,7 @@ properties:
     $ref: PaymentStatus.yaml
   amount:
     $ref: FigureText.yaml
-    description: What was first asked.
+    description: What was first asked. Zero while it is `awaited`.
   counted:
     $ref: FigureText.yaml
     description: What it counts for now. With both `key` and `control`, what it adds to that `sum`.
@@ -24,6 +24,9 @@ properties:
     maxItems: 16
     items:
       $ref: Key.yaml
+  increments:
+    $ref: RecordedId.yaml
+    description: For a denied increment, the payment that it would have raised. An allowed one is in that one's `history`.
   holdEndsAt:
     $ref: Time.yaml
     description: When it expires, while it is `held`.
@@ -34,8 +37,8 @@ properties:
     items:
       $ref: DeniedBy.yaml
   history:
-    description: Oldest first. Of its captures, the latest 100 or so are kept.
+    description: Oldest first. Of its captures without an `eventId`, the latest 100 are kept.
     type: array
-    maxItems: 101
+    maxItems: 400
     items:
       $ref: PaymentEvent.yaml

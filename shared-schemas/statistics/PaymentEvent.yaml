@@ -9,4 +9,14 @@ properties:
     description: When the server learnt of it, or when the hold ended.
   amount:
     $ref: FigureText.yaml
-    description: What was asked, or for a capture the total so far. A void and an expiry have none.
+    description: What was allowed, denied, cleared or reversed. For a capture it is the total so far.
+  eventId:
+    $ref: RecordedId.yaml
+    description: That of a clearing or a reversal, or the id of an increment.
+  final:
+    description: Whether a clearing ended the hold.
+    type: boolean
+    examples: [true]
+  increment:
+    $ref: RecordedId.yaml
+    description: The increment that a reversal took back.

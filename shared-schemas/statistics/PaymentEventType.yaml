@@ -1,11 +1,15 @@
 description: |
-  A payment begins with `transaction.allowed` or `transaction.denied`, or with `transaction.recorded` if it was sent
-  without asking the controls.
+  A payment begins with `transaction.allowed`, `.denied` or `.forced`, or with `.recorded` if it was sent without asking
+  the controls. A capture and a void that have an `eventId` are `.cleared` and `.reversed`.
 type: string
 enum:
   - transaction.allowed
   - transaction.denied
   - transaction.recorded
+  - transaction.forced
+  - transaction.incremented
+  - transaction.cleared
+  - transaction.reversed
   - transaction.captured
   - transaction.voided
   - transaction.expired

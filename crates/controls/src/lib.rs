@@ -20,7 +20,7 @@
 //! let keys = ["card:81".into()].into_iter().collect();
 //! let payment = Transaction { keys, ..Transaction::new("300".parse()?) };
 //! for is_allowed in [true, false] {
-//!     let judgement = controls.judge(&payment, controls.now(), Precedent::None);
+//!     let judgement = controls.judge(&payment, controls.now(), Precedent::None, Default::default());
 //!     assert_eq!(judgement.ruling.is_allowed(), is_allowed);
 //!     controls.commit(&payment, &judgement);
 //! }
@@ -62,6 +62,6 @@ pub use ruling::{BLOCK, ControlUsage, Grounds, Reasons, Ruling};
 pub use state::{
     Block, Conditions, Controls, Counted, Edit, EditFault, Edited, Format2Header, Format2Part,
     IfMatch, Judgement, KeyInUse, KeyView, KeyedChange, Loader, MAX_CONTROLS, Precedent,
-    ScreenFault, Share, Snapshot, Unmet, View,
+    ScreenFault, Share, Snapshot, Terms, Unmet, View,
 };
 pub use table::{Layers, MAX_RECEIPTS, Page, to_bytes};

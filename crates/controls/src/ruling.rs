@@ -2,7 +2,7 @@
 
 use crate::{Ceilings, Mode};
 use serde::{Deserialize, Serialize};
-use window::{Currency, Decimal, Millis, Name};
+use window::{Amount, Currency, Decimal, Millis, Name};
 
 /// How a block shows among the names of controls.
 pub const BLOCK: &str = "@block";
@@ -22,6 +22,9 @@ pub struct Ruling {
     pub usages: Vec<ControlUsage>,
     /// The id was known, so this is its first decision again, beside the present figures.
     pub is_retry: bool,
+    /// How much is allowed, if the sender would take a part.
+    #[serde(skip)]
+    pub approved: Option<Amount>,
 }
 
 /// One counter of one control, with the transaction in it if the control counted that.
@@ -86,7 +89,7 @@ impl Ruling {
         self.denied_by.is_empty()
     }
 
-    /// Whether it is a new denial, or a shadow control would have made it one.
+    /// Whether it is a new denial, or has been allowed though it exceeds a control.
     pub fn is_denial(&self) -> bool {
         !self.is_retry && (!self.is_allowed() || self.usages.iter().any(ControlUsage::is_exceeded))
     }

@@ -2,7 +2,7 @@
 
 use crate::payment::Fingerprint;
 use crate::payments::Found;
-use crate::{Amendment, Request};
+use crate::{Amendment, Approval, NetworkEvent, Payment, Request};
 use controls::{Judgement, Ruling};
 use window::{Exceeded, Millis, Name, Transaction};
 
@@ -15,6 +15,8 @@ pub enum Event<'a> {
     Decided(&'a Request, &'a Decision),
     /// A payment was captured or voided, or its hold expired.
     Amended(Box<Found>, Amendment),
+    /// A clearing or a reversal came for an id that has been denied, or has not come yet.
+    Unmatched(Name, NetworkEvent),
     /// A key starts from zero.
     KeyReset(Name),
     /// A key starts from zero, and its text leaves every payment, denial and override.
@@ -41,11 +43,60 @@ pub struct Decision {
     /// With the figures as they will be once it is applied.
     pub judgement: Judgement,
     pub(crate) fingerprint: Option<Fingerprint>,
+    /// What was judged, if that is not the request: a part of its amount, or an increment with its payment's keys.
+    pub(crate) judged: Option<Box<Transaction>>,
+    pub(crate) plan: Plan,
+}
+
+/// What applying a decision does.
+pub(crate) enum Plan {
+    /// Nothing, since it has been made before.
+    Retry,
+    /// It is a new payment or increment, allowed or denied.
+    New {
+        /// The payment that it raises.
+        parent: Option<Box<Found>>,
+        /// What its id has been decided as before: denied, or for an increment allowed in part.
+        overruled: Option<Box<Payment>>,
+    },
+    /// The network has approved a payment that the ledger has.
+    Force(Box<Found>),
 }
 
 impl Decision {
     /// The answer.
     pub fn ruling(&self) -> &Ruling {
         &self.judgement.ruling
+    }
+
+    /// Whether applying it changes anything.
+    pub fn is_new(&self) -> bool {
+        !matches!(self.plan, Plan::Retry)
+    }
+
+    /// Whether the list of denials gets it.
+    pub fn is_denial(&self) -> bool {
+        matches!(self.plan, Plan::New { .. }) && self.ruling().is_denial()
+    }
+
+    /// What the controls were asked.
+    pub fn judged<'a>(&'a self, request: &'a Request) -> &'a Transaction {
+        self.judged.as_deref().unwrap_or(request.transaction())
+    }
+
+    /// The request with all that [repeating](crate::Book::repeat_decision) or showing it needs.
+    pub fn complete(&self, request: &mut Request) {
+        if let Some(judged) = &self.judged {
+            let (asked, increments) = (request.transaction(), request.increments.clone());
+            let approval = self.ruling().approved.map_or(request.approval, Approval::Granted);
+            *request = Request::new(
+                asked.id.clone(),
+                asked.amount,
+                judged.currency,
+                judged.keys.clone(),
+                request.hold_for(),
+            );
+            (request.increments, request.approval) = (increments, approval);
+        }
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! This is a stored format. A new field takes a new flag and goes last; any other change needs a migration.
 
-use crate::payment::{Amended, Amendment, Id, Key, Number, Payment};
-use controls::is_in_range;
+use crate::life::{Amended, Amendment, EventKind, NetworkEvent};
+use crate::payment::{Id, Key, Number, Payment};
+use controls::{Contributions, is_in_range};
 use postcard::ser_flavors::Flavor;
 use serde::{Deserialize, Serialize};
-use window::{Amount, Currency, Exceeded, Placement};
+use window::{Amount, Currency, Exceeded, Name, Placement, Span};
 
 // The first seven take one byte, so they are the ones that a short record commonly has.
 const ID_DIGEST: u32 = 1;
@@ -28,6 +29,12 @@ const EXCEEDED: u32 = 1 << 13;
 const RULING: u32 = 1 << 14;
 const IS_MIGRATED: u32 = 1 << 15;
 const IS_REFUND: u32 = 1 << 16;
+const IS_FORCED: u32 = 1 << 17;
+const APPROVED: u32 = 1 << 18;
+const INCREMENTS: u32 = 1 << 19;
+const IS_AWAITED: u32 = 1 << 20;
+const DENIAL: u32 = 1 << 21;
+const IS_OVERRULED: u32 = 1 << 22;
 
 const NANOS_PER_CENT: i64 = 10_000_000;
 
@@ -39,6 +46,36 @@ enum StoredAmendment {
     Captured(Amount),
     Voided,
     Expired,
+    Reported(#[serde(with = "StoredEvent")] NetworkEvent),
+    Incremented {
+        id: Name,
+        amount: Amount,
+        hold_for: Option<Span>,
+        age: i64,
+        contributions: Contributions,
+    },
+    Forced {
+        amount: Amount,
+        hold_for: Option<Span>,
+    },
+}
+
+/// How a record and a log store a [`NetworkEvent`].
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "NetworkEvent")]
+pub struct StoredEvent {
+    id: Name,
+    #[serde(with = "StoredKind")]
+    kind: EventKind,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "EventKind")]
+enum StoredKind {
+    Clearing { amount: Amount, is_final: bool },
+    PartialReversal(Amount),
+    IncrementReversal(Name),
+    Reversal,
 }
 
 impl Payment {
@@ -66,7 +103,13 @@ impl Payment {
             | flag(GROUNDS, self.grounds.is_some())
             | flag(EXCEEDED, !self.exceeded.is_empty())
             | flag(RULING, self.ruling.is_some())
-            | flag(IS_MIGRATED, self.is_migrated);
+            | flag(IS_MIGRATED, self.is_migrated)
+            | flag(IS_FORCED, self.is_forced)
+            | flag(APPROVED, self.approved.is_some())
+            | flag(INCREMENTS, self.increments.is_some())
+            | flag(IS_AWAITED, self.is_awaited)
+            | flag(DENIAL, self.denial.is_some())
+            | flag(IS_OVERRULED, self.is_overruled);
         put(&(flags, self.arrival), bytes);
         match cents {
             Some(cents) => put(&cents, bytes),
@@ -85,11 +128,22 @@ impl Payment {
         self.keys.iter().for_each(|key| key.pack(bytes));
         put_any((flags & AGE != 0).then_some(self.arrival - self.time), bytes);
         put_any((flags & HISTORY != 0).then_some(self.history.len()), bytes);
-        for Amended { number, at, amendment } in &self.history {
-            let stored = match *amendment {
+        for Amended { number, at, amendment, time, contributions } in &self.history {
+            let stored = match amendment.clone() {
                 Amendment::Captured(amount) => StoredAmendment::Captured(amount),
                 Amendment::Voided => StoredAmendment::Voided,
                 Amendment::Expired => StoredAmendment::Expired,
+                Amendment::Reported(event) => StoredAmendment::Reported(event),
+                Amendment::Incremented { id, amount, hold_for } => StoredAmendment::Incremented {
+                    id,
+                    amount,
+                    hold_for,
+                    age: at - time,
+                    contributions: contributions.clone(),
+                },
+                Amendment::Forced { amount, hold_for } => {
+                    StoredAmendment::Forced { amount, hold_for }
+                }
             };
             put(&(number - self.number, at - self.arrival, stored), bytes);
         }
@@ -99,6 +153,9 @@ impl Payment {
         put_any(self.grounds.as_ref(), bytes);
         put_any((flags & EXCEEDED != 0).then_some(self.exceeded.0), bytes);
         put_any(self.ruling.as_ref(), bytes);
+        put_any(self.approved, bytes);
+        put_any(self.increments.as_ref(), bytes);
+        put_any(self.denial, bytes);
     }
 
     /// `None` unless the bytes are one payment, whose numbers are safe to compute with.
@@ -114,7 +171,8 @@ impl Payment {
         };
         let mut payment = Self { number, arrival, time: arrival, amount, ..Self::default() };
         (payment.is_refund, payment.is_decision) = (has(IS_REFUND), has(IS_DECISION));
-        payment.is_migrated = has(IS_MIGRATED);
+        (payment.is_migrated, payment.is_forced) = (has(IS_MIGRATED), has(IS_FORCED));
+        (payment.is_awaited, payment.is_overruled) = (has(IS_AWAITED), has(IS_OVERRULED));
         if has(ID_TEXT | ID_DIGEST) {
             payment.id =
                 if has(ID_TEXT) { Id::Text(take(bytes)?) } else { Id::Digest(take_array(bytes)?) };
@@ -132,12 +190,22 @@ impl Payment {
         for _ in 0..take_if::<usize>(has(HISTORY), bytes)?.unwrap_or(0) {
             let later: Number = take(bytes).filter(|later| is_in_range(*later))?;
             let (at, stored) = (arrival + take_time(bytes)?, take(bytes)?);
-            let amendment = match stored {
+            let mut amended = Amended::new(number + later, at, Amendment::Voided);
+            amended.amendment = match stored {
                 StoredAmendment::Captured(amount) => Amendment::Captured(amount),
                 StoredAmendment::Voided => Amendment::Voided,
                 StoredAmendment::Expired => Amendment::Expired,
+                StoredAmendment::Reported(event) => Amendment::Reported(event),
+                StoredAmendment::Incremented { id, amount, hold_for, age, contributions } => {
+                    (amended.time, amended.contributions) =
+                        (is_in_range(age).then(|| at - age)?, contributions);
+                    Amendment::Incremented { id, amount, hold_for }
+                }
+                StoredAmendment::Forced { amount, hold_for } => {
+                    Amendment::Forced { amount, hold_for }
+                }
             };
-            payment.history.push(Amended { number: number + later, at, amendment });
+            payment.history.push(amended);
         }
         payment.contributions = take_if(has(CONTRIBUTIONS), bytes)?.unwrap_or_default();
         payment.hold_for = take_if(has(HOLD), bytes)?;
@@ -146,7 +214,10 @@ impl Payment {
         payment.grounds = take_if(has(GROUNDS), bytes)?;
         payment.exceeded = Exceeded(take_if(has(EXCEEDED), bytes)?.unwrap_or(0));
         payment.ruling = take_if(has(RULING), bytes)?;
-        (bytes.is_empty() && flags < IS_REFUND << 1).then_some(payment)
+        payment.approved = take_if(has(APPROVED), bytes)?;
+        payment.increments = take_if(has(INCREMENTS), bytes)?;
+        payment.denial = take_if(has(DENIAL), bytes)?;
+        (bytes.is_empty() && flags < IS_OVERRULED << 1).then_some(payment)
     }
 
     /// With its number, for a log.

@@ -28,27 +28,33 @@ mod config;
 mod fault;
 mod payment;
 
+mod life;
+
 mod format;
 mod page;
 mod resets;
 mod table;
+mod tags;
 
 mod event;
 mod payments;
 
 mod archive;
+mod awaited;
 mod book;
 mod search;
 mod snapshot;
 
 pub use archive::{Archive, Unarchived};
 pub use book::{Book, Usage};
-pub use command::{Correction, Request, WriteCounts};
+pub use command::{Approval, Correction, Request, WriteCounts};
 pub use config::{Config, RULES};
 pub use event::{Decision, Event, Recording};
-pub use fault::{CorrectionFault, DecisionFault, Refusal};
+pub use fault::{CorrectionFault, DecisionFault, IncrementFault, Refusal};
+pub use format::StoredEvent;
+pub use life::{Amendment, EventKind, MAX_EVENTS, NetworkEvent, Status};
 pub use page::Page;
-pub use payment::{Amendment, MAX_ID_CHARS, Number, Payment, Status};
+pub use payment::{MAX_ID_CHARS, Number, Payment};
 pub use payments::Found;
 pub use search::{Excerpt, Query, Scan, Statement, Stretch, UnknownControl};
 pub use snapshot::{Loader, Snapshot};

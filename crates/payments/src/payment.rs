@@ -1,6 +1,7 @@
 //! The record of one payment: what was asked, where it counts, and what has happened to it since.
 
-use controls::{Contributions, Digest, Digester, Grounds, KeyDigest, Ruling, Share};
+use crate::life::Amended;
+use controls::{Contributions, Digest, Digester, Grounds, KeyDigest, Ruling};
 use smallvec::SmallVec;
 use window::{
     Amount, Currency, Exceeded, Handle, Millis, Name, Placement, Span, Timestamp, Transaction,
@@ -12,9 +13,6 @@ pub type Number = u64;
 /// An id in a body has at most this many characters, and an idempotency key has no tab. A longer id with a tab has been
 /// made up for an item of a batch, and its text is not kept.
 pub const MAX_ID_CHARS: usize = 128;
-
-/// A payment keeps this many of its captures, voids and expiries. Only captures can be more.
-const MAX_HISTORY: usize = 100;
 
 /// Its times are [steady](controls::Controls::steady), so none has to be rewritten when the clock is set back.
 ///
@@ -31,6 +29,8 @@ pub struct Payment {
     pub(crate) time: Millis,
     /// What was first asked.
     pub(crate) amount: Amount,
+    /// What was allowed, if that was less.
+    pub(crate) approved: Option<Amount>,
     /// Format 2 kept only the latest amount, which may be zero.
     pub(crate) is_refund: bool,
     pub(crate) currency: Option<Currency>,
@@ -38,6 +38,16 @@ pub struct Payment {
     /// Otherwise it was recorded without asking the controls.
     pub(crate) is_decision: bool,
     pub(crate) hold_for: Option<Span>,
+    /// Its first decision was a forced one.
+    pub(crate) is_forced: bool,
+    /// The id of the payment that it raises. That one counts it, and this record only answers retries.
+    pub(crate) increments: Option<Name>,
+    /// It holds the events of a payment that has not come yet.
+    pub(crate) is_awaited: bool,
+    /// In the record of a denied id, the number of its denial.
+    pub(crate) denial: Option<Number>,
+    /// In a denial: the payment has come to count after all, and so has a record in the ledger.
+    pub(crate) is_overruled: bool,
     /// Not empty only for a denied check that was recorded anyway.
     pub(crate) exceeded: Exceeded,
     /// Set if a decision exceeded anything.
@@ -70,40 +80,6 @@ pub(crate) enum Key {
     Digest(KeyDigest),
     /// In a short record. The statistics have its text for as long as it matters.
     Handle(Handle),
-}
-
-/// What can happen to a payment after it has been recorded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Amendment {
-    /// It counts with this amount, and is no hold any more.
-    Captured(Amount),
-    /// It no longer counts.
-    Voided,
-    /// Its hold has ended without a capture.
-    Expired,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Amended {
-    /// That of the event. It is the payment's own if it came before a migration from format 2.
-    pub number: Number,
-    pub at: Millis,
-    pub amendment: Amendment,
-}
-
-/// What has become of a payment.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Status {
-    /// It counts until its hold expires.
-    Held,
-    /// It counts.
-    Counted,
-    /// It has been taken out for good.
-    Voided,
-    /// Its hold has expired. A capture has it count again.
-    Expired,
-    /// It moved no money.
-    Denied,
 }
 
 /// Stands in for a transaction that has an id.
@@ -174,6 +150,18 @@ impl Payment {
         }
     }
 
+    /// Its id and its keys, as far as their text is known.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = &Name> {
+        let id = if let Id::Text(text) = &self.id { Some(text) } else { None };
+        self.keys.iter().filter_map(Key::text).chain(id)
+    }
+
+    /// What it was sent as, less the keys whose text is gone.
+    pub(crate) fn transaction(&self) -> Transaction {
+        let keys = self.keys.iter().filter_map(Key::text).cloned().collect();
+        Transaction { currency: self.currency, keys, ..Transaction::new(self.amount) }
+    }
+
     /// That of its first event.
     pub fn number(&self) -> Number {
         self.number
@@ -207,48 +195,5 @@ impl Payment {
     pub fn as_of(mut self, number: Number) -> Option<Self> {
         self.history.retain(|amended| amended.number <= number);
         (self.number <= number).then_some(self)
-    }
-
-    pub(crate) fn status(&self) -> Status {
-        let is_denied = self.grounds.as_ref().is_some_and(|grounds| !grounds.denied_by.is_empty());
-        match self.history.last().map(|last| last.amendment) {
-            _ if is_denied || !self.exceeded.is_empty() => Status::Denied,
-            None if self.hold_for.is_some() => Status::Held,
-            None | Some(Amendment::Captured(_)) => Status::Counted,
-            Some(Amendment::Voided) => Status::Voided,
-            Some(Amendment::Expired) => Status::Expired,
-        }
-    }
-
-    pub(crate) fn share(&self) -> Share {
-        let captured = |amended: &Amended| match amended.amendment {
-            Amendment::Captured(amount) => Some(amount),
-            Amendment::Voided | Amendment::Expired => None,
-        };
-        Share {
-            amount: self.history.iter().rev().find_map(captured).unwrap_or(self.amount),
-            is_approved: matches!(self.status(), Status::Held | Status::Counted),
-        }
-    }
-
-    /// What it counts for now. `None` if it does not count.
-    pub(crate) fn counted(&self) -> Option<Amount> {
-        let Share { amount, is_approved } = self.share();
-        is_approved.then_some(amount)
-    }
-
-    /// `None` unless it is held.
-    pub(crate) fn hold_expiry(&self) -> Option<Millis> {
-        Some(self.arrival + self.hold_for.filter(|_| self.status() == Status::Held)?.millis())
-    }
-
-    /// A full history loses its oldest entry, but never the one that says how the payment stood at `kept_for`.
-    pub(crate) fn amend(&mut self, amended: Amended, kept_for: Number) {
-        if let [first, second, ..] = self.history[..]
-            && self.history.len() >= MAX_HISTORY
-        {
-            self.history.remove(usize::from((first.number..second.number).contains(&kept_for)));
-        }
-        self.history.push(amended);
     }
 }

@@ -1,9 +1,11 @@
 //! The records that are in memory, and how long each is remembered.
 
 use crate::Config;
-use crate::payment::{Amended, Amendment, Id, Number, Payment, Status};
+use crate::life::{Amended, Status};
+use crate::payment::{Id, Key, Number, Payment};
 use crate::resets::{Resets, Tombstone};
 use crate::table::Table;
+use crate::tags::Tags;
 use controls::{Digest, Digester, KeyDigest};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +16,9 @@ const HOLD_BYTES: u64 = 32;
 /// Where the records of denied decisions are larger than this on average, fewer are kept.
 const DENIED_ID_BYTES: u64 = 134;
 
+/// A payment of the ledger keeps this many of its plain captures, and a short record two.
+const MAX_CAPTURES: usize = 100;
+
 /// All its times are [steady](controls::Controls::steady).
 pub(crate) struct Payments {
     pub config: Config,
@@ -23,10 +28,13 @@ pub(crate) struct Payments {
     pub ledger: Table,
     /// A short record of each other transaction that has an id. They have numbers of their own.
     pub short: Table,
-    /// Just enough of each denied decision to answer its retry, likewise.
+    /// Enough of each denied decision to answer its retry, and to count it if its money moves all the same.
     pub denied: Table,
     /// The latest denials with their figures, those of shadow controls too. They are not indexed.
     pub denials: Table,
+    pub denial_tags: Tags,
+    /// The events that have come before their payments, in a record for each id.
+    pub awaited: Table,
     /// Each open hold's expiry and number.
     pub holds: BTreeSet<(Millis, Number)>,
     pub resets: Resets,
@@ -53,6 +61,8 @@ pub(crate) struct Scalars {
     /// What arrived up to these times stays forgotten, even if it is kept longer from then on.
     pub ledger_forgotten: Millis,
     pub short_forgotten: Millis,
+    /// No increment has come longer than this after its payment.
+    pub increment_reach: i64,
 }
 
 /// A payment, and where its record is.
@@ -74,8 +84,9 @@ impl Payments {
             last_arrival: never,
             ledger_forgotten: never,
             short_forgotten: never,
+            increment_reach: 0,
         };
-        let [ledger, short, denied, denials] = [digester; 4].map(Table::new);
+        let [ledger, short, denied, denials, awaited] = [digester; 5].map(Table::new);
         let (holds, resets, fetched) = (BTreeSet::new(), Resets::new(digester), BTreeMap::new());
         Self {
             config,
@@ -85,6 +96,8 @@ impl Payments {
             short,
             denied,
             denials,
+            denial_tags: Tags::default(),
+            awaited,
             holds,
             resets,
             fetched,
@@ -104,6 +117,7 @@ impl Payments {
     pub fn bytes(&self) -> u64 {
         self.ledger.bytes()
             + self.short.bytes()
+            + self.awaited.bytes()
             + HOLD_BYTES * self.holds.len() as u64
             + self.resets.bytes()
     }
@@ -179,22 +193,19 @@ impl Payments {
         self.written_bytes += self.ledger.bytes() - before;
     }
 
-    pub fn amend(
-        &mut self,
-        payment: &mut Payment,
-        is_short: bool,
-        amendment: Amendment,
-        now: Millis,
-    ) {
+    /// The amendment is given its number here.
+    pub fn amend(&mut self, payment: &mut Payment, is_short: bool, amended: Amended, now: Millis) {
         if is_short {
-            payment.history = vec![Amended { number: payment.number, at: now, amendment }];
+            payment.amend(Amended { number: payment.number, ..amended }, 2, 0);
             return self.short.put(payment);
         }
         if let Some(expiry) = payment.hold_expiry() {
             self.holds.remove(&(expiry, payment.number));
         }
-        let number = self.next_event();
-        payment.amend(Amended { number, at: now, amendment }, self.scalars.archived);
+        let (number, is_archived) =
+            (self.next_event(), payment.revision() <= self.scalars.archived);
+        payment.amend(Amended { number, ..amended }, MAX_CAPTURES, self.scalars.archived);
+        self.holds.extend(payment.hold_expiry().map(|expiry| (expiry, payment.number)));
         if !self.remembers(payment, now) {
             // A hold that had outlived a shortened correction period.
             return self.ledger.remove(payment);
@@ -206,7 +217,7 @@ impl Payments {
         }
         self.scalars.last_change = number;
         // The archive may have to rewrite a page for it alone.
-        self.written_bytes += 1_024;
+        self.written_bytes += if is_archived { 1_024 } else { 64 };
     }
 
     /// Lets a later payment have this id, though an earlier one is still remembered. Of those that can leave for the
@@ -232,13 +243,30 @@ impl Payments {
         }
     }
 
-    /// Removes every denial that has this key.
+    /// Removes every denial that has this key, and its text from the records of denied ids.
     pub fn erase_denials(&mut self, key: &Name) {
-        let finder = memchr::memmem::Finder::new(key);
-        let found = self.denials.pages(..).filter(|page| finder.find(page.haystack()).is_some());
-        for index in found.map(|page| page.index()).collect::<Vec<_>>() {
-            self.denials
-                .rewrite(index, |denial| denial.keys.iter().all(|own| own.text() != Some(key)));
+        let (finder, digest) = (memchr::memmem::Finder::new(key), self.digester.key(key));
+        for (table, is_kept) in [(&mut self.denials, false), (&mut self.denied, true)] {
+            let found = table.pages(..).filter(|page| finder.find(page.haystack()).is_some());
+            for index in found.map(|page| page.index()).collect::<Vec<_>>() {
+                table.rewrite(index, |payment| {
+                    let own = payment.keys.iter_mut().find(|own| own.text() == Some(key));
+                    own.map(|own| *own = Key::Digest(digest)).is_none() || is_kept
+                });
+            }
+        }
+    }
+
+    pub fn add_denial(&mut self, denial: &Payment) {
+        self.denials.put(denial);
+        self.denial_tags.add(denial, &self.digester);
+    }
+
+    /// Notes that a denied id has come to count after all.
+    pub fn overrule(&mut self, denied: &Payment) {
+        self.denied.remove(denied);
+        if let Some(denial) = denied.denial.and_then(|number| self.denials.get(number)) {
+            self.denials.put(&Payment { is_overruled: true, ..denial });
         }
     }
 
@@ -256,6 +284,7 @@ impl Payments {
                 table.remove(&oldest);
             }
         }
+        self.denial_tags.drop_before(self.denials.pages(..).next().map(|page| page.index()));
     }
 
     /// Gives what it held, which may take a while to free.

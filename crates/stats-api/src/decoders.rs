@@ -306,36 +306,52 @@ fn read_currency(reader: &mut Reader<'_>) -> Option<models::Currency> {
 
 #[inline]
 fn read_decision_request(reader: &mut Reader<'_>) -> Option<models::DecisionRequest> {
+    let mut allow_partial = None;
     let mut amount = None;
     let mut currency = None;
     let mut dry_run = None;
+    let mut force = None;
     let mut hold_for = None;
     let mut id = None;
+    let mut increments = None;
     let mut keys = None;
+    let mut timestamp = None;
     reader.object(|reader| {
-        if reader.name(b"\"amount\"") {
+        if reader.name(b"\"allowPartial\"") {
+            reader.field(&mut allow_partial, |reader| reader.nullable(|reader| reader.boolean()))
+        } else if reader.name(b"\"amount\"") {
             reader.field(&mut amount, |reader| read_amount(reader))
         } else if reader.name(b"\"currency\"") {
             reader.field(&mut currency, |reader| reader.nullable(|reader| read_currency(reader)))
         } else if reader.name(b"\"dryRun\"") {
             reader.field(&mut dry_run, |reader| reader.nullable(|reader| reader.boolean()))
+        } else if reader.name(b"\"force\"") {
+            reader.field(&mut force, |reader| reader.nullable(|reader| reader.boolean()))
         } else if reader.name(b"\"holdFor\"") {
             reader.field(&mut hold_for, |reader| reader.nullable(|reader| read_duration(reader)))
         } else if reader.name(b"\"id\"") {
             reader.field(&mut id, |reader| reader.nullable(|reader| read_id(reader)))
+        } else if reader.name(b"\"increments\"") {
+            reader.field(&mut increments, |reader| reader.nullable(|reader| read_id(reader)))
         } else if reader.name(b"\"keys\"") {
             reader.field(&mut keys, |reader| reader.nullable(|reader| read_keys(reader)))
+        } else if reader.name(b"\"timestamp\"") {
+            reader.field(&mut timestamp, |reader| reader.nullable(|reader| read_timestamp(reader)))
         } else {
             None
         }
     })?;
     Some(models::DecisionRequest {
+        allow_partial: allow_partial.flatten(),
         amount: amount?,
         currency: currency.flatten(),
         dry_run: dry_run.flatten(),
+        force: force.flatten(),
         hold_for: hold_for.flatten(),
         id: id.flatten(),
+        increments: increments.flatten(),
         keys: keys.flatten(),
+        timestamp: timestamp.flatten(),
     })
 }
 

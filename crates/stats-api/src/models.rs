@@ -547,9 +547,15 @@ pub struct CaptureRequest {
     /// The `id` that a transaction was recorded with, or the `Idempotency-Key` that stood for it, without quotes.
     #[serde(rename = "id")]
     pub id: String,
-    /// The total so far, of the transaction's own sign or zero. Without it, the amount stays as it is.
+    /// With `eventId`, the amount of this clearing alone, which is required. Otherwise the total so far, of the transaction's own sign or zero, and if it is absent the amount stays as it is.
     #[serde(rename = "amount", skip_serializing_if = "Option::is_none")]
     pub amount: Option<models::Amount>,
+    /// Makes this one clearing. Clearings add up, in any order and however often they are repeated.
+    #[serde(rename = "eventId", skip_serializing_if = "Option::is_none")]
+    pub event_id: Option<String>,
+    /// With `eventId`, false keeps the rest held until the hold expires. Absent means true.
+    #[serde(rename = "final", skip_serializing_if = "Option::is_none")]
+    pub r_final: Option<bool>,
 }
 
 /// A transaction, and the limits that it must keep within to be recorded.
@@ -737,10 +743,13 @@ pub struct Decision {
     /// Whether to let the payment through. If so, it has been recorded, unless this is a dry run.
     #[serde(rename = "allowed")]
     pub allowed: bool,
+    /// How much is allowed, if the request had `allowPartial`. It may be less than was asked.
+    #[serde(rename = "approvedAmount", skip_serializing_if = "Option::is_none")]
+    pub approved_amount: Option<models::FigureText>,
     /// The controls that denied it, sorted, with `@block` for a block. Empty when it is allowed.
     #[serde(rename = "deniedBy")]
     pub denied_by: Vec<models::DeniedBy>,
-    /// The keys that are blocked, if `deniedBy` has `@block`.
+    /// The keys that are blocked, if `deniedBy` has `@block` or the decision was forced.
     #[serde(rename = "blockedKeys", skip_serializing_if = "Option::is_none")]
     pub blocked_keys: Option<Vec<models::Key>>,
     /// The first moment when the same transaction would be allowed under a new id, if nothing else happened and no hold expired. It is absent if waiting cannot help.
@@ -751,7 +760,7 @@ pub struct Decision {
     pub controls: Vec<models::Standing>,
 }
 
-/// A transaction that happens now. It takes no `timestamp`, because back-dating would dodge a control. `null` in an optional field means absent.
+/// A transaction that asks to go through. `null` in an optional field means absent.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct DecisionRequest {
     /// Makes a retry count once. It is required, here or as `Idempotency-Key`, except in a dry run.
@@ -767,12 +776,24 @@ pub struct DecisionRequest {
     /// Voids the transaction after this time unless it has been captured. At most `--correction-period`.
     #[serde(rename = "holdFor", skip_serializing_if = "Option::is_none")]
     pub hold_for: Option<models::Duration>,
+    /// The id of a payment that this raises by `amount`. It takes that payment's keys and currency, and adds to no count of approved payments. `holdFor` then renews the payment's hold.
+    #[serde(rename = "increments", skip_serializing_if = "Option::is_none")]
+    pub increments: Option<models::Id>,
+    /// If only `maxSum` or `maxAmount` is exceeded, allow the largest amount that fits. Absent means false.
+    #[serde(rename = "allowPartial", skip_serializing_if = "Option::is_none")]
+    pub allow_partial: Option<bool>,
+    /// The network has approved it already, so allow it whatever controls and blocks say. It may have the id of a denied, voided or expired payment, which then counts. Absent means false.
+    #[serde(rename = "force", skip_serializing_if = "Option::is_none")]
+    pub force: Option<bool>,
+    /// When the network approved it. It needs `force`, because back-dating would dodge a control.
+    #[serde(rename = "timestamp", skip_serializing_if = "Option::is_none")]
+    pub timestamp: Option<models::Timestamp>,
     /// Only ask what the decision would be, and record nothing. Absent means false.
     #[serde(rename = "dryRun", skip_serializing_if = "Option::is_none")]
     pub dry_run: Option<bool>,
 }
 
-/// A transaction that was denied, or that a shadow control would have denied.
+/// A transaction that was denied, or that exceeded a control and was allowed all the same.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Denial {
     /// The `id` that a transaction was recorded with, or the `Idempotency-Key` that stood for it, without quotes.
@@ -789,13 +810,13 @@ pub struct Denial {
     /// When it was decided.
     #[serde(rename = "time")]
     pub time: models::Time,
-    /// True if only shadow controls were exceeded.
+    /// True if only shadow controls were exceeded, or if it was forced.
     #[serde(rename = "allowed")]
     pub allowed: bool,
     /// The controls that denied it, sorted, with `@block` for a block. Empty when it is allowed.
     #[serde(rename = "deniedBy")]
     pub denied_by: Vec<models::DeniedBy>,
-    /// The keys that are blocked, if `deniedBy` has `@block`.
+    /// The keys that are blocked, if `deniedBy` has `@block` or the decision was forced.
     #[serde(rename = "blockedKeys", skip_serializing_if = "Option::is_none")]
     pub blocked_keys: Option<Vec<models::Key>>,
     /// What was used and left at that moment, with each control's version and limits.
@@ -870,6 +891,10 @@ pub enum ErrorCode {
     KeyInUse,
     #[serde(rename = "NO_CONTROLS")]
     NoControls,
+    #[serde(rename = "HOLD_ENDED")]
+    HoldEnded,
+    #[serde(rename = "TOO_MANY_EVENTS")]
+    TooManyEvents,
 }
 
 impl From<ErrorCode> for &'static str {
@@ -898,6 +923,8 @@ impl From<ErrorCode> for &'static str {
             ErrorCode::CountersWouldReset => "COUNTERS_WOULD_RESET",
             ErrorCode::KeyInUse => "KEY_IN_USE",
             ErrorCode::NoControls => "NO_CONTROLS",
+            ErrorCode::HoldEnded => "HOLD_ENDED",
+            ErrorCode::TooManyEvents => "TOO_MANY_EVENTS",
         }
     }
 }
@@ -919,6 +946,9 @@ pub struct ErrorResponse {
     #[serde(rename = "error")]
     pub error: models::Failure,
 }
+
+/// Your id for a clearing or a reversal, unique within its payment. A repeat must have the same content.
+pub type EventId = String;
 
 /// What went wrong.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -1161,7 +1191,7 @@ pub struct Payment {
     pub time: models::Time,
     #[serde(rename = "status")]
     pub status: models::PaymentStatus,
-    /// What was first asked.
+    /// What was first asked. Zero while it is `awaited`.
     #[serde(rename = "amount")]
     pub amount: models::FigureText,
     /// What it counts for now. With both `key` and `control`, what it adds to that `sum`.
@@ -1172,13 +1202,16 @@ pub struct Payment {
     /// Its keys, but for those that have been erased.
     #[serde(rename = "keys")]
     pub keys: Vec<models::Key>,
+    /// For a denied increment, the payment that it would have raised. An allowed one is in that one's `history`.
+    #[serde(rename = "increments", skip_serializing_if = "Option::is_none")]
+    pub increments: Option<String>,
     /// When it expires, while it is `held`.
     #[serde(rename = "holdEndsAt", skip_serializing_if = "Option::is_none")]
     pub hold_ends_at: Option<models::Time>,
     /// The controls that denied it, sorted, with `@block` for a block. `/denials` has their figures.
     #[serde(rename = "deniedBy", skip_serializing_if = "Option::is_none")]
     pub denied_by: Option<Vec<models::DeniedBy>>,
-    /// Oldest first. Of its captures, the latest 100 or so are kept.
+    /// Oldest first. Of its captures without an `eventId`, the latest 100 are kept.
     #[serde(rename = "history")]
     pub history: Vec<models::PaymentEvent>,
 }
@@ -1191,12 +1224,21 @@ pub struct PaymentEvent {
     /// When the server learnt of it, or when the hold ended.
     #[serde(rename = "time")]
     pub time: models::Time,
-    /// What was asked, or for a capture the total so far. A void and an expiry have none.
+    /// What was allowed, denied, cleared or reversed. For a capture it is the total so far.
     #[serde(rename = "amount", skip_serializing_if = "Option::is_none")]
     pub amount: Option<models::FigureText>,
+    /// That of a clearing or a reversal, or the id of an increment.
+    #[serde(rename = "eventId", skip_serializing_if = "Option::is_none")]
+    pub event_id: Option<String>,
+    /// Whether a clearing ended the hold.
+    #[serde(rename = "final", skip_serializing_if = "Option::is_none")]
+    pub r_final: Option<bool>,
+    /// The increment that a reversal took back.
+    #[serde(rename = "increment", skip_serializing_if = "Option::is_none")]
+    pub increment: Option<String>,
 }
 
-/// A payment begins with `transaction.allowed` or `transaction.denied`, or with `transaction.recorded` if it was sent without asking the controls.
+/// A payment begins with `transaction.allowed`, `.denied` or `.forced`, or with `.recorded` if it was sent without asking the controls. A capture and a void that have an `eventId` are `.cleared` and `.reversed`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PaymentEventType {
     #[serde(rename = "transaction.allowed")]
@@ -1205,6 +1247,14 @@ pub enum PaymentEventType {
     TransactionDenied,
     #[serde(rename = "transaction.recorded")]
     TransactionRecorded,
+    #[serde(rename = "transaction.forced")]
+    TransactionForced,
+    #[serde(rename = "transaction.incremented")]
+    TransactionIncremented,
+    #[serde(rename = "transaction.cleared")]
+    TransactionCleared,
+    #[serde(rename = "transaction.reversed")]
+    TransactionReversed,
     #[serde(rename = "transaction.captured")]
     TransactionCaptured,
     #[serde(rename = "transaction.voided")]
@@ -1219,6 +1269,10 @@ impl From<PaymentEventType> for &'static str {
             PaymentEventType::TransactionAllowed => "transaction.allowed",
             PaymentEventType::TransactionDenied => "transaction.denied",
             PaymentEventType::TransactionRecorded => "transaction.recorded",
+            PaymentEventType::TransactionForced => "transaction.forced",
+            PaymentEventType::TransactionIncremented => "transaction.incremented",
+            PaymentEventType::TransactionCleared => "transaction.cleared",
+            PaymentEventType::TransactionReversed => "transaction.reversed",
             PaymentEventType::TransactionCaptured => "transaction.captured",
             PaymentEventType::TransactionVoided => "transaction.voided",
             PaymentEventType::TransactionExpired => "transaction.expired",
@@ -1237,7 +1291,7 @@ pub struct PaymentPage {
     pub next: Option<models::Cursor>,
 }
 
-/// `held` counts until `holdEndsAt`, unless it is captured or voided first. `counted` counts for good. `voided`, `expired` and `denied` do not count, except in controls that count `attempts`.
+/// `held` counts until `holdEndsAt`, unless it is captured or voided first. `counted` counts for good. `voided`, `expired` and `denied` do not count, except in controls that count `attempts`. `awaited` has had only clearings or reversals so far.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PaymentStatus {
     #[serde(rename = "held")]
@@ -1250,6 +1304,8 @@ pub enum PaymentStatus {
     Expired,
     #[serde(rename = "denied")]
     Denied,
+    #[serde(rename = "awaited")]
+    Awaited,
 }
 
 impl From<PaymentStatus> for &'static str {
@@ -1260,6 +1316,7 @@ impl From<PaymentStatus> for &'static str {
             PaymentStatus::Voided => "voided",
             PaymentStatus::Expired => "expired",
             PaymentStatus::Denied => "denied",
+            PaymentStatus::Awaited => "awaited",
         }
     }
 }
@@ -1494,10 +1551,19 @@ pub struct Transaction {
     pub id: Option<models::Id>,
 }
 
-/// The transaction that should no longer count.
+/// A transaction that should count for less, or not at all. `null` in an optional field means absent.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct VoidRequest {
     /// The `id` that a transaction was recorded with, or the `Idempotency-Key` that stood for it, without quotes.
     #[serde(rename = "id")]
     pub id: String,
+    /// Makes this one reversal. Without `amount` or `increment` it ends the hold, and what was captured stays.
+    #[serde(rename = "eventId", skip_serializing_if = "Option::is_none")]
+    pub event_id: Option<String>,
+    /// With `eventId`, lowers the hold by this much. The rest stays a hold.
+    #[serde(rename = "amount", skip_serializing_if = "Option::is_none")]
+    pub amount: Option<models::Amount>,
+    /// With `eventId`, takes back the increment that has this id, if it has been allowed or ever is.
+    #[serde(rename = "increment", skip_serializing_if = "Option::is_none")]
+    pub increment: Option<String>,
 }

@@ -43,6 +43,8 @@ pub(crate) struct Outcome {
     pub tally: WriteCounts,
     pub verdict: Verdict,
     pub correction_fault: Option<CorrectionFault>,
+    /// A clearing or a reversal waits for its payment.
+    pub is_awaited: bool,
     /// Boxed, so that other writes do not carry its size.
     pub of_controls: Option<Box<ControlsOutcome>>,
 }
@@ -100,10 +102,10 @@ impl Command {
 
     /// The ids whose earlier payments it depends on.
     pub fn ids(&self) -> impl Iterator<Item = Cow<'_, str>> {
-        let corrected = if let Self::Correct(correction) = self.without_conditions() {
-            correction.id()
-        } else {
-            None
+        let corrected = match self.without_conditions() {
+            Self::Correct(correction) => correction.id(),
+            Self::Decide(request) => request.increments.as_ref(),
+            _ => None,
         };
         let keyed =
             if let Self::RecordKeyed(transactions) = self { &transactions[..] } else { &[] };

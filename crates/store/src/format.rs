@@ -6,7 +6,7 @@
 use crate::Settings;
 use crate::command::Command;
 use controls::{Block, Conditions, Definition, Edit, IfMatch, Override, Zone};
-use payments::{Correction, Payment, RULES, Request};
+use payments::{Approval, Correction, NetworkEvent, Payment, RULES, Request};
 use serde::{Deserialize, Serialize, Serializer};
 use std::borrow::Cow;
 use window::{
@@ -56,6 +56,25 @@ enum StoredCommand<'a, Transactions> {
     Archived {
         through: u64,
     },
+    /// A decision that is an increment, or may be allowed in part, or is forced.
+    DecideOnTerms {
+        request: StoredRequest<'a>,
+        increments: Option<Name>,
+        approval: StoredApproval,
+    },
+    Report {
+        id: Name,
+        #[serde(with = "payments::StoredEvent")]
+        event: NetworkEvent,
+    },
+}
+
+#[derive(Serialize, Deserialize)]
+enum StoredApproval {
+    Whole,
+    Partial,
+    Forced(StoredTime),
+    Granted(Amount),
 }
 
 /// No longer written.
@@ -154,7 +173,24 @@ pub(crate) fn encode(command: &Command) -> Vec<u8> {
         }
         Command::Correct(Correction::Reset { key }) => StoredCommand::Reset { key: key.clone() },
         Command::Erase(key) => StoredCommand::Erase { key: key.clone() },
-        Command::Decide(request) => StoredCommand::Decide(StoredRequest::of(request)),
+        Command::Decide(request)
+            if request.increments.is_none() && request.approval == Approval::Whole =>
+        {
+            StoredCommand::Decide(StoredRequest::of(request))
+        }
+        Command::Decide(request) => StoredCommand::DecideOnTerms {
+            request: StoredRequest::of(request),
+            increments: request.increments.clone(),
+            approval: match request.approval {
+                Approval::Whole => StoredApproval::Whole,
+                Approval::Partial => StoredApproval::Partial,
+                Approval::Forced(timestamp) => StoredApproval::Forced(StoredTime::of(timestamp)),
+                Approval::Granted(amount) => StoredApproval::Granted(amount),
+            },
+        },
+        Command::Correct(Correction::Report { id, event }) => {
+            StoredCommand::Report { id: id.clone(), event: event.clone() }
+        }
         Command::Edit(edit) => StoredCommand::Edit(Cow::Borrowed(edit)),
         Command::DecideUnscreened(request) => {
             StoredCommand::DecideUnscreened(StoredRequest::of(request))
@@ -202,6 +238,20 @@ pub(crate) fn decode(mut bytes: &[u8]) -> Option<Vec<Command>> {
             StoredCommand::Reset { key } => Command::Correct(Correction::Reset { key }),
             StoredCommand::Erase { key } => Command::Erase(key),
             StoredCommand::Decide(request) => Command::Decide(request.read()),
+            StoredCommand::DecideOnTerms { request, increments, approval } => {
+                let mut request = request.read();
+                request.increments = increments;
+                request.approval = match approval {
+                    StoredApproval::Whole => Approval::Whole,
+                    StoredApproval::Partial => Approval::Partial,
+                    StoredApproval::Forced(time) => Approval::Forced(time.read()),
+                    StoredApproval::Granted(amount) => Approval::Granted(amount),
+                };
+                Command::Decide(request)
+            }
+            StoredCommand::Report { id, event } => {
+                Command::Correct(Correction::Report { id, event })
+            }
             StoredCommand::Edit(edit) => Command::Edit(edit.into_owned().into()),
             StoredCommand::DecideUnscreened(request) => Command::DecideUnscreened(request.read()),
             StoredCommand::Format2Edit(edit) => edit.into(),
@@ -294,16 +344,29 @@ impl From<StoredSettings> for Settings {
     }
 }
 
+impl StoredTime {
+    fn of(timestamp: Option<Timestamp>) -> Self {
+        match timestamp {
+            None => Self::Now,
+            Some(Timestamp::Number(millis)) => Self::Number(millis),
+            Some(Timestamp::Date(millis)) => Self::Date(millis),
+        }
+    }
+
+    fn read(self) -> Option<Timestamp> {
+        match self {
+            Self::Now => None,
+            Self::Number(millis) => Some(Timestamp::Number(millis)),
+            Self::Date(millis) => Some(Timestamp::Date(millis)),
+        }
+    }
+}
+
 impl<'a> StoredTransaction<'a> {
     fn of(Transaction { amount, timestamp, currency, keys, id }: &'a Transaction) -> Self {
-        let time = match *timestamp {
-            None => StoredTime::Now,
-            Some(Timestamp::Number(millis)) => StoredTime::Number(millis),
-            Some(Timestamp::Date(millis)) => StoredTime::Date(millis),
-        };
         Self {
             nanos: amount.nanos(),
-            time,
+            time: StoredTime::of(*timestamp),
             currency: currency.map(Currency::bytes),
             keys: Cow::Borrowed(keys),
             id: Cow::Borrowed(id),
@@ -311,14 +374,9 @@ impl<'a> StoredTransaction<'a> {
     }
 
     fn read(self) -> Option<Transaction> {
-        let timestamp = match self.time {
-            StoredTime::Now => None,
-            StoredTime::Number(millis) => Some(Timestamp::Number(millis)),
-            StoredTime::Date(millis) => Some(Timestamp::Date(millis)),
-        };
         Some(Transaction {
             amount: Amount::from_nanos(self.nanos).ok()?,
-            timestamp,
+            timestamp: self.time.read(),
             currency: self.currency.map(Currency::try_from).transpose().ok()?,
             keys: self.keys.into_owned(),
             id: self.id.into_owned(),

@@ -54,12 +54,15 @@ fn drive_typescript(sh: &Shell, clients: &Path, binary: &Path) -> Result<()> {
 fn drive_python(sh: &Shell, clients: &Path, binary: &Path) -> Result<()> {
     let (python, client) = (tools::python_bin(sh)?, clients.join("python"));
     cmd!(sh, "{python}/python -m compileall -q {client}/realtime_statistic").run()?;
-    cmd!(sh, "{python}/mypy --strict --follow-imports silent checks/clients")
-        .env("MYPYPATH", &client)
-        .run()?;
+    cmd!(
+        sh,
+        "{python}/mypy --strict --follow-imports silent checks/clients examples/stripe-issuing"
+    )
+    .env("MYPYPATH", &client)
+    .run()?;
     let _path = sh.push_env("PYTHONPATH", client);
     cmd!(sh, "{python}/python checks/clients/plain_values.py").run()?;
-    PROGRAMS.iter().try_for_each(|name| {
+    PROGRAMS.iter().chain(&["stripe_issuing"]).try_for_each(|name| {
         drive(sh, binary, cmd!(sh, "{python}/python checks/clients/{name}.py"))
     })
 }

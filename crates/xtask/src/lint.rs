@@ -12,8 +12,9 @@ pub fn rust(sh: &Shell) -> Result<()> {
 
 pub fn other_languages(sh: &Shell) -> Result<()> {
     let (python, modules) = (tools::python_bin(sh)?, tools::node_modules(sh)?);
-    cmd!(sh, "{python}/ruff check --no-cache checks").run()?;
-    cmd!(sh, "{python}/ruff format --no-cache --check checks").run()?;
+    cmd!(sh, "{python}/ruff check --no-cache --config checks/ruff.toml checks examples").run()?;
+    cmd!(sh, "{python}/ruff format --no-cache --check --config checks/ruff.toml checks examples")
+        .run()?;
     cmd!(sh, "{python}/mypy --strict checks/contract/hooks.py").run()?;
     cmd!(sh, "{modules}/.bin/biome ci --error-on-warnings").run()?;
     cmd!(sh, "{modules}/.bin/tsc --noEmit --strict --allowJs --checkJs --target es2022 --module preserve crates/contract/page/swagger-initializer.js").run()?;

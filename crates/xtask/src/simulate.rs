@@ -19,7 +19,7 @@ struct Plant {
     wrong: &'static str,
 }
 
-const PLANTS: [Plant; 18] = [
+const PLANTS: [Plant; 20] = [
     Plant {
         bug: "a replica gives up a state that the storage has lost",
         file: "store/src/pipeline/round.rs",
@@ -76,9 +76,9 @@ const PLANTS: [Plant; 18] = [
     },
     Plant {
         bug: "an expired hold stays in the statistics",
-        file: "payments/src/book/apply.rs",
+        file: "payments/src/book/amend.rs",
         right: "before.counted(), after.counted()",
-        wrong: "before.counted(), after.counted().or(before.counted().filter(|_| amendment == Amendment::Expired))",
+        wrong: "before.counted(), after.counted().or(before.counted().filter(|_| after.status() == crate::Status::Expired))",
     },
     Plant {
         bug: "a hold that was loaded from a snapshot never expires",
@@ -88,9 +88,21 @@ const PLANTS: [Plant; 18] = [
     },
     Plant {
         bug: "an undo of a wrong start allows what was denied",
-        file: "payments/src/book/apply.rs",
+        file: "payments/src/book/authorise.rs",
         right: "DeniedBy(denied_by)",
         wrong: "DeniedBy(&[])",
+    },
+    Plant {
+        bug: "an increment does not look for its payment in the ledger",
+        file: "store/src/command.rs",
+        right: "request.increments.as_ref()",
+        wrong: "request.increments.as_ref().filter(|_| false)",
+    },
+    Plant {
+        bug: "a snapshot lacks the events that wait",
+        file: "payments/src/snapshot/mod.rs",
+        right: "(Part::Awaited, &payments.awaited, None),",
+        wrong: "",
     },
     Plant {
         bug: "a look-up that fails is taken for one that found nothing",

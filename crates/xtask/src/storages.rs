@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
 /// The tests that hold whatever the storage. The others start processes or name a storage of their own.
-const BEHAVIOUR: [&str; 19] = [
+const BEHAVIOUR: [&str; 20] = [
     "access::",
     "amounts::",
     "backup::",
@@ -20,6 +20,7 @@ const BEHAVIOUR: [&str; 19] = [
     "errors::",
     "ids::",
     "keys::",
+    "life::",
     "limits::",
     "observability::",
     "resolution::",

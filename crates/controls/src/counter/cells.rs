@@ -104,7 +104,8 @@ impl Cells {
         let cell = &mut cells[found];
         cell.count = cell.count.saturating_sub(part.count);
         cell.nanos = cell.nanos.saturating_sub(part.nanos);
-        if cell.count == 0 {
+        // An increment has an amount and no count.
+        if cell.count == 0 && cell.nanos == 0 {
             cells.remove(found);
         }
     }

@@ -18,6 +18,8 @@ pub struct Counted<'a> {
     pub keys: &'a [KeyDigest],
     /// Its counters, but for those of keys that have been reset since.
     pub contributions: &'a [Contribution],
+    /// It adds only to the sums of approved payments, and not to their counts.
+    pub is_increment: bool,
 }
 
 /// How a payment counts.
@@ -67,9 +69,12 @@ impl Controls {
         let distinct: SmallVec<[KeyDigest; 2]> =
             contribution.distinct().filter_map(|key| keys.get(key)).copied().collect();
         let keeps_attempts = control.definition().counts == Counts::Attempts;
+        let count = u64::from(keeps_attempts || !counted.is_increment);
         let [before, after] = shares.map(|Share { amount, is_approved }| {
             let nanos = if contribution.is_summed() { amount.nanos() } else { 0 };
-            (keeps_attempts || is_approved).then_some(CounterCell { time, count: 1, nanos })
+            (keeps_attempts || is_approved)
+                .then_some(CounterCell { time, count, nanos })
+                .filter(|cell| cell.count > 0 || cell.nanos != 0)
         });
         self.change_tables(position, |control| {
             control.counters.change(key, frame, |counter| match (before, after) {

@@ -1,7 +1,7 @@
 //! Adds transactions to the counters.
 
 use super::matching::{MatchedCounter, Matches};
-use super::{Controls, Judgement};
+use super::{Controls, Judgement, Terms};
 use crate::definition::kind_of;
 use crate::keys::RequestKeys;
 use crate::{Contribution, Contributions, ControlUsage};
@@ -10,16 +10,21 @@ use window::{Millis, Transaction};
 
 impl Controls {
     /// Counts a new decision as it was judged. Nothing may have changed since, the time included.
-    pub fn commit(
-        &mut self,
-        transaction: &Transaction,
-        Judgement { ruling, matches }: &Judgement,
-    ) -> Contributions {
-        debug_assert!(!ruling.is_retry && ruling.at == self.now());
+    pub fn commit(&mut self, transaction: &Transaction, judgement: &Judgement) -> Contributions {
         // Format 2 decided without controls, and a storage that did so goes on.
         self.mark_set_up();
-        self.tally(matches, &ruling.usages);
-        self.count(matches, transaction, self.now(), ruling.is_allowed())
+        self.tally(&judgement.matches, &judgement.ruling.usages);
+        self.count_judged(transaction, judgement)
+    }
+
+    /// Like [`Self::commit`], for what is no decision and so is in no tally.
+    pub fn count_judged(
+        &mut self,
+        transaction: &Transaction,
+        Judgement { ruling, time, matches }: &Judgement,
+    ) -> Contributions {
+        debug_assert!(!ruling.is_retry && ruling.at == self.now());
+        self.count(matches, transaction, *time, ruling.is_allowed())
     }
 
     /// Adds a new decision to the tally of each control that it met.
@@ -55,15 +60,16 @@ impl Controls {
         is_allowed: bool,
     ) -> (Matches, usize) {
         let keys = RequestKeys::new(&transaction.keys, self.digester);
-        let mut matches = self.matches(transaction, &keys, self.now());
+        let mut matches = self.matches(
+            transaction,
+            &keys,
+            self.now(),
+            Terms { time: Some(time), ..Terms::default() },
+        );
         let checks = matches
             .len()
             .max(self.index.filed_under(&keys, transaction.currency).map(Vec::len).sum());
-        matches.retain(|matched| {
-            self.counts(matched, transaction.amount.nanos(), is_allowed)
-                && matched.frame.is_some_and(|frame| self.steady(time) >= frame.horizon)
-                && self.controls[matched.control].period.is_none_or(|period| time >= period.start)
-        });
+        matches.retain(|matched| self.counts(matched, transaction.amount.nanos(), is_allowed));
         (matches, checks)
     }
 
@@ -87,9 +93,10 @@ impl Controls {
                 });
             });
             let control = &self.controls[*control];
-            let of_kind = control.definition().distinct_of.iter().flat_map(|kind| {
-                transaction.keys.iter().positions(move |key| kind_of(key) == Some(kind))
-            });
+            let of_kind =
+                control.definition().distinct_of.iter().filter(|_| matched.is_counted).flat_map(
+                    |kind| transaction.keys.iter().positions(move |key| kind_of(key) == Some(kind)),
+                );
             contributions.push(Contribution::new(control.serial, *key, *is_summed, of_kind));
         }
         contributions
@@ -114,7 +121,7 @@ impl Controls {
     }
 
     /// Whether it is a denial that would add a counter, as each of a flood from new addresses does.
-    pub fn is_denial_of_new_key(&self, Judgement { ruling, matches }: &Judgement) -> bool {
+    pub fn is_denial_of_new_key(&self, Judgement { ruling, matches, .. }: &Judgement) -> bool {
         let is_new = |each: &MatchedCounter| {
             self.controls[each.control].counters.get(&each.digest).is_none()
         };

@@ -125,6 +125,27 @@ impl Edit {
 }
 
 impl Controls {
+    /// Whether it is an override that raises none of the key's ceilings.
+    pub fn only_lowers(&self, edit: &Edit) -> bool {
+        let Edit::SetOverride { control, key, value: Override { ceilings: new, .. }, .. } = edit
+        else {
+            return false;
+        };
+        let Ok(control) = self.position_of(control).map(|position| &self.controls[position]) else {
+            return false;
+        };
+        let old = control.ceilings_under(control.overrides.get(
+            key,
+            || self.digester.key(key),
+            self.now(),
+        ));
+        // `None` is less than any ceiling.
+        new.max_sum <= old.max_sum
+            && new.max_count <= old.max_count
+            && new.max_distinct <= old.max_distinct
+            && new.max_amount <= old.max_amount
+    }
+
     /// Makes a change at the present time, or none at all.
     pub fn edit(&mut self, edit: &Edit) -> Result<Edited, EditFault> {
         let (digester, mut is_created) = (self.digester, false);

@@ -4,9 +4,11 @@ use super::Controls;
 use super::matching::{MatchedCounter, Matches};
 use crate::keys::RequestKeys;
 use crate::ruling::CounterValue;
-use crate::{BLOCK, Ceilings, Counts, Grounds, Layers, Mode, Override, Reasons, Ruling};
+use crate::{
+    BLOCK, Ceilings, ControlUsage, Counts, Grounds, Layers, Mode, Override, Reasons, Ruling,
+};
 use smallvec::SmallVec;
-use window::{Millis, Name, Transaction};
+use window::{Amount, Millis, Name, Transaction};
 
 /// A ruling that has not been counted yet.
 #[must_use]
@@ -14,6 +16,8 @@ pub struct Judgement {
     /// The answer, with the figures as [`Controls::commit`] will leave them.
     pub ruling: Ruling,
 
+    /// When it counts.
+    pub time: Millis,
     /// One for each usage of the ruling.
     pub(super) matches: Matches,
 }
@@ -27,6 +31,19 @@ pub enum Precedent<'a> {
     Retry(&'a Grounds),
     /// It is to be counted anew, with the answer that it got under a wrong clock or on another branch of the log.
     DeniedBy(&'a [Name]),
+    /// The network has approved it, so it is allowed whatever it exceeds.
+    Approved,
+}
+
+/// How a transaction differs from a new payment that happens now. The default is in nothing.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Terms {
+    /// When it counts.
+    pub time: Option<Millis>,
+    /// It is an increment of a payment that has this amount so far.
+    pub raises: Option<Amount>,
+    /// It has been denied before, so the controls that count attempts have it already.
+    pub was_attempted: bool,
 }
 
 impl Controls {
@@ -37,18 +54,61 @@ impl Controls {
         transaction: &Transaction,
         now: Millis,
         precedent: Precedent<'_>,
+        terms: Terms,
     ) -> Judgement {
         let keys = RequestKeys::new(&transaction.keys, self.digester);
-        let matches = self.matches(transaction, &keys, now);
+        let matches = self.matches(transaction, &keys, now, terms);
         self.prefetch(&matches);
-        Judgement { ruling: self.rule(transaction, &keys, &matches, now, precedent), matches }
+        let ruling = self.rule(transaction, &keys, &matches, now, precedent);
+        Judgement { ruling, time: terms.time.unwrap_or(now), matches }
+    }
+
+    /// Brings the figures of a ruling up to date, after more has changed than [`Self::commit`] does.
+    pub fn refresh(&self, transaction: &Transaction, ruling: &mut Ruling) {
+        let present = self.judge(
+            transaction,
+            self.now(),
+            Precedent::Retry(&Grounds::default()),
+            Terms::default(),
+        );
+        ruling
+            .usages
+            .iter_mut()
+            .zip(present.ruling.usages)
+            .for_each(|(own, present)| own.figures = present.figures);
+    }
+
+    /// The largest amount above zero that would be allowed, if only its size has denied a transaction.
+    pub fn largest_allowed(&self, Judgement { ruling, matches, .. }: &Judgement) -> Option<Amount> {
+        let room = |(matched, usage): (&MatchedCounter, &ControlUsage)| {
+            let (Reasons { max_sum, max_amount, .. }, ceilings) = (usage.reasons, usage.ceilings);
+            let left =
+                |max: Option<Amount>, used: i128| max.map(|max| max.nanos().saturating_sub(used));
+            let (without_it, _) = matched.figures_without_and_with(self.counter_of(matched), 0);
+            let of_sum = left(ceilings.max_sum.filter(|_| max_sum), without_it.nanos);
+            let of_amount = left(
+                ceilings.max_amount.filter(|_| max_amount),
+                matched.raises.map_or(0, Amount::nanos),
+            );
+            let is_only_size =
+                usage.reasons == Reasons { max_sum, max_amount, ..Reasons::default() };
+            of_sum.into_iter().chain(of_amount).min().filter(|_| is_only_size).unwrap_or(0)
+        };
+        let denying = matches
+            .iter()
+            .zip(&ruling.usages)
+            .filter(|(_, usage)| usage.mode == Mode::Enforce && usage.is_exceeded());
+        Amount::from_nanos(
+            denying.map(room).min().filter(|nanos| *nanos > 0 && ruling.blocked_keys.is_empty())?,
+        )
+        .ok()
     }
 
     /// What a retry needs to get the same answer.
     pub fn grounds(
         &self,
         Transaction { keys, .. }: &Transaction,
-        Judgement { ruling, matches }: &Judgement,
+        Judgement { ruling, matches, .. }: &Judgement,
     ) -> Grounds {
         let exceeded = matches.iter().zip(&ruling.usages).filter(|(_, usage)| usage.is_exceeded());
         Grounds {
@@ -84,6 +144,7 @@ impl Controls {
             retry_at: None,
             usages: Vec::with_capacity(matches.len()),
             is_retry: false,
+            approved: None,
         };
         let mut once_counted = SmallVec::<[CounterValue; 4]>::new();
         for matched in matches {
@@ -102,6 +163,7 @@ impl Controls {
                 ruling.denied_by = names.to_vec();
                 ruling.blocked_keys.retain(|_| names.iter().any(|name| name == BLOCK));
             }
+            Precedent::Approved => {}
             Precedent::Retry(first) => self.repeat(first, matches, keys, &mut ruling),
         }
         for (position, figures) in once_counted.iter().enumerate() {
@@ -137,7 +199,7 @@ impl Controls {
     pub(super) fn counts(&self, matched: &MatchedCounter, nanos: i128, is_allowed: bool) -> bool {
         let takes_denied =
             || self.controls[matched.control].definition().counts == Counts::Attempts;
-        nanos >= 0 && matched.frame.is_some() && (is_allowed || takes_denied())
+        nanos >= 0 && matched.takes(nanos) && (is_allowed || takes_denied())
     }
 
     pub(super) fn blocks_on<'a>(
@@ -172,10 +234,15 @@ pub(super) fn reasons(
     if nanos < 0 {
         return Reasons::default();
     }
-    let (window, is_comparable) = (ceilings.exceeded_by(figures), nanos > 0 && !matched.is_foreign);
+    let (mut window, is_comparable) =
+        (ceilings.exceeded_by(figures), nanos > 0 && !matched.is_foreign);
+    if matched.raises.is_some() {
+        (window.max_count, window.max_distinct) = (false, false);
+    }
+    let total = nanos + matched.raises.map_or(0, Amount::nanos);
     Reasons {
         max_sum: window.max_sum && is_comparable,
-        max_amount: is_comparable && ceilings.max_amount.is_some_and(|max| nanos > max.nanos()),
+        max_amount: is_comparable && ceilings.max_amount.is_some_and(|max| total > max.nanos()),
         currency: nanos > 0 && matched.is_foreign,
         ..window
     }

@@ -1,12 +1,12 @@
 //! Which counters a transaction meets.
 
-use super::Controls;
-use crate::KeyDigest;
+use super::{Controls, Terms};
 use crate::counter::{Counter, CounterCell, Frame, MAX_DISTINCT};
 use crate::keys::{EVERYONE, RequestKeys};
 use crate::ruling::CounterValue;
+use crate::{Counts, KeyDigest};
 use smallvec::SmallVec;
-use window::{Millis, Transaction};
+use window::{Amount, Millis, Transaction};
 
 /// One control, for one key of a transaction.
 pub(super) struct MatchedCounter {
@@ -23,14 +23,26 @@ pub(super) struct MatchedCounter {
     pub is_summed: bool,
     /// `None` if the control keeps no counters.
     pub frame: Option<Frame>,
+    /// See [`Terms::raises`].
+    pub raises: Option<Amount>,
+    /// Otherwise the transaction is too old for the window, or is in it already.
+    pub is_added: bool,
+    /// It adds to the count and the distinct keys, which an increment does only among attempts.
+    pub is_counted: bool,
 }
 
 pub(super) type Matches = SmallVec<[MatchedCounter; 4]>;
 
 impl MatchedCounter {
+    /// Whether the counter changes if it is told of this amount.
+    pub fn takes(&self, nanos: i128) -> bool {
+        self.frame.is_some() && self.is_added && (self.is_counted || (self.is_summed && nanos > 0))
+    }
+
     /// What an amount adds to the counter.
     pub fn cell(&self, steady_time: Millis, nanos: i128) -> CounterCell {
-        CounterCell { time: steady_time, count: 1, nanos: if self.is_summed { nanos } else { 0 } }
+        let nanos = if self.is_summed && self.is_added { nanos } else { 0 };
+        CounterCell { time: steady_time, count: u64::from(self.is_counted && self.is_added), nanos }
     }
 
     /// Its counter as it is, and with an amount added.
@@ -43,9 +55,10 @@ impl MatchedCounter {
             Some((counter, frame)) => counter.figures(frame, &self.distinct),
             None => (CounterValue::default(), self.distinct.len()),
         };
+        let cell = self.cell(0, nanos);
         let with_it = CounterValue {
-            nanos: figures.nanos.saturating_add(self.cell(0, nanos).nanos),
-            count: figures.count + 1,
+            nanos: figures.nanos.saturating_add(cell.nanos),
+            count: figures.count + cell.count,
             distinct: (figures.distinct + new_keys as u64).min(MAX_DISTINCT as u64),
         };
         (figures, with_it)
@@ -71,6 +84,7 @@ impl Controls {
         transaction: &Transaction,
         keys: &RequestKeys<'_>,
         now: Millis,
+        terms: Terms,
     ) -> Matches {
         let mut matches = Matches::new();
         for &position in &self.index.candidates(keys, transaction.currency) {
@@ -80,8 +94,17 @@ impl Controls {
                 continue;
             }
             let is_foreign = definition.is_foreign(transaction.currency);
+            let (frame, has_attempts) =
+                (control.frame(self.steady(now)), definition.counts == Counts::Attempts);
+            let is_in_window = |time: Millis| {
+                frame.is_none_or(|frame| self.steady(time) >= frame.horizon)
+                    && control.period.is_none_or(|period| time >= period.start)
+            };
+            let is_added =
+                terms.time.is_none_or(is_in_window) && !(terms.was_attempted && has_attempts);
+            let is_counted = terms.raises.is_none() || has_attempts;
             let mut distinct = SmallVec::<[KeyDigest; 2]>::new();
-            if let Some(kind) = &definition.distinct_of {
+            if let Some(kind) = definition.distinct_of.as_ref().filter(|_| is_added && is_counted) {
                 keys.positions_of(kind).for_each(|key| distinct.push(keys.digest(key)));
             }
             let mut apply = |key: Option<usize>| {
@@ -92,7 +115,10 @@ impl Controls {
                     distinct: SmallVec::from_slice(&distinct),
                     is_foreign,
                     is_summed: definition.ceilings.max_sum.is_some() && !is_foreign,
-                    frame: control.frame(self.steady(now)),
+                    frame,
+                    raises: terms.raises,
+                    is_added,
+                    is_counted,
                 });
             };
             match &definition.per {

@@ -17,7 +17,7 @@ pub use conditions::{Conditions, IfMatch, KeyedChange, Unmet};
 pub use correct::{Counted, KeyInUse, Share};
 pub use edit::{Block, Edit, EditFault, Edited, MAX_CONTROLS};
 pub use format_2::{Format2Header, Format2Part};
-pub use judge::{Judgement, Precedent};
+pub use judge::{Judgement, Precedent, Terms};
 pub use screen::ScreenFault;
 pub use snapshot::{Loader, Snapshot};
 pub use view::{KeyView, View};

@@ -60,8 +60,11 @@ impl Controls {
             reasons(ceilings, figures, matched, nanos) != Reasons::default()
         };
         let (attempt, own_keys) = (matched.cell(self.steady(now), nanos), &matched.distinct);
-        let alone =
-            CounterValue { nanos: attempt.nanos, count: 1, distinct: own_keys.len() as u64 };
+        let alone = CounterValue {
+            nanos: attempt.nanos,
+            count: attempt.count,
+            distinct: own_keys.len() as u64,
+        };
         let with = |figures: CounterValue, cell: &CounterCell| CounterValue {
             nanos: figures.nanos.saturating_add(cell.nanos),
             count: figures.count + cell.count,
@@ -89,7 +92,10 @@ impl Controls {
             figures = with(figures, cell);
             is_too_much(&figures)
         });
-        let spare_keys = ceilings.max_distinct.map(|max| (max - alone.distinct) as usize);
+        let spare_keys = ceilings
+            .max_distinct
+            .filter(|_| matched.raises.is_none())
+            .map(|max| (max - alone.distinct) as usize);
         let key =
             spare_keys.and_then(|spare| detail.distinct.others(frame.horizon, own_keys).nth(spare));
         let last_to_leave = cell.map(|cell| cell.time).max(key);

@@ -1,10 +1,12 @@
 //! Makes the change that an event describes: in the payment's record, in the statistics and in the controls.
 
+use super::amend::in_statistics;
 use super::sweep::Progress;
-use crate::payment::{Fingerprint, Key, Payment};
-use crate::payments::Found;
+use crate::event::Plan;
+use crate::life::Amended;
+use crate::payment::{Id, Key, Payment};
 use crate::{Amendment, Book, Decision, Event, Recording, Request};
-use controls::{Contributions, KeyDigest, Precedent, Ruling};
+use controls::{Contributions, Digest, Judgement, Ruling};
 use smallvec::SmallVec;
 use window::{Engine, Exceeded, Millis, Name, Transaction};
 
@@ -14,7 +16,18 @@ impl Book {
         match event {
             Event::Recorded(recording) => self.apply_recording(recording),
             Event::Decided(request, decision) => self.apply_decision(request, decision),
-            Event::Amended(found, amendment) => self.apply_amendment(found, *amendment),
+            Event::Amended(found, amendment) => {
+                self.amend(found, Amended::new(0, self.steady_now(), amendment.clone()))
+            }
+            Event::Unmatched(id, event) => {
+                match self.denied_with_text(&self.payments.digester.digest(id)) {
+                    Some(denied) => self.amend_denied(
+                        denied,
+                        Amended::new(0, self.steady_now(), Amendment::Reported(event.clone())),
+                    ),
+                    None => self.payments.await_event(id, event.clone(), self.steady_now()),
+                }
+            }
             Event::KeyReset(key) => self.reset(key, false),
             Event::KeyErased(key) => {
                 self.reset(key, true);
@@ -35,13 +48,33 @@ impl Book {
 
     /// Like [`Self::repeat_recording`], for a decision. Its answer was given, so that stays as it was.
     pub fn repeat_decision(&mut self, request: &Request, denied_by: &[Name]) {
-        let fingerprint = Fingerprint::of(request.transaction(), &self.payments.digester);
-        if let Some(own) = fingerprint.filter(|_| denied_by.is_empty()) {
+        let Some(decision) = self.decide_again(request, denied_by) else { return };
+        if let (Some(own), Plan::New { overruled: None, .. }, []) =
+            (decision.fingerprint, &decision.plan, denied_by)
+        {
             self.payments.release_id(&own.id, self.steady_now());
         }
-        let judgement =
-            self.controls.judge(request.transaction(), self.now(), Precedent::DeniedBy(denied_by));
-        self.apply(&Event::Decided(request, &Decision { judgement, fingerprint }));
+        self.apply(&Event::Decided(request, &decision));
+    }
+
+    /// Applies a decision, and gives the answer with the figures as they are then.
+    pub fn conclude(&mut self, request: &Request, decision: Decision) -> Ruling {
+        let is_plain = match &decision.plan {
+            Plan::Retry => return decision.judgement.ruling,
+            Plan::New { parent: None, overruled: None } => self.payments.awaited.len() == 0,
+            Plan::New { parent: Some(parent), .. } => parent
+                .payment
+                .history
+                .iter()
+                .all(|own| matches!(own.amendment, Amendment::Incremented { .. })),
+            _ => false,
+        };
+        self.apply(&Event::Decided(request, &decision));
+        let Decision { judgement: Judgement { mut ruling, .. }, judged, .. } = decision;
+        if !is_plain {
+            self.controls.refresh(judged.as_deref().unwrap_or(request.transaction()), &mut ruling);
+        }
+        ruling
     }
 
     fn apply_recording(&mut self, Recording { transactions, exceeded, fingerprints }: &Recording) {
@@ -95,86 +128,118 @@ impl Book {
         }
         // In a loop of their own, so that the processor can overlap their waits for memory.
         short_ids.iter().for_each(|(id, number)| self.payments.short.add_to_index(id, *number));
+        if self.payments.awaited.len() > 0 {
+            fingerprints.iter().flatten().for_each(|own| self.catch_up(&own.id, Vec::new()));
+        }
     }
 
-    fn apply_decision(
-        &mut self,
-        request: &Request,
-        Decision { judgement, fingerprint }: &Decision,
-    ) {
-        let (transaction, ruling, now) =
-            (request.transaction(), &judgement.ruling, self.steady_now());
+    fn apply_decision(&mut self, request: &Request, decision: &Decision) {
+        let (Decision { judgement, fingerprint, .. }, now) = (decision, self.steady_now());
+        let (asked, judged, ruling) =
+            (request.transaction().amount, decision.judged(request), &judgement.ruling);
+        let forced =
+            Amended::new(0, now, Amendment::Forced { amount: asked, hold_for: request.hold_for() });
+        let (parent, overruled) = match &decision.plan {
+            Plan::Retry => return,
+            Plan::Force(found) => return self.amend(found, forced),
+            Plan::New { parent, overruled } => (parent.as_deref(), overruled.as_deref()),
+        };
         let mut payment = Payment {
             number: self.payments.next_event(),
             arrival: now,
-            time: now,
+            time: self.controls.steady(judgement.time),
             is_decision: true,
+            amount: asked,
+            approved: (judged.amount != asked && !request.is_forced()).then_some(judged.amount),
             hold_for: request.hold_for().filter(|_| fingerprint.is_some()),
-            grounds: ruling
-                .is_denial()
-                .then(|| self.controls.grounds(transaction, judgement).into()),
-            contributions: self.controls.commit(transaction, judgement),
-            ..Payment::of(transaction, *fingerprint)
+            is_forced: request.is_forced(),
+            increments: request.increments.clone(),
+            grounds: (ruling.is_denial() || !ruling.blocked_keys.is_empty())
+                .then(|| self.controls.grounds(judged, judgement).into()),
+            contributions: self.controls.commit(judged, judgement),
+            ..Payment::of(judged, *fingerprint)
         };
-        if ruling.is_allowed() {
-            self.engine.add(transaction, fingerprint.is_some());
-            payment.placement = Some(self.engine.placement());
-            self.payments.keep(&payment, fingerprint.as_ref().map(|own| &own.id));
-        } else if fingerprint.is_some() {
-            self.payments.scalars.last_denied += 1;
-            self.payments.denied.insert(&Payment {
-                number: self.payments.scalars.last_denied,
-                arrival: now,
-                time: now,
-                is_decision: true,
-                hold_for: payment.hold_for,
-                grounds: payment.grounds.clone(),
-                ..Payment::without_text(transaction, *fingerprint)
-            });
+        let id = fingerprint.as_ref().map(|own| &own.id);
+        if ruling.is_denial() && self.payments.config.denials_kept > 0 {
+            self.payments
+                .add_denial(&Payment { ruling: Some(ruling.clone().into()), ..payment.clone() });
+        }
+        if !ruling.is_allowed() {
+            self.keep_denied(payment);
+        } else if let Some(parent) = parent {
+            let raise = Amendment::Incremented {
+                id: judged.id.clone().unwrap_or_default(),
+                amount: judged.amount,
+                hold_for: request.hold_for(),
+            };
+            let raise = Amended {
+                time: payment.time,
+                contributions: std::mem::take(&mut payment.contributions),
+                ..Amended::new(0, now, raise)
+            };
+            self.payments.keep(&payment, id);
+            self.amend(parent, raise);
+        } else {
+            if let Some(denied) = overruled {
+                (payment.grounds, payment.hold_for, payment.is_forced) =
+                    (denied.grounds.clone(), denied.hold_for, false);
+                // The grounds name keys by their positions, which are those of the denial.
+                if let Some(grounds) =
+                    payment.grounds.as_mut().filter(|_| denied.content != payment.content)
+                {
+                    (grounds.exceeded, grounds.blocked) = Default::default();
+                }
+                payment.history.push(Amended { number: payment.number, ..forced });
+            }
+            self.begin(payment, judged, id);
+        }
+        overruled
+            .filter(|first| first.was_denied())
+            .into_iter()
+            .for_each(|denied| self.payments.overrule(denied));
+        if let Some(id) = id.filter(|_| {
+            parent.is_none() && (overruled.is_some() || self.payments.awaited.len() > 0)
+        }) {
+            self.catch_up(id, overruled.map(|denied| denied.history.clone()).unwrap_or_default());
         }
         if ruling.is_denial() {
-            self.keep_denial(payment, ruling);
+            self.payments.trim_denied(self.side_allowance());
         }
     }
 
-    fn keep_denial(&mut self, payment: Payment, ruling: &Ruling) {
-        if self.payments.config.denials_kept > 0 {
-            self.payments.denials.put(&Payment { ruling: Some(ruling.clone().into()), ..payment });
-        }
-        self.payments.trim_denied(self.side_allowance());
-    }
-
-    fn apply_amendment(
+    /// Puts a payment that the controls have counted into the statistics and the ledger.
+    pub(super) fn begin(
         &mut self,
-        Found { payment: before, is_short }: &Found,
-        amendment: Amendment,
+        mut payment: Payment,
+        counted: &Transaction,
+        id: Option<&Digest>,
     ) {
-        let (mut after, now) = (before.clone(), self.steady_now());
-        if self.payments.config.is_of_format_2()
-            && after.arrival <= self.payments.short_forgotten(now)
-        {
-            after.placement = None;
+        payment.placement = Some(self.engine.placement());
+        if payment.time == payment.arrival {
+            self.engine.add(counted, id.is_some());
+        } else {
+            in_statistics(
+                &mut self.engine,
+                &payment,
+                -self.controls.steady(0),
+                |_| false,
+                |engine, place| engine.change(place, None, Some(counted.amount)),
+            );
         }
-        self.payments.amend(&mut after, *is_short, amendment, now);
+        self.payments.keep(&payment, id);
+    }
 
-        let keys: SmallVec<[KeyDigest; 4]> = after.key_digests(&self.payments.digester).collect();
-        let is_reset = |key: usize| {
-            keys.get(key).is_some_and(|key| after.number < self.payments.resets.of(key).reset)
-        };
-        let mut contributions = after.contributions.clone();
-        contributions.retain(|own| !own.key().is_some_and(is_reset));
-        let counted = controls::Counted {
-            time: after.time,
-            arrival: after.arrival,
-            keys: &keys,
-            contributions: &contributions,
-        };
-        self.controls.change(counted, before.share(), after.share());
-
-        let shift = -self.controls.steady(0);
-        in_statistics(&mut self.engine, &after, shift, is_reset, |engine, counted| {
-            engine.change(counted, before.counted(), after.counted());
-        });
+    fn keep_denied(&mut self, payment: Payment) {
+        if payment.id != Id::None {
+            self.payments.scalars.last_denied += 1;
+            let (number, denial) = (self.payments.scalars.last_denied, Some(payment.number));
+            self.payments.denied.insert(&Payment {
+                number,
+                denial,
+                contributions: Contributions::new(),
+                ..payment
+            });
+        }
     }
 
     fn reset(&mut self, key: &str, is_erased: bool) {
@@ -191,31 +256,4 @@ impl Book {
         self.sweep = Progress::after(0);
         self.sweep.garbage = Some(Box::new(forgotten));
     }
-}
-
-/// Tells `act` where a payment is in the statistics, if it has been there. `shift` is how far their time is ahead of the
-/// steady one.
-pub(super) fn in_statistics(
-    engine: &mut Engine,
-    payment: &Payment,
-    shift: i64,
-    is_reset: impl Fn(usize) -> bool,
-    act: impl FnOnce(&mut Engine, window::Counted<'_>),
-) {
-    let Some(placement) = payment.placement else { return };
-    let name = |(position, key): (usize, &Key)| match key {
-        Key::Text(text) => (!is_reset(position)).then(|| text.clone()),
-        Key::Handle(handle) => engine.key_name(*handle).cloned(),
-        Key::Digest(_) => None,
-    };
-    let keys: SmallVec<[Name; 4]> = payment.keys.iter().enumerate().filter_map(name).collect();
-    act(
-        engine,
-        window::Counted {
-            time: payment.time + shift,
-            placement,
-            currency: payment.currency,
-            keys: &keys,
-        },
-    );
 }

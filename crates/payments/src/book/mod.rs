@@ -1,7 +1,10 @@
 //! The payments together with their two views, and how time changes them.
 
+mod amend;
 mod apply;
-mod decide;
+mod authorise;
+mod correct;
+mod record;
 mod sweep;
 
 use crate::payments::{Found, Payments};
@@ -32,6 +35,8 @@ pub struct Usage {
     pub keys: usize,
     /// The ids of transactions and of denied decisions.
     pub ids: usize,
+    /// The ids that events wait for.
+    pub awaited: usize,
 }
 
 impl Book {
@@ -93,8 +98,8 @@ impl Book {
         }
         self.controls.advance(time);
         self.engine.advance(time);
+        self.payments.expire_awaited(self.steady_now());
     }
-
     fn expire_first_hold(&mut self) {
         let time = self.next_hold_expiry();
         self.controls.advance(time);
@@ -140,6 +145,7 @@ impl Book {
             bytes: self.bytes(),
             keys: self.engine.usage().keys,
             ids: ledger.ids() + short.ids() + denied.ids(),
+            awaited: self.payments.awaited.len(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Frees what has expired or left for the archive, a little at a time. No answer or decision depends on it.
 
-use super::apply::in_statistics;
+use super::amend::in_statistics;
 use crate::payment::Number;
 use crate::payments::Payments;
 use crate::table::Table;

@@ -1,6 +1,8 @@
 //! A query, with all that it needs of the book at one moment.
 
 use super::{Query, Statement, UnknownControl};
+use crate::awaited::WAIT;
+use crate::life::Part;
 use crate::payment::{Key, Payment};
 use crate::resets::Tombstone;
 use crate::{Archive, Book, Status};
@@ -17,6 +19,10 @@ pub(super) struct Filter {
     tombstone: Tombstone,
     /// Steady ones.
     pub times: Range<Millis>,
+    /// No match has arrived before this.
+    pub first_arrival: Millis,
+    /// An awaited payment that arrived by then has been given up.
+    given_up: Millis,
     /// How far the book's time is ahead of the steady one.
     shift: i64,
     /// That of the control, in a query of payments.
@@ -39,11 +45,16 @@ impl Filter {
                 controls.view(now).usage_window(name).ok_or_else(|| UnknownControl(name.clone()))
             })
             .transpose()?;
-        let mut times = query.from.map_or(Millis::MIN, |from| controls.steady(from))
+        let times = query.from.map_or(Millis::MIN, |from| controls.steady(from))
             ..query.to.map_or(Millis::MAX, |to| controls.steady(to));
-        if let Some(window) = window.as_ref().filter(|_| key.is_some()) {
-            times.start = times.start.max(window.horizon);
-        }
+        // A payment that has left a window may have an increment in it.
+        let of_usage = window.as_ref().filter(|_| key.is_some());
+        let in_window = of_usage.map_or(Millis::MIN, |window| {
+            window
+                .horizon
+                .max(window.period_start)
+                .saturating_sub(book.payments.scalars.increment_reach)
+        });
         let needles: Vec<&[u8]> = match (&query.id, &query.key, &query.control) {
             (Some(text), ..) => {
                 [text.as_bytes()].into_iter().chain(id.as_ref().map(|id| &id[..])).collect()
@@ -60,6 +71,8 @@ impl Filter {
             id,
             key,
             tombstone: key.map(|key| book.payments.resets.of(&key)).unwrap_or_default(),
+            first_arrival: times.start.max(in_window),
+            given_up: controls.steady(now) - WAIT,
             times,
             shift: -controls.steady(0),
             window,
@@ -79,8 +92,11 @@ impl Filter {
         let status = payment.status();
         let is_listed = match &payment.ruling {
             Some(_) if self.query.only_denials => true,
-            // The ledger has the one that a shadow control would have denied.
-            Some(_) if status != Status::Denied => false,
+            // The ledger has those that count all the same.
+            Some(_) if status != Status::Denied || payment.is_overruled => false,
+            None if payment.is_awaited => payment.arrival > self.given_up,
+            // An increment that was allowed is in its payment's history.
+            None if payment.increments.is_some() && self.id.is_none() => false,
             _ => self.archive.keeps(&payment) || (status == Status::Held && !is_of_archive),
         };
         let digester = self.archive.digester();
@@ -95,11 +111,9 @@ impl Filter {
     /// `None` if it is asked for as part of a usage, and is none any more.
     pub fn statement(&self, payment: Payment) -> Option<Statement> {
         let mut counted = payment.counted().unwrap_or_default();
-        if let Some((window, contribution)) = self.window.as_ref().zip(self.part_of_usage(&payment))
-        {
-            let share = Some(payment.share())
-                .filter(|share| share.is_approved || window.counts == Counts::Attempts)?;
-            counted = if contribution.is_summed() { share.amount } else { Amount::default() };
+        if let Some(window) = self.window.as_ref().filter(|_| self.key.is_some()) {
+            payment.counted().or((window.counts == Counts::Attempts).then_some(counted))?;
+            counted = Amount::from_nanos(self.usage_of(&payment).unwrap_or(0)).unwrap_or_default();
         }
         let mut statement = Statement::of(self.archive.masked(payment), counted, self.shift);
         statement.id = statement.id.or_else(|| self.query.id.clone());
@@ -133,11 +147,15 @@ impl Filter {
         let is_denied_by =
             payment.grounds.as_ref().is_some_and(|grounds| grounds.denied_by.contains(name));
         match &self.window {
-            Some(_) if self.key.is_some() => self.part_of_usage(payment).is_some(),
+            Some(_) if self.key.is_some() => self.usage_of(payment).is_some(),
             Some(UsageWindow { serial, .. }) => {
                 is_denied_by
                     || has_exceeded(*serial)
-                    || payment.contributions.iter().any(|own| own.serial == *serial)
+                    || payment
+                        .parts()
+                        .iter()
+                        .flat_map(|part| part.contributions)
+                        .any(|own| own.serial == *serial)
             }
             None => {
                 let mut usages = payment.ruling.iter().flat_map(|ruling| &ruling.usages);
@@ -146,17 +164,21 @@ impl Filter {
         }
     }
 
-    /// How the payment is in the key's counter, or else in the control's one counter for all.
-    fn part_of_usage(&self, payment: &Payment) -> Option<Contribution> {
+    /// The billionths that the payment has in the key's counter, or else in the control's one counter for all. `None` if
+    /// no part of it is there.
+    fn usage_of(&self, payment: &Payment) -> Option<i128> {
         let (window, position) = (self.window.as_ref()?, self.position_of_key(payment)?);
-        let is_in_counter = |own: &Contribution| {
-            own.key().is_none_or(|key| key == position && payment.number > self.tombstone.reset)
+        let of_part = |part: Part<'_>| {
+            let is_in_counter = |own: &Contribution| {
+                own.key().is_none_or(|key| key == position && part.number > self.tombstone.reset)
+            };
+            let own = part
+                .contributions
+                .iter()
+                .find(|own| own.serial == window.serial && is_in_counter(own))?;
+            let is_in_window = part.time >= window.horizon && part.arrival >= window.period_start;
+            is_in_window.then_some(if own.is_summed() { part.share.amount.nanos() } else { 0 })
         };
-        let found = payment
-            .contributions
-            .iter()
-            .copied()
-            .find(|own| own.serial == window.serial && is_in_counter(own));
-        found.filter(|_| payment.arrival >= window.period_start)
+        payment.parts().into_iter().filter_map(of_part).reduce(|sum, nanos| sum + nanos)
     }
 }

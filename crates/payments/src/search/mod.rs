@@ -11,7 +11,7 @@ mod statement;
 pub use scan::Scan;
 pub use statement::Statement;
 
-use crate::table::Table;
+use crate::payments::Payments;
 use crate::{Book, Number, Page};
 use filter::Filter;
 use itertools::Itertools;
@@ -59,6 +59,8 @@ pub struct Excerpt {
     /// Newest first.
     ledger: Vec<Arc<Page>>,
     denials: Vec<Arc<Page>>,
+    /// Only a search by id finds any.
+    awaited: Vec<Arc<Page>>,
 }
 
 /// What one stretch held.
@@ -76,29 +78,36 @@ impl Book {
     pub fn excerpt(&self, query: &Query, now: Millis) -> Result<Excerpt, UnknownControl> {
         let filter = Arc::new(Filter::new(self, query, now)?);
         let before = query.before.unwrap_or(Number::MAX).min(self.payments.scalars.last_event + 1);
-        let newest = |table: &Table| -> Vec<_> {
-            table
-                .pages(..=Page::index_of(before.saturating_sub(1)))
-                .rev()
-                .take(EXCERPT_PAGES)
-                .cloned()
-                .collect()
-        };
-        let (all, denials) = (&self.payments.ledger, newest(&self.payments.denials));
+        let (Payments { ledger: all, denials, denial_tags, digester, .. }, last) =
+            (&self.payments, Page::index_of(before.saturating_sub(1)));
+        let tagged = denial_tags.pages_with(query.id.iter().chain(&query.key), last, digester);
+        let denials: Vec<_> = tagged
+            .flat_map(|index| denials.pages(index..=index))
+            .take(EXCERPT_PAGES)
+            .cloned()
+            .collect();
         let ledger = match filter.id {
             _ if query.only_denials => Vec::new(),
             Some(id) => {
                 let indexes = all.candidates(&id).map(Page::index_of).sorted().rev().dedup();
                 indexes.flat_map(|index| all.pages(index..=index)).cloned().collect()
             }
-            None => newest(all),
+            None => all.pages(..=last).rev().take(EXCERPT_PAGES).cloned().collect(),
         };
         let cut = |pages: &[Arc<Page>]| {
             pages.get(EXCERPT_PAGES - 1).map_or(0, |last| Page::numbers_of(last.index()).start)
         };
         let (numbers, has_archive) =
             (cut(&ledger).max(cut(&denials))..before, self.has_archive() && !query.only_denials);
-        Ok(Excerpt { filter, numbers, limit: query.limit, has_archive, ledger, denials })
+        let waiting = &self.payments.awaited;
+        let awaited = filter
+            .id
+            .filter(|_| !query.only_denials)
+            .and_then(|id| waiting.find(&id))
+            .map(|own| Page::index_of(own.number));
+        let awaited =
+            awaited.into_iter().flat_map(|index| waiting.pages(index..=index)).cloned().collect();
+        Ok(Excerpt { awaited, filter, numbers, limit: query.limit, has_archive, ledger, denials })
     }
 }
 
@@ -137,8 +146,10 @@ impl Excerpt {
             scan.found.retain(|payment| !is_in_memory(payment.number));
             scan
         });
-        let scans: Vec<Scan> =
-            [scan(&self.ledger), scan(&self.denials)].into_iter().chain(of_archive).collect();
+        let scans: Vec<Scan> = [scan(&self.ledger), scan(&self.denials), scan(&self.awaited)]
+            .into_iter()
+            .chain(of_archive)
+            .collect();
         let next = scans.iter().map(|scan| scan.numbers.start).max().unwrap_or(0);
         let (work, end) = (
             scans.iter().map(|scan| scan.work).sum(),

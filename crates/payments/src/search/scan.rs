@@ -70,11 +70,11 @@ impl Scan {
             }
         }
         // Payments arrive in the order of their numbers, and none counts later than it arrives.
-        let oldest = (filter.times.start > Millis::MIN || self.is_of_archive)
+        let oldest = (filter.first_arrival > Millis::MIN || self.is_of_archive)
             .then(|| page.payments().next())
             .flatten();
         if let Some(oldest) = oldest {
-            if oldest.arrival < filter.times.start {
+            if oldest.arrival < filter.first_arrival {
                 self.end = oldest.number;
                 return false;
             }

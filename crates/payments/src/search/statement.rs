@@ -1,7 +1,7 @@
 //! A payment as it is shown.
 
 use crate::payment::{Id, Payment};
-use crate::{Amendment, Number, Status};
+use crate::{Amendment, EventKind, NetworkEvent, Number, Status};
 use controls::Ruling;
 use window::{Amount, Currency, Millis, Name};
 
@@ -30,7 +30,13 @@ pub struct Statement {
     pub denied_by: Vec<Name>,
     /// Otherwise it was recorded without asking the controls.
     pub is_decision: bool,
-    /// When it was recorded. `None` if it is of format 2, whose events are not known.
+    /// Its first decision was a forced one.
+    pub is_forced: bool,
+    /// What was allowed at first, if that was only a part.
+    pub approved: Option<Amount>,
+    /// The id of the payment that it raises.
+    pub increments: Option<Name>,
+    /// When it was first decided or recorded. `None` if it is awaited, or of format 2.
     pub arrival: Option<Millis>,
     /// What has happened to it since, oldest first.
     pub history: Vec<(Millis, Amendment)>,
@@ -40,7 +46,12 @@ pub struct Statement {
 
 impl Statement {
     pub(super) fn of(payment: Payment, counted: Amount, shift: i64) -> Self {
-        let known = payment.history.iter().filter(|amended| amended.number > payment.number);
+        // A denial that is overruled arrives in the ledger only then.
+        let arrival = if payment.was_denied() { payment.time } else { payment.arrival };
+        let known = payment
+            .history
+            .iter()
+            .filter(|amended| !payment.is_migrated || amended.number > payment.number);
         Self {
             number: payment.number,
             time: payment.time + shift,
@@ -51,11 +62,14 @@ impl Statement {
             keys: payment.keys.iter().filter_map(|key| key.text().cloned()).collect(),
             hold_ends_at: payment.hold_expiry().map(|expiry| expiry + shift),
             is_decision: payment.is_decision,
-            arrival: (!payment.is_migrated).then_some(payment.arrival + shift),
-            history: known.map(|amended| (amended.at + shift, amended.amendment)).collect(),
+            is_forced: payment.is_forced,
+            approved: payment.approved,
+            arrival: (!payment.is_migrated && !payment.is_awaited).then_some(arrival + shift),
+            history: known.map(|amended| (amended.at + shift, amended.amendment.clone())).collect(),
             denied_by: payment.grounds.map(|grounds| grounds.denied_by).unwrap_or_default(),
             id: if let Id::Text(text) = payment.id { Some(text) } else { None },
             ruling: payment.ruling,
+            increments: payment.increments,
         }
     }
 
@@ -67,7 +81,19 @@ impl Statement {
         let of_usages = 220 * usages().count()
             + of_keys(&mut usages().flat_map(|usage| usage.key.iter().chain([&usage.control])));
         300 + of_keys(&mut self.keys.iter().chain(&self.id).chain(&self.denied_by))
-            + 90 * self.history.len()
+            + self.history.iter().map(|(_, amendment)| bytes_of(amendment)).sum::<usize>()
             + of_usages
+    }
+}
+
+fn bytes_of(amendment: &Amendment) -> usize {
+    100 + match amendment {
+        Amendment::Reported(NetworkEvent { id, kind: EventKind::IncrementReversal(other) }) => {
+            id.len() + other.len()
+        }
+        Amendment::Reported(NetworkEvent { id, .. }) | Amendment::Incremented { id, .. } => {
+            id.len()
+        }
+        _ => 0,
     }
 }

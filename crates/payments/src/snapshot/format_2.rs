@@ -2,7 +2,8 @@
 
 use super::load::require;
 use crate::format::take;
-use crate::payment::{Amended, Amendment, Id, Key, Payment};
+use crate::life::{Amended, Amendment};
+use crate::payment::{Id, Key, Payment};
 use crate::payments::Payments;
 use controls::{
     Contribution, Controls, EVERYONE, Format2Part, Grounds, KeyDigest, Ruling, is_in_range,
@@ -86,7 +87,7 @@ pub(super) fn add_id(stored: Format2Id, engine: &Engine, payments: &mut Payments
         placement: (times != [None; 2]).then(|| Placement { offsets, ..engine.placement() }),
         history: amount
             .is_none()
-            .then_some(Amended { number, at: arrival, amendment: Amendment::Voided })
+            .then_some(Amended::new(number, arrival, Amendment::Voided))
             .into_iter()
             .collect(),
         ..Payment::default()
@@ -183,7 +184,7 @@ impl Migration {
             let number = payments.next_event();
             Payment::from_bytes(&bytes)
                 .into_iter()
-                .for_each(|denial| payments.denials.put(&Payment { number, ..denial }));
+                .for_each(|denial| payments.add_denial(&Payment { number, ..denial }));
         }
     }
 }
@@ -248,7 +249,7 @@ fn payment(
         contributions: contributions.into_iter().filter_map(contribution).collect(),
         keys: keys.into_iter().map(Key::Digest).collect(),
         history: amendment
-            .map(|amendment| Amended { number, at: arrival, amendment })
+            .map(|amendment| Amended::new(number, arrival, amendment))
             .into_iter()
             .collect(),
         ..Payment::default()

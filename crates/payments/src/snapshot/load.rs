@@ -80,12 +80,23 @@ impl Loader {
     }
 
     fn add_page(&mut self, part: Part, page: Page) -> Result<(), UnreadableSnapshot> {
-        let Payments { scalars, digester, ledger, short, denied, denials, holds, .. } =
-            &mut self.payments;
+        let Payments {
+            scalars,
+            digester,
+            ledger,
+            short,
+            denied,
+            denials,
+            denial_tags,
+            awaited,
+            holds,
+            ..
+        } = &mut self.payments;
         let (table, last) = match part {
             Part::Short => (short, scalars.last_short),
             Part::Denied => (denied, scalars.last_denied),
             Part::Denials => (denials, scalars.last_event),
+            Part::Awaited => (awaited, scalars.last_event),
             _ => (ledger, scalars.last_event),
         };
         require(table.pages(page.index()..).next().is_none())?;
@@ -93,8 +104,9 @@ impl Loader {
             let payment = Payment::unpack(number, bytes)
                 .filter(|own| own.revision() <= last)
                 .ok_or(UnreadableSnapshot)?;
-            if let Some(id) = payment.id_digest(digester).filter(|_| !matches!(part, Part::Denials))
-            {
+            if matches!(part, Part::Denials) {
+                denial_tags.add(&payment, digester);
+            } else if let Some(id) = payment.id_digest(digester) {
                 table.add_to_index(&id, number);
             }
             holds.extend(
@@ -138,7 +150,8 @@ impl Scalars {
     fn is_sound(&self) -> bool {
         let Self { last_event, last_change, archived, cleared, last_short, last_denied, .. } =
             *self;
-        let times = [self.last_arrival, self.ledger_forgotten, self.short_forgotten];
+        let times =
+            [self.increment_reach, self.last_arrival, self.ledger_forgotten, self.short_forgotten];
         [last_event, last_short, last_denied].into_iter().all(is_in_range)
             && [last_change, archived, cleared].iter().all(|number| *number <= last_event)
             && times.into_iter().all(|time| time == Millis::MIN || is_in_range(time))

@@ -27,6 +27,7 @@ enum Part {
     Denied,
     Denials,
     Ledger,
+    Awaited,
 }
 
 /// The parts of a snapshot, which must be loaded in this order. Each frees what only the snapshot still held.
@@ -53,6 +54,7 @@ impl Book {
             (Part::Short, &payments.short, None),
             (Part::Denied, &payments.denied, None),
             (Part::Denials, &payments.denials, None),
+            (Part::Awaited, &payments.awaited, None),
             (Part::Ledger, &payments.ledger, has_erased_text.then(|| resets.clone())),
         ];
         let tables = tables.map(|(part, table, resets)| {

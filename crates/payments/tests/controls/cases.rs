@@ -31,6 +31,16 @@ impl Cases {
         let Ok(verdict) = answer else { return };
         let is_allowed = verdict.denied_by.is_empty();
         self.note("a dry run", is_dry);
+        self.note("an increment", request.increments.is_some() && is_allowed && !verdict.is_retry);
+        self.note("a denied increment", request.increments.is_some() && !is_allowed);
+        self.note(
+            "a partial approval",
+            verdict.approved.is_some_and(|own| own != request.transaction().amount),
+        );
+        self.note(
+            "a forced excess",
+            request.is_forced() && verdict.stands.iter().any(|own| own.is_exceeded()),
+        );
         self.note("a retry of an allowed one", verdict.is_retry && is_allowed);
         self.note("a retry of a denied one", verdict.is_retry && !is_allowed);
         self.note(
@@ -60,7 +70,7 @@ impl Cases {
     ) {
         let (id, is_capture) =
             (correction.id().cloned(), matches!(correction, Correction::Capture { .. }));
-        let state = naive.payment(&id).map(|payment| payment.state);
+        let state = naive.payment(&id).map(|payment| payment.state());
         self.note(
             "a capture of an expired hold",
             is_capture && found.is_ok() && state == Some(State::Expired),
@@ -74,6 +84,16 @@ impl Cases {
         let (kind, id) = match correction {
             Correction::Void { id } => ("a void after its period", id),
             Correction::Capture { id, .. } => ("a capture after its period", id),
+            Correction::Report { .. } => {
+                self.note("an event of a denied decision", naive.denied_decision(&id).is_some());
+                self.note("an event after an expiry", state == Some(State::Expired));
+                self.note("an event that waits", state.is_none() && found.is_ok());
+                self.note(
+                    "an event's id with other content",
+                    found == Err(CorrectionFault::EventConflict),
+                );
+                ("an event after its period", correction.id().unwrap())
+            }
             Correction::Reset { .. } => return self.note("a reset", true),
         };
         let Some(payment) = naive.payment(&Some(id.clone())) else { return };

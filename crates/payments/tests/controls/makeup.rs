@@ -5,8 +5,8 @@ use controls::{
     OtherCurrencies, Override, Unit, Window, Zone,
 };
 use fastrand::Rng;
-use payments::{Query, Request};
-use window::{Amount, Currency, Millis, Name, Span};
+use payments::{Approval, Correction, EventKind, NetworkEvent, Query, Request};
+use window::{Amount, Currency, Millis, Name, Span, Timestamp, Transaction};
 
 /// In order: cards, devices, merchants, and two of no kind.
 pub const KEYS: [&str; 8] = ["c:1", "c:2", "c:3", "d:1", "d:2", "m:1", "v", "w"];
@@ -66,7 +66,56 @@ impl Maker {
             3 => hold_for = Some(self.span()),
             _ => {}
         }
-        Request::new(sent.id, sent.amount, sent.currency, sent.keys, hold_for)
+        let mut again = Request::new(sent.id, sent.amount, sent.currency, sent.keys, hold_for);
+        (again.increments, again.approval) = (first.increments.clone(), first.approval);
+        if self.one_in(4) {
+            again.approval = Approval::Forced(None);
+        }
+        again
+    }
+
+    /// Now and then an increment of `earlier`, or one that may be allowed in part, or one that is forced at about `now`.
+    pub fn request_on_terms(
+        &mut self,
+        id: Option<Name>,
+        earlier: Option<Name>,
+        now: Option<Millis>,
+    ) -> Request {
+        let mut request = self.request(id);
+        if earlier.is_some() && self.one_in(4) {
+            let Transaction { id, amount, .. } = request.transaction().clone();
+            request = if self.one_in(20) {
+                request
+            } else {
+                Request::new(id, amount, None, Default::default(), request.hold_for())
+            };
+            request.increments = earlier;
+        }
+        let timestamp =
+            now.filter(|_| self.one_in(2)).map(|now| Timestamp::Date(now - self.span().millis()));
+        request.approval = self.one_of(&[
+            Approval::Whole,
+            Approval::Whole,
+            Approval::Whole,
+            Approval::Partial,
+            Approval::Forced(timestamp),
+        ]);
+        request
+    }
+
+    /// A clearing or a reversal, which often has the id of another.
+    pub fn report(&mut self, id: Name, increment: Name) -> Correction {
+        let amount = Amount::from_nanos(self.amount().nanos().abs() / 2).unwrap();
+        let kind = match self.rng.u8(..10) {
+            0 => EventKind::Reversal,
+            1 | 2 => EventKind::IncrementReversal(increment),
+            3..6 => EventKind::PartialReversal(amount),
+            _ => EventKind::Clearing { amount, is_final: self.one_in(3) },
+        };
+        Correction::Report {
+            id,
+            event: NetworkEvent { id: self.rng.u8(..8).to_string().into(), kind },
+        }
     }
 
     /// `events` is about how many there have been.

@@ -80,7 +80,7 @@ impl Pair {
                 self.real
                     .decide_unscreened(request, self.real.now())
                     .map(|own| own.judgement.ruling),
-                self.naive.clone().decide(request),
+                self.naive.dry_run(request),
             )
         } else {
             (support::decide(&mut self.real, request), self.naive.decide(request))
@@ -93,8 +93,7 @@ impl Pair {
     /// As the undo of a wrong start does, where the id may have been used already.
     pub fn repeat(&mut self, request: &Request, denied_by: Vec<Name>) {
         self.real.repeat_decision(request, &denied_by);
-        self.naive.release_id(&request.transaction().id);
-        self.naive.settle(request, denied_by);
+        self.naive.repeat(request, denied_by);
     }
 
     /// Only one that the ledger keeps, and whose id is new.
@@ -113,6 +112,9 @@ impl Pair {
         transaction.normalize_keys();
         transaction.timestamp = Some(Timestamp::Date(time));
         let is_kept = self.naive.record(&transaction, time, &[is_denied], time == now).is_some();
+        if is_kept {
+            self.naive.catch_up(&transaction.id);
+        }
         self.cases.note("history", is_kept && time < now);
         self.cases.note("a denied check as an attempt", is_kept && is_denied);
         if is_kept && is_denied {
@@ -127,8 +129,8 @@ impl Pair {
         let found = support::correct(&mut self.real, correction);
         self.cases.note_correction(&self.naive, correction, found);
         assert_eq!(
-            found,
-            self.naive.correct(correction).map(drop),
+            found.map(|()| correction.id().is_some_and(|id| self.real.awaits(id))),
+            self.naive.correct(correction),
             "{correction:?}: {}",
             self.context
         );
@@ -175,7 +177,12 @@ impl Pair {
 
     pub fn screen(&mut self, request: &Request) {
         let screened = self.real.controls.screen(request.transaction());
-        assert_eq!(screened, self.naive.screen(request), "{request:?}: {}", self.context);
+        assert_eq!(
+            screened,
+            self.naive.screen(request.transaction()),
+            "{request:?}: {}",
+            self.context
+        );
         self.cases.note("an empty value", matches!(screened, Err(ScreenFault::EmptyValue { .. })));
         self.cases
             .note("a misspelt kind", matches!(screened, Err(ScreenFault::MisspeltKind { .. })));
@@ -184,6 +191,7 @@ impl Pair {
     /// Reads at a time from now up to just before the next event, without advancing to it.
     pub fn compare(&mut self, query: &Query, ahead: Millis) {
         let time = (self.real.now() + ahead).min(self.real.next_event() - 1);
+        self.naive.news.clear();
         let mut naive = self.naive.clone();
         naive.advance(time);
         let (real, right) =
@@ -199,8 +207,10 @@ impl Pair {
             "the payments of a usage",
             has_any && !query.only_denials && query.key.is_some() && query.control.is_some(),
         );
-        let oldest_hold =
-            naive.payments.first().filter(|own| matches!(own.state, crate::naive::State::Held(_)));
+        let oldest_hold = naive
+            .payments
+            .first()
+            .filter(|own| matches!(own.state(), crate::naive::State::Held(_)));
         self.cases.note(
             "a hold that outlives its period",
             oldest_hold

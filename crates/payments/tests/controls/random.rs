@@ -56,7 +56,7 @@ fn random_operations_match_a_naive_model() {
         cases = run.pair.cases;
     }
     assert!(cases.0.values().all(|count| *count > 0), "{:#?}", cases.0);
-    assert_eq!(cases.0.len(), 50, "{:#?}", cases.0);
+    assert_eq!(cases.0.len(), 59, "{:#?}", cases.0);
 }
 
 impl Run {
@@ -131,6 +131,16 @@ impl Run {
                     self.maker.rng.u64(..99),
                 );
             }
+            540..640 => {
+                // Some are for the id that comes next.
+                let id = if self.maker.one_in(8) {
+                    self.sent.len().to_string().into()
+                } else {
+                    self.earlier_id()
+                };
+                let increment = self.earlier_id();
+                self.pair.correct(&self.maker.report(id, increment));
+            }
             _ => self.decide(),
         }
     }
@@ -194,7 +204,10 @@ impl Run {
             return self.maker.retry(&first);
         }
         let id = (!self.maker.one_in(20)).then(|| self.sent.len().to_string().into());
-        self.sent.push(self.maker.request(id));
+        let earlier = self
+            .earlier()
+            .and_then(|first| first.increments.clone().or(first.transaction().id.clone()));
+        self.sent.push(self.maker.request_on_terms(id, earlier, Some(self.pair.naive.now)));
         self.sent.last().unwrap().clone()
     }
 
@@ -207,7 +220,10 @@ impl Run {
             "an id decided afresh",
             known == self.sent.len() && is_pool_full && !verdict.is_retry,
         );
-        if let Some(retry_at) = verdict.retry_at.filter(|_| !is_dry && self.maker.one_in(4)) {
+        if let Some(retry_at) = verdict
+            .retry_at
+            .filter(|_| !is_dry && request.increments.is_none() && self.maker.one_in(4))
+        {
             cases.note("retryAt, tried", assert_retry_at(real, &request, retry_at, context));
         }
     }

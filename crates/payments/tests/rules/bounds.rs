@@ -1,10 +1,10 @@
-use crate::support::Stored;
+use crate::support::{self, Stored};
 use crate::{
     HOUR, NOON, cards_per_device, configure, daily_spend, decide, denials, request, reset_under,
-    under,
+    spent, under,
 };
 use controls::{Counts, Definition, Edit, EditFault, KeyedChange, MAX_CONTROLS};
-use payments::{Book, Config};
+use payments::{Book, Config, Correction, CorrectionFault, EventKind, NetworkEvent};
 
 #[test]
 fn a_flood_of_one_key_takes_bounded_memory() {
@@ -71,4 +71,24 @@ fn idempotency_keys_are_bounded_and_those_of_payments_crowd_out_no_others() {
     let recalled =
         [reset_under("0"), capture(0), capture(1)].map(|change| book.controls.recall(&change));
     assert_eq!(recalled, [Ok(Some(7)), Ok(None), Ok(Some(0))]);
+}
+
+#[test]
+fn the_pool_of_waiting_events_refuses_at_its_bound_and_drops_none_before_seven_days() {
+    let mut book = under(vec![daily_spend()]);
+    let clear = |book: &mut Book, id: usize| {
+        let kind = EventKind::Clearing { amount: "7".parse().unwrap(), is_final: true };
+        let event = NetworkEvent { id: "c".into(), kind };
+        support::correct(book, &Correction::Report { id: id.to_string().into(), event })
+    };
+    (0..100_000).for_each(|id| clear(&mut book, id).unwrap());
+    book.advance(NOON + 7 * 24 * HOUR - 1);
+    assert_eq!(
+        (clear(&mut book, 100_000), clear(&mut book, 0)),
+        (Err(CorrectionFault::TooManyAwaited), Ok(()))
+    );
+    decide(&mut book, &request("0", "100", &["card:1"]));
+    assert_eq!((spent(&book, "card:1"), clear(&mut book, 100_000)), ("7".into(), Ok(())));
+    book.advance(NOON + 7 * 24 * HOUR);
+    assert_eq!(book.usage().awaited, 1);
 }

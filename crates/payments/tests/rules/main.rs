@@ -4,6 +4,7 @@
 mod bounds;
 mod clock;
 mod flaws;
+mod orders;
 mod stored;
 #[path = "../support/mod.rs"]
 mod support;

@@ -143,6 +143,7 @@ impl Naive {
         let (id, captured) = match correction {
             Correction::Void { id } => (id, None),
             Correction::Capture { id, amount } => (id, Some(*amount)),
+            Correction::Report { .. } => unreachable!("the model of the controls has these"),
             Correction::Reset { key } => {
                 (self.list.iter_mut().chain(&mut self.suspended))
                     .for_each(|(_, transaction)| transaction.keys.retain(|own| own != key));
@@ -187,7 +188,11 @@ impl Naive {
 
     /// Has a payment of the ledger count with this amount, or not at all.
     pub fn restate(&mut self, number: u64, counted: Option<Amount>) {
-        let id = Some(tag(number));
+        self.restate_id(tag(number), counted)
+    }
+
+    pub fn restate_id(&mut self, id: Name, counted: Option<Amount>) {
+        let id = Some(id);
         let mut found = Vec::from_iter(self.list.extract_if(.., |(_, own)| own.id == id));
         found.extend(self.suspended.extract_if(.., |(_, own)| own.id == id));
         for (time, own) in found {
@@ -200,7 +205,7 @@ impl Naive {
 
     /// The transaction's id is about to name it alone.
     pub fn reuse_id(&mut self, transaction: &Transaction) {
-        self.list.iter_mut().for_each(|(_, earlier)| {
+        self.list.iter_mut().chain(&mut self.suspended).for_each(|(_, earlier)| {
             _ = earlier.id.take_if(|id| Some(&*id) == transaction.id.as_ref())
         });
         self.voided.retain(|id| Some(id) != transaction.id.as_ref());

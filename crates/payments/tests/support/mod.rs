@@ -3,8 +3,8 @@
 
 use controls::Ruling;
 use payments::{
-    Book, Config, Correction, CorrectionFault, DecisionFault, Event, Loader, Query, Refusal,
-    Request, Statement, UnknownControl, WriteCounts,
+    Book, Config, Correction, CorrectionFault, DecisionFault, Loader, Query, Refusal, Request,
+    Statement, UnknownControl, WriteCounts,
 };
 use window::{Millis, Transaction, UnreadableSnapshot};
 
@@ -53,11 +53,7 @@ pub fn record(book: &mut Book, transactions: Vec<Transaction>) -> Result<WriteCo
 }
 
 pub fn decide(book: &mut Book, request: &Request) -> Result<Ruling, DecisionFault> {
-    let decision = book.decide_unscreened(request, book.now())?;
-    if !decision.ruling().is_retry {
-        book.apply(&Event::Decided(request, &decision));
-    }
-    Ok(decision.judgement.ruling)
+    book.decide_unscreened(request, book.now()).map(|decision| book.conclude(request, decision))
 }
 
 pub fn correct(book: &mut Book, correction: &Correction) -> Result<(), CorrectionFault> {
@@ -67,10 +63,13 @@ pub fn correct(book: &mut Book, correction: &Correction) -> Result<(), Correctio
 /// One page, of a book that has no archive.
 pub fn search(book: &Book, query: &Query, now: Millis) -> Result<Vec<Statement>, UnknownControl> {
     let (mut query, mut found) = (query.clone(), Vec::new());
-    while found.len() < query.limit && query.before != Some(0) {
+    loop {
         let stretch = book.excerpt(&query, now)?.merge(None);
         found.extend(stretch.found);
         query.before = Some(stretch.next);
+        if found.len() >= query.limit || stretch.next == 0 {
+            break;
+        }
     }
     found.truncate(query.limit);
     Ok(found)

@@ -6,6 +6,8 @@ use contract::ApiError;
 /// The successes of `POST /transactions/capture`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum CaptureTransactionResponse {
+    /// 202: The event's payment has not come yet. The event waits for it, for seven days.
+    Awaited,
     /// 204: It counts with this amount.
     Captured,
 }
@@ -27,6 +29,8 @@ pub enum ResetKeyResponse {
 /// The successes of `POST /transactions/void`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum VoidTransactionResponse {
+    /// 202: The event's payment has not come yet. The event waits for it, for seven days.
+    Awaited,
     /// 204: It is voided, or already was.
     Voided,
 }

@@ -382,6 +382,7 @@ async fn capture_transaction<A: Api>(service: Arc<Service<A>>, request: Request)
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
         match api.capture_transaction(headers, body).await? {
+            Answer::Awaited => respond::empty(202),
             Answer::Captured => respond::empty(204),
         }
     });
@@ -432,6 +433,7 @@ async fn void_transaction<A: Api>(service: Arc<Service<A>>, request: Request) ->
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
         match api.void_transaction(headers, body).await? {
+            Answer::Awaited => respond::empty(202),
             Answer::Voided => respond::empty(204),
         }
     });

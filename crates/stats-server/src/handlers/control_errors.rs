@@ -4,7 +4,7 @@ use super::errors;
 use axum::http::StatusCode;
 use contract::{ApiError, Detail};
 use controls::{EditFault, KeyInUse, ScreenFault, Unmet};
-use payments::DecisionFault;
+use payments::{DecisionFault, IncrementFault, Refusal};
 use stats_api::models::ErrorCode;
 use std::convert::Infallible;
 use store::WriteError;
@@ -15,6 +15,10 @@ pub(super) fn not_decided(fault: DecisionFault, is_keyed: bool) -> ApiError {
     match fault {
         DecisionFault::IdConflict => conflict(ErrorCode::IdConflict, id),
         DecisionFault::Voided => conflict(ErrorCode::TransactionVoided, id),
+        DecisionFault::Timestamp(fault) => {
+            errors::refused(Refusal::Transaction(0, fault), |_| String::new())
+        }
+        DecisionFault::Increment(fault) => not_raised(fault),
         DecisionFault::HoldTooLong { .. } | DecisionFault::EmptyHold => {
             ApiError::validation([Detail::new("/holdFor", fault)])
         }
@@ -24,6 +28,24 @@ pub(super) fn not_decided(fault: DecisionFault, is_keyed: bool) -> ApiError {
         DecisionFault::Screened(ScreenFault::NoControls) => {
             ApiError::new(StatusCode::SERVICE_UNAVAILABLE, ErrorCode::NoControls, fault)
         }
+    }
+}
+
+fn not_raised(fault: IncrementFault) -> ApiError {
+    let (at, invalid) = (Detail::new("/increments", fault), |path: &str| {
+        ApiError::validation([Detail::new(path, fault)])
+    });
+    match fault {
+        IncrementFault::Unknown => {
+            ApiError::of_fields(StatusCode::NOT_FOUND, ErrorCode::UnknownTransaction, [at])
+        }
+        IncrementFault::Denied => conflict(ErrorCode::TransactionDenied, at),
+        IncrementFault::Ended => conflict(ErrorCode::HoldEnded, at),
+        IncrementFault::TooManyEvents => conflict(ErrorCode::TooManyEvents, at),
+        IncrementFault::NoPayment | IncrementFault::KeysUnknown => invalid("/increments"),
+        IncrementFault::OtherKeys => invalid("/keys"),
+        IncrementFault::OtherCurrency => invalid("/currency"),
+        IncrementFault::Negative | IncrementFault::TooLarge => invalid("/amount"),
     }
 }
 

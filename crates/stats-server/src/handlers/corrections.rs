@@ -3,13 +3,14 @@
 use super::conditions::keyed;
 use super::{Handlers, control_errors, errors};
 use crate::metrics::CorrectionKind;
-use contract::ApiError;
-use payments::Correction;
+use contract::{ApiError, Detail};
+use payments::{Correction, EventKind, NetworkEvent};
 use stats_api::apis::corrections::{
     CaptureTransactionResponse, Corrections, EraseKeyResponse, ResetKeyResponse,
     VoidTransactionResponse,
 };
 use stats_api::models;
+use window::Amount;
 
 impl Corrections for Handlers {
     async fn void_transaction(
@@ -17,9 +18,13 @@ impl Corrections for Handlers {
         headers: models::VoidTransactionHeaders,
         body: models::VoidRequest,
     ) -> Result<VoidTransactionResponse, ApiError> {
-        let void = Correction::Void { id: body.id.into() };
-        self.correct(CorrectionKind::Void, void, headers.idempotency_key).await?;
-        Ok(VoidTransactionResponse::Voided)
+        let is_awaited =
+            self.correct(CorrectionKind::Void, void(body)?, headers.idempotency_key).await?;
+        Ok(if is_awaited {
+            VoidTransactionResponse::Awaited
+        } else {
+            VoidTransactionResponse::Voided
+        })
     }
 
     async fn capture_transaction(
@@ -27,10 +32,13 @@ impl Corrections for Handlers {
         headers: models::CaptureTransactionHeaders,
         body: models::CaptureRequest,
     ) -> Result<CaptureTransactionResponse, ApiError> {
-        let capture =
-            Correction::Capture { id: body.id.into(), amount: body.amount.map(|amount| amount.0) };
-        self.correct(CorrectionKind::Capture, capture, headers.idempotency_key).await?;
-        Ok(CaptureTransactionResponse::Captured)
+        let is_awaited =
+            self.correct(CorrectionKind::Capture, capture(body)?, headers.idempotency_key).await?;
+        Ok(if is_awaited {
+            CaptureTransactionResponse::Awaited
+        } else {
+            CaptureTransactionResponse::Captured
+        })
     }
 
     async fn reset_key(
@@ -56,14 +64,71 @@ impl Corrections for Handlers {
 }
 
 impl Handlers {
+    /// Returns whether it waits for its payment.
     async fn correct(
         &self,
         kind: CorrectionKind,
         correction: Correction,
         key: Option<models::IdempotencyKey>,
-    ) -> Result<(), ApiError> {
+    ) -> Result<bool, ApiError> {
         let outcome = self.store.correct(correction, keyed(key)).await;
         self.metrics.count_correction(kind, outcome.is_ok());
         outcome.map_err(|error| errors::not_written(error, errors::not_corrected))
     }
+}
+
+const NEEDS_EVENT_ID: &str = "needs an eventId: send one, so that a repeat counts once";
+
+fn invalid<T>(path: &str, message: &str) -> Result<T, ApiError> {
+    Err(ApiError::validation([Detail::new(path, message)]))
+}
+
+fn not_negative(amount: Amount) -> Result<Amount, ApiError> {
+    if amount.nanos() < 0 {
+        invalid(
+            "/amount",
+            "is negative: give zero or more, and send a refund as a transaction of its own",
+        )
+    } else {
+        Ok(amount)
+    }
+}
+
+fn capture(body: models::CaptureRequest) -> Result<Correction, ApiError> {
+    let (id, amount) = (body.id.into(), body.amount.map(|amount| amount.0));
+    match (body.event_id, amount, body.r_final) {
+        (None, amount, None) => Ok(Correction::Capture { id, amount }),
+        (None, _, Some(_)) => invalid("/final", NEEDS_EVENT_ID),
+        (Some(_), None, _) => {
+            invalid("/amount", "is required with an eventId: send the amount of this clearing")
+        }
+        (Some(event_id), Some(amount), is_final) => {
+            let kind = EventKind::Clearing {
+                amount: not_negative(amount)?,
+                is_final: is_final.unwrap_or(true),
+            };
+            Ok(Correction::Report { id, event: NetworkEvent { id: event_id.into(), kind } })
+        }
+    }
+}
+
+fn void(body: models::VoidRequest) -> Result<Correction, ApiError> {
+    let id = body.id.into();
+    let (event_id, kind) = match (body.event_id, body.amount, body.increment) {
+        (None, None, None) => return Ok(Correction::Void { id }),
+        (None, Some(_), _) => return invalid("/amount", NEEDS_EVENT_ID),
+        (None, None, Some(_)) => return invalid("/increment", NEEDS_EVENT_ID),
+        (Some(_), Some(_), Some(_)) => {
+            return invalid(
+                "/increment",
+                "cannot go with amount: an increment is taken back whole",
+            );
+        }
+        (Some(own), Some(amount), None) => {
+            (own, EventKind::PartialReversal(not_negative(amount.0)?))
+        }
+        (Some(own), None, Some(increment)) => (own, EventKind::IncrementReversal(increment.into())),
+        (Some(own), None, None) => (own, EventKind::Reversal),
+    };
+    Ok(Correction::Report { id, event: NetworkEvent { id: event_id.into(), kind } })
 }

@@ -4,7 +4,7 @@ use super::conditions::fill_id;
 use super::{Handlers, control_errors, errors, ledger, page_limit, usage};
 use contract::{ApiError, Detail};
 use controls::Ruling;
-use payments::{DecisionFault, Request};
+use payments::{Approval, DecisionFault, Request};
 use stats_api::apis::decisions::{DecideResponse, Decisions, ListDenialsResponse};
 use stats_api::models;
 use stats_api::models::Parsed;
@@ -23,13 +23,15 @@ impl Decisions for Handlers {
                 "is required, so that a retry counts once: send it, or an Idempotency-Key";
             return Err(ApiError::validation([Detail::new("/id", message)]));
         }
-        let request = Request::new(
+        let approval = approval(&body)?;
+        let mut request = Request::new(
             body.id,
             body.amount.0,
             body.currency.map(|currency| currency.0),
             body.keys.unwrap_or_default(),
             body.hold_for.map(|hold| hold.0),
         );
+        (request.increments, request.approval) = (body.increments, approval);
         let ruling = if is_dry_run {
             self.store.dry_run(&request).await
         } else {
@@ -72,5 +74,23 @@ impl Handlers {
             Err(_) => self.metrics.count_failed(1),
         }
         ruling
+    }
+}
+
+fn approval(body: &models::DecisionRequest) -> Result<Approval, ApiError> {
+    let refuse =
+        |path: &str, message: &str| Err(ApiError::validation([Detail::new(path, message)]));
+    let timestamp = body.timestamp.as_ref().map(|timestamp| timestamp.0);
+    match (body.force.unwrap_or(false), body.allow_partial.unwrap_or(false)) {
+        (true, true) => refuse(
+            "/allowPartial",
+            "cannot go with force: the whole amount has been approved, so leave it out",
+        ),
+        (true, false) => Ok(Approval::Forced(timestamp)),
+        _ if timestamp.is_some() => {
+            refuse("/timestamp", "needs force: back-dating would dodge a control, so leave it out")
+        }
+        (false, true) => Ok(Approval::Partial),
+        (false, false) => Ok(Approval::Whole),
     }
 }

@@ -58,7 +58,21 @@ pub(super) fn not_corrected(fault: CorrectionFault) -> ApiError {
         CorrectionFault::Unknown { .. } => (StatusCode::NOT_FOUND, ErrorCode::UnknownTransaction),
         CorrectionFault::Voided => (StatusCode::CONFLICT, ErrorCode::TransactionVoided),
         CorrectionFault::Denied => (StatusCode::CONFLICT, ErrorCode::TransactionDenied),
-        CorrectionFault::OtherSign => return ApiError::validation([Detail::new("/amount", fault)]),
+        CorrectionFault::Increment => (StatusCode::CONFLICT, ErrorCode::IdConflict),
+        CorrectionFault::TooManyEvents => (StatusCode::CONFLICT, ErrorCode::TooManyEvents),
+        CorrectionFault::EventConflict => {
+            return ApiError::of_fields(
+                StatusCode::CONFLICT,
+                ErrorCode::IdConflict,
+                [Detail::new("/eventId", fault)],
+            );
+        }
+        CorrectionFault::TooManyAwaited => {
+            return ApiError::capacity(fault).retry_after(Duration::MAX);
+        }
+        CorrectionFault::OtherSign | CorrectionFault::TooLarge => {
+            return ApiError::validation([Detail::new("/amount", fault)]);
+        }
     };
     ApiError::of_fields(status, code, [Detail::new("/id", fault)])
 }
@@ -85,7 +99,7 @@ pub(super) fn no_backup(error: BackupError) -> ApiError {
     }
 }
 
-fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -> ApiError {
+pub(super) fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -> ApiError {
     match refusal {
         Refusal::Transaction(index, fault) => {
             let (status, code) = match fault {

@@ -3,10 +3,10 @@
 use super::{Handlers, errors, usage};
 use contract::ApiError;
 use controls::Page;
-use payments::{Amendment, Number, Query, Statement, Status};
+use payments::{Amendment, EventKind, NetworkEvent, Number, Query, Statement, Status};
 use stats_api::models::{self, PaymentEventType as Type, PaymentStatus};
 use stats_api::models::{Parsed, Time};
-use window::{Amount, Millis, Transaction};
+use window::{Amount, Millis, Name, Transaction};
 
 impl Handlers {
     pub(super) async fn search(&self, query: Query) -> Result<Page<Statement, Number>, ApiError> {
@@ -15,17 +15,17 @@ impl Handlers {
 }
 
 pub(super) fn payment(statement: Statement) -> models::Payment {
-    let first = match statement.status {
-        Status::Denied => Type::TransactionDenied,
-        _ if statement.is_decision => Type::TransactionAllowed,
-        _ => Type::TransactionRecorded,
+    let is_denied = statement.status == Status::Denied || !statement.denied_by.is_empty();
+    let first = match (statement.is_decision, statement.is_forced) {
+        _ if is_denied => Type::TransactionDenied,
+        (_, true) => Type::TransactionForced,
+        (true, _) => Type::TransactionAllowed,
+        (false, _) => Type::TransactionRecorded,
     };
-    let first = statement.arrival.map(|time| event(first, time, Some(statement.amount)));
-    let later = statement.history.into_iter().map(|(time, amendment)| match amendment {
-        Amendment::Captured(amount) => event(Type::TransactionCaptured, time, Some(amount)),
-        Amendment::Voided => event(Type::TransactionVoided, time, None),
-        Amendment::Expired => event(Type::TransactionExpired, time, None),
-    });
+    let first = statement
+        .arrival
+        .map(|time| event(first, time, statement.approved.or(Some(statement.amount))));
+    let later = statement.history.into_iter().map(|(time, amendment)| later_event(time, amendment));
     models::Payment {
         id: statement.id.map(Into::into),
         time: Time(statement.time),
@@ -35,11 +35,13 @@ pub(super) fn payment(statement: Statement) -> models::Payment {
             Status::Voided => PaymentStatus::Voided,
             Status::Expired => PaymentStatus::Expired,
             Status::Denied => PaymentStatus::Denied,
+            Status::Awaited => PaymentStatus::Awaited,
         },
         amount: Parsed(statement.amount.into()),
         counted: Parsed(statement.counted.into()),
         currency: statement.currency.map(Parsed),
         keys: statement.keys,
+        increments: statement.increments.map(Into::into),
         hold_ends_at: statement.hold_ends_at.map(Time),
         denied_by: usage::if_any(statement.denied_by),
         history: first.into_iter().chain(later).collect(),
@@ -54,10 +56,43 @@ pub(super) fn denial(
     Some(usage::denial(&transaction, *ruling?))
 }
 
+fn later_event(time: Millis, amendment: Amendment) -> models::PaymentEvent {
+    let named = |r_type, amount, id: Name| models::PaymentEvent {
+        event_id: Some(id.into()),
+        ..event(r_type, time, amount)
+    };
+    match amendment {
+        Amendment::Captured(amount) => event(Type::TransactionCaptured, time, Some(amount)),
+        Amendment::Voided => event(Type::TransactionVoided, time, None),
+        Amendment::Expired => event(Type::TransactionExpired, time, None),
+        Amendment::Forced { amount, .. } => event(Type::TransactionForced, time, Some(amount)),
+        Amendment::Incremented { id, amount, .. } => {
+            named(Type::TransactionIncremented, Some(amount), id)
+        }
+        Amendment::Reported(NetworkEvent { id, kind }) => match kind {
+            EventKind::Clearing { amount, is_final } => models::PaymentEvent {
+                r_final: Some(is_final),
+                ..named(Type::TransactionCleared, Some(amount), id)
+            },
+            EventKind::PartialReversal(amount) => {
+                named(Type::TransactionReversed, Some(amount), id)
+            }
+            EventKind::IncrementReversal(increment) => models::PaymentEvent {
+                increment: Some(increment.into()),
+                ..named(Type::TransactionReversed, None, id)
+            },
+            EventKind::Reversal => named(Type::TransactionReversed, None, id),
+        },
+    }
+}
+
 fn event(r_type: Type, time: Millis, amount: Option<Amount>) -> models::PaymentEvent {
     models::PaymentEvent {
         r_type,
         time: Time(time),
         amount: amount.map(|amount| Parsed(amount.into())),
+        event_id: None,
+        r_final: None,
+        increment: None,
     }
 }

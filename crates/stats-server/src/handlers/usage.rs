@@ -10,6 +10,7 @@ use window::{Name, Transaction};
 pub(super) fn decision(ruling: Ruling) -> models::Decision {
     models::Decision {
         allowed: ruling.is_allowed(),
+        approved_amount: ruling.approved.map(|amount| Parsed(amount.into())),
         denied_by: ruling.denied_by,
         blocked_keys: if_any(ruling.blocked_keys),
         retry_at: ruling.retry_at.map(Time),

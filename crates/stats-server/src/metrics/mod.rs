@@ -130,6 +130,11 @@ impl Metrics {
             ("ready", "1 if reads and writes are being taken.", u64::from(is_ready)),
             ("keys", "Keys in memory.", usage.keys as u64),
             ("ids", "Ids in memory.", usage.ids as u64),
+            (
+                "awaited_ids",
+                "Ids whose clearings or reversals wait for their payment.",
+                usage.awaited as u64,
+            ),
             ("memory_bytes", "Logical bytes of statistics, payments and controls.", usage.bytes),
             ("memory_limit_bytes", "The limit on those.", status.settings.config.memory_limit),
             (

@@ -28,6 +28,7 @@ mod jwt;
 mod keys;
 mod kills;
 mod ledger;
+mod life;
 mod limits;
 #[cfg(target_os = "linux")]
 mod memory;

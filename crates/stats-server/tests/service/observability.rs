@@ -35,8 +35,8 @@ fn metrics_count_requests_outcomes_memory_and_totals_without_naming_a_key() {
         r#"rts_window_count_value{currency=""} 0"#,
         "rts_keys 1",
         "rts_ids 1",
-        // The total and the key take 80 each, the sketch 165 and the id 229 with its page.
-        "rts_memory_bytes 554",
+        // The total and the key take 80 each, the sketch 165 and the id 226 with its page.
+        "rts_memory_bytes 551",
         "rts_memory_limit_bytes 67108864",
     ] {
         assert!(text.lines().any(|own| own == line), "{line} is not in:\n{text}");

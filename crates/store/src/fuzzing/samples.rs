@@ -7,7 +7,7 @@ use controls::{
     Block, Calendar, Ceilings, Conditions, Counts, Definition, Edit, IfMatch, Override, Unit,
     Window, Zone,
 };
-use payments::{Correction, Request};
+use payments::{Approval, Correction, EventKind, NetworkEvent, Request};
 use window::{Amount, Check, Engine, Limit, Millis, Span, Timestamp, Transaction};
 
 pub(super) const START: Millis = 1_800_000_000_000;
@@ -47,6 +47,11 @@ pub(super) fn later_commands() -> Vec<Command> {
         decide("d", "1", Some(MINUTE)),
         decide("e", "999", None),
         Command::Correct(Correction::Capture { id: "b".into(), amount: "2".parse().ok() }),
+        on_terms("i", Some("d"), Approval::Partial),
+        report("d", EventKind::Clearing { amount: Amount::default(), is_final: false }),
+        report("e", EventKind::Clearing { amount: Amount::default(), is_final: true }),
+        report("early", EventKind::Reversal),
+        on_terms("g", None, Approval::Forced(Some(Timestamp::Date(START - 5)))),
         Command::Correct(Correction::Void { id: "a".into() }),
         put(Window::Sliding(MINUTE), Counts::Attempts),
         configure(600, false),
@@ -106,6 +111,20 @@ fn check(id: &str) -> Command {
 fn decide(id: &str, amount: &str, hold_for: Option<Span>) -> Command {
     let Transaction { id, amount, currency, keys, .. } = payment(id, amount);
     Command::Decide(Request::new(id, amount, currency, keys, hold_for).into())
+}
+
+fn on_terms(id: &str, increments: Option<&str>, approval: Approval) -> Command {
+    let Transaction { id, amount, currency, keys, .. } = payment(id, "999");
+    let mut request = Request::new(id, amount, currency, keys, None);
+    (request.increments, request.approval) = (increments.map(Into::into), approval);
+    Command::Decide(request.into())
+}
+
+fn report(id: &str, kind: EventKind) -> Command {
+    Command::Correct(Correction::Report {
+        id: id.into(),
+        event: NetworkEvent { id: "e".into(), kind },
+    })
 }
 
 fn put(window: Window, counts: Counts) -> Command {

@@ -7,7 +7,7 @@
 use super::Machine;
 use crate::NotWritten;
 use crate::command::Command;
-use payments::{Event, Request};
+use payments::{Correction, Event, Request};
 use window::Transaction;
 
 /// Decisions wait while a batch is applied, for up to a microsecond for each key, id and control in it.
@@ -15,6 +15,7 @@ pub(crate) const MAX_BATCH_UPDATES: usize = 20_000;
 
 const TRANSACTION_BYTES: usize = 16;
 const ID_BYTES: usize = 48;
+const EVENT_BYTES: u64 = 64;
 const KEY_BYTES: usize = 96;
 
 /// A new counter of a sliding window, and its place in a payment's record.
@@ -45,9 +46,11 @@ impl Machine {
         let (mut bytes, mut is_light) =
             (self.book.bytes() + self.book.controls.attempt_bytes(), true);
         for command in commands {
-            if let Command::Edit(edit) = command.without_conditions() {
-                bytes += edit.growth();
-            }
+            bytes += match command.without_conditions() {
+                Command::Edit(edit) => edit.growth(),
+                Command::Correct(Correction::Report { .. }) => EVENT_BYTES,
+                _ => 0,
+            };
             let mut updates = 0;
             for transaction in command.transactions() {
                 let counters = self.book.controls.most_counters_of(transaction);
@@ -60,15 +63,17 @@ impl Machine {
     }
 
     /// Adds what the command would take to `reserved`, or refuses it. One that records nothing, such as a retry,
-    /// a denied check or a correction, is always admitted.
+    /// a denied check or a plain correction, is always admitted.
     pub fn admit(&mut self, command: &Command, reserved: &mut u64) -> Result<(), NotWritten> {
         (0..MAX_SWEEP_STEPS).all(|_| self.book.sweep_payments());
-        let allowance = if command.is_block() { self.book.side_allowance() } else { 0 };
-        let limit = self.settings.config.memory_limit.saturating_add(allowance);
+        let limit = self.settings.config.memory_limit.saturating_add(self.reserve_for(command));
         let free = limit.saturating_sub(self.book.bytes() + *reserved);
         let (needed, kept_free) = match command.without_conditions() {
             Command::Edit(edit) => (edit.growth(), 0),
             Command::Decide(request) => self.demand_of_decision(request),
+            Command::Correct(report @ Correction::Report { .. }) => {
+                (self.book.correct(report).ok().flatten().map_or(0, |_| EVENT_BYTES), 0)
+            }
             _ => (self.demand_of_records(command, free)?, 0),
         };
         if needed > free.saturating_sub(kept_free) {
@@ -80,23 +85,41 @@ impl Machine {
         Ok(())
     }
 
+    /// What has happened already, and what tightens a limit, must not wait for memory. Events of unknown ids get half of
+    /// the reserve, since they may stay for days.
+    fn reserve_for(&self, command: &Command) -> u64 {
+        let reserve = self.book.side_allowance();
+        match command.without_conditions() {
+            Command::Decide(request) if request.is_forced() => reserve,
+            Command::Edit(edit) if command.is_block() || self.book.controls.only_lowers(edit) => {
+                reserve
+            }
+            Command::Correct(Correction::Report { id, .. })
+                if !self.book.knows(id, self.book.now()) =>
+            {
+                reserve / 2
+            }
+            Command::Correct(_) => reserve,
+            _ => 0,
+        }
+    }
+
     /// The bytes that it would take, and those that must stay free besides.
     fn demand_of_decision(&self, request: &Request) -> (u64, u64) {
-        let (transaction, now) = (request.transaction(), self.book.now());
-        let judged = self
-            .book
-            .decide(request, now)
-            .ok()
-            .map(|own| own.judgement)
-            .filter(|own| !own.ruling.is_retry);
-        let Some(judgement) = judged else { return (0, 0) };
+        let now = self.book.now();
+        let Some(decision) =
+            self.book.decide(request, now).ok().filter(|own| !own.ruling().is_retry)
+        else {
+            return (0, 0);
+        };
+        let (transaction, judgement) = (decision.judged(request), &decision.judgement);
         let (counters, _) =
             self.book.controls.work_of(transaction, now, judgement.ruling.is_allowed());
         if judgement.ruling.is_allowed() {
             return (estimate(transaction, counters), 0);
         }
         // A flood of denials stops at half of the memory that payments leave, so that they go on.
-        let is_new = self.book.controls.is_denial_of_new_key(&judgement);
+        let is_new = self.book.controls.is_denial_of_new_key(judgement);
         (
             (counters * COUNTER_BYTES) as u64,
             if is_new { self.book.controls.attempt_bytes() } else { 0 },
@@ -138,7 +161,7 @@ impl Machine {
 mod tests {
     use crate::{ManualClock, Storage, Store, WriteError};
     use controls::{Ceilings, Counts, Definition, Edit, Window};
-    use payments::Request;
+    use payments::{Approval, Correction, EventKind, NetworkEvent, Request};
     use std::sync::Arc;
     use window::{Amount, Config, Span};
 
@@ -179,5 +202,24 @@ mod tests {
         assert!((90_000..=101_000).contains(&store.usage().bytes));
         assert_eq!(decide(1_000, "card:stolen", 0).await.unwrap().denied_by, ["@block"]);
         assert!(decide(1_001, "card:good", 1_001).await.unwrap().is_allowed());
+    }
+
+    #[tokio::test]
+    async fn events_of_unknown_ids_leave_half_of_the_reserve() {
+        let config = Config { memory_limit: 1_000, ..Config::new(Span::from_secs(60)) };
+        let store = Store::open(&Storage::Memory, config, Arc::new(ManualClock::new(0))).unwrap();
+        let reverse = |id: String| {
+            let event = NetworkEvent { id: "e".repeat(4_000).into(), kind: EventKind::Reversal };
+            store.correct(Correction::Report { id: id.into(), event }, Default::default())
+        };
+        let mut waiting = 0;
+        while reverse(waiting.to_string()).await.is_ok() {
+            waiting += 1;
+        }
+        assert_eq!(store.usage().bytes >> 20, 4);
+        let mut forced =
+            Request::new(Some("auth".into()), Amount::default(), None, Default::default(), None);
+        forced.approval = Approval::Forced(None);
+        assert!(store.decide(forced).await.is_ok() && reverse("auth".into()).await.is_ok());
     }
 }

@@ -4,7 +4,7 @@ use super::{Effect, Machine};
 use crate::command::{Command, ControlsOutcome, Outcome};
 use crate::format;
 use controls::{Conditions, Edit, KeyedChange, Unmet};
-use payments::Correction;
+use payments::{Correction, EventKind, NetworkEvent};
 
 impl Machine {
     /// A retry is recognised first, since the change itself has spoilt its preconditions.
@@ -89,8 +89,13 @@ pub(super) fn keyed_change(command: &Command) -> Option<KeyedChange> {
 fn keyed(command: &Command, conditions: &Conditions) -> Option<KeyedChange> {
     let key = conditions.idempotency_key.clone()?;
     let operation = match command {
-        Command::Correct(Correction::Void { .. }) => "void",
-        Command::Correct(Correction::Capture { .. }) => "capture",
+        Command::Correct(
+            Correction::Capture { .. }
+            | Correction::Report {
+                event: NetworkEvent { kind: EventKind::Clearing { .. }, .. }, ..
+            },
+        ) => "capture",
+        Command::Correct(Correction::Void { .. } | Correction::Report { .. }) => "void",
         Command::Correct(Correction::Reset { .. }) => "reset",
         Command::Erase(_) => "erase",
         Command::Clear => "clear",
@@ -106,6 +111,6 @@ fn keyed(command: &Command, conditions: &Conditions) -> Option<KeyedChange> {
         _ => return None,
     };
     let is_of_payment =
-        matches!(command, Command::Correct(Correction::Void { .. } | Correction::Capture { .. }));
+        matches!(command, Command::Correct(correction) if correction.id().is_some());
     Some(KeyedChange { operation, key, content: format::encode(command), is_of_payment })
 }

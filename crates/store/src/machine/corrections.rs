@@ -2,6 +2,7 @@
 
 use super::Machine;
 use crate::command::{Command, ControlsOutcome, Outcome};
+use payments::Correction;
 
 impl Machine {
     /// Applies a correction, an erasure or an edit. Also says whether it was accepted.
@@ -11,7 +12,12 @@ impl Machine {
                 let decided = self.book.correct(correction);
                 decided.iter().flatten().for_each(|event| self.book.apply(event));
                 let correction_fault = decided.err();
-                (Outcome { correction_fault, ..Outcome::default() }, correction_fault.is_none())
+                let is_awaited =
+                    matches!(correction, Correction::Report { id, .. } if self.book.awaits(id));
+                (
+                    Outcome { correction_fault, is_awaited, ..Outcome::default() },
+                    correction_fault.is_none(),
+                )
             }
             Command::Erase(key) => match self.book.erase(key) {
                 Ok(event) => {

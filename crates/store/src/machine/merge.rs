@@ -53,7 +53,9 @@ impl<'a> Merge<'a> {
                 .apply_to(own)?;
             }
             Some(Effect::Cleared) => own.clear_unless_controlled(),
-            Some(Effect::Decision(request, denial)) if !own.has_counted(request.transaction()) => {
+            Some(Effect::Decision(request, denial))
+                if request.is_forced() || !own.has_counted(request.transaction()) =>
+            {
                 own.book.repeat_decision(
                     &request,
                     denial.as_ref().map_or(&[], |ruling| &ruling.denied_by),

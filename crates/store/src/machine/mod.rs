@@ -178,15 +178,17 @@ impl Machine {
 
     fn apply_decision(
         &mut self,
-        request: Box<Request>,
+        mut request: Box<Request>,
         decided: Result<Decision, DecisionFault>,
     ) -> (Decided, Option<Effect>) {
         let (ruling, effect) = match decided {
-            Ok(decision) if !decision.ruling().is_retry => {
-                self.book.apply(&Event::Decided(&request, &decision));
-                let ruling = decision.judgement.ruling;
-                let denial = ruling.is_denial().then(|| ruling.clone().into());
-                (Ok(ruling), Some(Effect::Decision(request, denial)))
+            Ok(decision) if decision.is_new() => {
+                let denial = decision.is_denial().then(|| decision.ruling().clone().into());
+                decision.complete(&mut request);
+                (
+                    Ok(self.book.conclude(&request, decision)),
+                    Some(Effect::Decision(request, denial)),
+                )
             }
             other => (other.map(|retry| retry.judgement.ruling), None),
         };

@@ -50,7 +50,7 @@ impl Client {
             }
             Command::Correct(correction) => answer(
                 store.correct(correction, conditions).await,
-                |()| Answer::Done,
+                |is_awaited| if is_awaited { Answer::Awaited } else { Answer::Done },
                 Answer::NotCorrected,
             ),
             Command::Erase(key) => {
@@ -218,7 +218,11 @@ fn answer<T, Fault>(
 
 fn findings(stretch: Stretch, first: &mut Number) -> View {
     *first = stretch.next;
-    stretch.found.into_iter().map(|statement| Finding::Payment(statement.into())).collect()
+    stretch
+        .found
+        .into_iter()
+        .map(|statement| Finding::Payment(Box::new(statement.into())))
+        .collect()
 }
 
 async fn restored(mut backup: Reader) -> Machine {

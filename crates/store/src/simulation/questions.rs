@@ -27,7 +27,7 @@ pub(super) enum Finding {
     WindowTooLong,
     IsKnown(bool),
     Controls(Everything),
-    Payment(Shown),
+    Payment(Box<Shown>),
     UnknownControl,
     Decided(Result<Verdict, DecisionFault>),
 }
@@ -35,7 +35,7 @@ pub(super) enum Finding {
 pub(super) type View = Vec<Finding>;
 
 impl Question {
-    pub fn ask_model(&self, mut model: Model) -> View {
+    pub fn ask_model(&self, model: Model) -> View {
         let naive = match self {
             Self::Controls => return vec![Finding::Controls(model.controls.everything(&KEYS))],
             Self::Known(ids) => {
@@ -48,10 +48,10 @@ impl Question {
                 return all
                     .into_iter()
                     .take_while(|shown| shown.0.number >= *first)
-                    .map(Finding::Payment)
+                    .map(|shown| Finding::Payment(shown.into()))
                     .collect();
             }
-            Self::DryRun(request) => return vec![Finding::Decided(model.decide(request))],
+            Self::DryRun(request) => return vec![Finding::Decided(model.dry_run(request))],
             _ => &model.naive,
         };
         let read = |scope, window: Span| {

@@ -123,7 +123,9 @@ impl Cluster {
             self.oracle.lock().expect_offsets(-self.clock.steady(), latest);
             self.run_briefly().await;
         }
-        if fastrand::u8(..3) > 0 {
+        // A step this small outlasts the probation, so it moves the stored times, which `step_back` tests.
+        let is_small = (1..5 * MINUTE).contains(&(self.clock.offset() - right));
+        if fastrand::u8(..3) > 0 || is_small {
             self.shut_down().await;
         }
         self.clock.set_offset(right);

@@ -11,7 +11,7 @@ use super::questions::Question;
 use crate::command::Command;
 use controls::Conditions;
 use makeup::Maker;
-use payments::{Correction, Query, Request};
+use payments::{Approval, Correction, Query, Request};
 use std::collections::VecDeque;
 use window::{
     Amount, Check, Currency, Limit, Millis, Ranking, Scope, Span, Timestamp, TopQuery, Transaction,
@@ -103,7 +103,22 @@ impl Workload {
                 if self.maker.one_in(30) {
                     return Command::Decide(self.maker.misspelt(id).into());
                 }
-                Command::Decide(self.maker.request(id).into())
+                let earlier = fastrand::choice(&self.sent)
+                    .and_then(|sent| sent.transactions().first()?.id.clone());
+                // Behind both clocks, so that no step decides what it means.
+                let now = (!self.is_plain && self.clocks[0] == self.clocks[1])
+                    .then_some(self.clocks[0] - 3_000);
+                Command::Decide(self.maker.request_on_terms(id, earlier, now).into())
+            }
+            320..350 if self.has_controls => {
+                let [id, increment] = [(); 2].map(|()| {
+                    fastrand::choice(&self.sent)
+                        .and_then(|sent| sent.transactions().first()?.id.clone())
+                        .unwrap_or_default()
+                });
+                let id =
+                    if self.maker.one_in(5) { (self.ids_used + 1).to_string().into() } else { id };
+                return Command::Correct(self.maker.report(id, increment));
             }
             0 if !self.is_plain => return Command::Clear,
             1..4 => Command::Record((0..LARGE_BATCH).map(|_| self.transaction(2, true)).collect()),
@@ -153,9 +168,11 @@ impl Workload {
     }
 
     pub fn set_plain(&mut self, is_plain: bool) {
-        let is_dated =
-            |command: &Command| command.transactions().iter().any(|sent| sent.timestamp.is_some());
-        self.sent.retain(|command| !(is_plain && is_dated(command)));
+        let has_time = |command: &Command| {
+            matches!(command, Command::Decide(request) if is_dated(request))
+                || command.transactions().iter().any(|sent| sent.timestamp.is_some())
+        };
+        self.sent.retain(|command| !(is_plain && has_time(command)));
         self.is_plain = is_plain;
     }
 
@@ -199,7 +216,8 @@ impl Workload {
             8..12 if self.has_controls => Question::Payments(self.query(), 0),
             5 => self.known(),
             6 | 7 if self.has_controls => Question::DryRun(match fastrand::choice(&self.sent) {
-                Some(Command::Decide(first)) => self.maker.retry(first),
+                // The model does not know the wall clock of a read, which a timestamp may go by.
+                Some(Command::Decide(first)) if !is_dated(first) => self.maker.retry(first),
                 _ => self.maker.request(None),
             }),
             0 => self.everything(),
@@ -246,4 +264,8 @@ impl Workload {
 
 fn amount(nanos: i128) -> Amount {
     Amount::from_nanos(nanos).unwrap()
+}
+
+fn is_dated(request: &Request) -> bool {
+    matches!(request.approval, Approval::Forced(Some(_)))
 }

@@ -109,9 +109,9 @@ impl Change {
         require_in_range(self.at)?;
         require_in_range(self.clock_step)?;
         machine.book.advance(self.at);
+        machine.book.engine.set_clock_step(self.clock_step);
         match self.command().ok_or(UnreadableSnapshot)? {
             Command::Record(transactions) => {
-                machine.book.engine.set_clock_step(self.clock_step);
                 let mut timestamps = transactions.iter().filter_map(|each| each.timestamp);
                 timestamps.try_for_each(|timestamp| require_in_range(timestamp.millis()))?;
                 machine.book.repeat_recording(

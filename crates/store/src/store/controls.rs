@@ -18,8 +18,7 @@ impl Store {
     /// Answers as [`Self::decide`] would, and changes nothing.
     pub async fn dry_run(&self, request: &Request) -> Result<Ruling, WriteError<DecisionFault>> {
         loop {
-            let looking_up =
-                self.shared.look_up(request.transaction().id.iter().map(|id| id.as_str().into()));
+            let looking_up = self.shared.look_up(request.ids().map(|id| id.as_str().into()));
             let (stamp, found) = looking_up.await?;
             let mut state = self.caught_up(Book::next_event).await?;
             let now = state.reading_time(Book::next_event)?;

@@ -178,13 +178,16 @@ impl Store {
     }
 
     /// Voids or captures a transaction, or resets a key. It is taken even at the memory limit.
+    /// Returns whether it is an event that waits for its payment.
     pub async fn correct(
         &self,
         correction: Correction,
         conditions: Conditions,
-    ) -> Result<(), WriteError<CorrectionFault>> {
+    ) -> Result<bool, WriteError<CorrectionFault>> {
         let outcome = self.write(Command::Correct(correction).under(conditions)).await?;
-        outcome.correction_fault.map_or(Ok(()), |fault| Err(WriteError::Refused(fault)))
+        outcome
+            .correction_fault
+            .map_or(Ok(outcome.is_awaited), |fault| Err(WriteError::Refused(fault)))
     }
 
     /// Resets a key, and removes its overrides, its denials and its text. Within an hour, the storage no longer holds its text.

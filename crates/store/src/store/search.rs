@@ -4,7 +4,7 @@ use super::Store;
 use crate::blocking::blocking;
 use crate::{SearchError, StorageError};
 use controls::Page;
-use payments::{Book, Number, Query, Statement, UnknownControl};
+use payments::{Book, Number, Query, Statement, Status, UnknownControl};
 
 /// A page ends early, even if it is empty, once about this many payments have been read for it.
 const MAX_WORK: usize = 400_000;
@@ -44,6 +44,15 @@ impl Store {
                     blocking(move || Ok::<_, StorageError>((excerpt.merge(of_archive), turn)));
                 merged.await.map_err(|error| self.shared.unreadable(&error))?
             };
+            // The id of an increment leads to the payment that it raised.
+            let increment = stretch.found.first().filter(|own| {
+                query.id.is_some() && !query.only_denials && own.status != Status::Denied
+            });
+            if let Some(raised) = increment.and_then(|own| own.increments.clone()) {
+                query.id = Some(raised);
+                work += 1;
+                continue;
+            }
             found.extend(stretch.found);
             (query.before, work) = (Some(stretch.next), work + stretch.work);
         }

@@ -6,8 +6,9 @@ use super::load::{Run, describe, wrk};
 use super::report::Target::{AtLeast, AtMost};
 use super::report::{Report, median_ratio};
 use super::rig::{AMOUNT, Rig, settle};
+use super::{load, rig};
 use crate::server::Server;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 const ONE_KEY: Traffic = Traffic(AMOUNT, r#""card:x","ip:x","device:x","merchant:#""#);
 
@@ -39,6 +40,53 @@ pub fn against_others(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     report.compare(what, &ours, &floor, AtLeast(0.65));
     report.compare("… ÷ Valkey with Lua", &ours, &scripted, AtLeast(2.0));
     Ok(())
+}
+
+/// Each turn makes new holds, and then raises or clears each of them at most a few times.
+pub fn later_events(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    let server = filled(rig, "issuer", CONTROLS)?;
+    let mut turns = 0..;
+    let [rounds] =
+        rig.alternate([&mut || lives(rig, &server, turns.next().unwrap_or_default())])?;
+    let [held, raised, cleared] =
+        [0, 1, 2].map(|kind| Vec::from_iter(rounds.iter().map(|round| round[kind])));
+    for (what, runs) in [
+        ("An increment's time ÷ a decision's", raised),
+        ("A clearing's time ÷ a decision's", cleared),
+    ] {
+        report.row(
+            what,
+            median_ratio(&held, &runs, Run::rate),
+            AtMost(1.5),
+            format!("{}; against {}", describe(&runs), describe(&held)),
+        );
+    }
+    Ok(())
+}
+
+/// The runs of holds, of their increments and of their clearings.
+fn lives(rig: &Rig<'_>, server: &Server, turn: u32) -> Result<[Run; 3]> {
+    let post = |path: &str, fields: &str, numbers: &str| {
+        let body = format!(r#"{{{fields},"amount":{AMOUNT}}}"#);
+        let lua =
+            load::posting_each(&body.replace('#', &format!("{turn}-%012d")), "count()", numbers);
+        let counter = "local sent = 0\nlocal function count() sent = sent + 1 return sent end";
+        let run = wrk(rig, server, path, &format!("{counter}\n{lua}"))?;
+        settle(server).map(|()| run)
+    };
+    let decide = |fields: &str, numbers: &str| {
+        issuer::verified(server, 1.0..=1.01, || post("/decisions", fields, numbers))
+    };
+    let keys = r#""keys":["card:#","ip:#","device:#","merchant:#"]"#;
+    let hold = format!(r##""id":"#","currency":"USD","holdFor":"7d",{keys}"##);
+    let held = decide(&hold, "n, n, n, n, n")?;
+    // The first number is the event's own, and the second that of a hold that was surely answered.
+    let of_hold = format!("n, 2 + n % {}", held.count - 2 * load::CONNECTIONS);
+    let raised = decide(r##""id":"more-#","increments":"#""##, &of_hold)?;
+    let cleared =
+        post("/transactions/capture", r##""eventId":"#","final":false,"id":"#""##, &of_hold)?;
+    ensure!(rig::metric(server, "rts_awaited_ids")? == 0, "some clearings found no payment");
+    Ok([held, raised, cleared])
 }
 
 pub fn among_many(rig: &Rig<'_>, report: &mut Report) -> Result<()> {

@@ -60,7 +60,11 @@ pub fn posting(body: &str) -> String {
 
 /// The Lua that makes wrk post `body`, with the value of the expression `number` in place of each `%012d`.
 pub fn posting_numbered(body: &str, number: &str) -> String {
-    let numbers = vec!["n"; body.matches("%012d").count()].join(", ");
+    posting_each(body, number, &vec!["n"; body.matches("%012d").count()].join(", "))
+}
+
+/// Likewise, with one of the expressions in `numbers` for each `%012d`. In them, `n` is the value of `number`.
+pub fn posting_each(body: &str, number: &str, numbers: &str) -> String {
     // Content-Length is worked out once, from a body of the right length.
     let (headers, filled) =
         ("{['Content-Type'] = 'application/json'}", body.replace("%012d", &"@".repeat(12)));

@@ -35,6 +35,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("writes", requests::writes),
     ("checks", requests::checks),
     ("decisions", decisions::against_others),
+    ("life", decisions::later_events),
     ("fsync", fsync::decisions),
     ("many-controls", decisions::among_many),
     ("denial-flood", decisions::beside_floods),

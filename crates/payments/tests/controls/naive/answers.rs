@@ -6,7 +6,7 @@ use controls::{
     Tally, View,
 };
 use std::collections::BTreeSet;
-use window::{Currency, Decimal, Millis, Name};
+use window::{Amount, Currency, Decimal, Millis, Name};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Verdict {
@@ -16,6 +16,7 @@ pub struct Verdict {
     pub retry_at: Option<Millis>,
     pub stands: Vec<Stand>,
     pub is_retry: bool,
+    pub approved: Option<Amount>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -75,9 +76,11 @@ impl From<&ControlUsage> for Stand {
 }
 
 impl From<Ruling> for Verdict {
-    fn from(Ruling { at, denied_by, blocked_keys, retry_at, usages, is_retry }: Ruling) -> Self {
+    fn from(
+        Ruling { at, denied_by, blocked_keys, retry_at, usages, is_retry, approved }: Ruling,
+    ) -> Self {
         let stands = usages.iter().map(Stand::from).collect();
-        Self { at, denied_by, blocked_keys, retry_at, stands, is_retry }
+        Self { at, denied_by, blocked_keys, retry_at, stands, is_retry, approved }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{NaiveControls, Refused, kind, layers};
 use controls::ScreenFault;
 use controls::{Conditions, Edit, IfMatch, KeyedChange, Mode, Unmet};
-use payments::Request;
+use window::Transaction;
 
 impl NaiveControls {
     pub fn check_preconditions(
@@ -62,7 +62,7 @@ impl NaiveControls {
         self.receipts.push((change.clone().into(), self.now, revision));
     }
 
-    pub fn screen(&self, request: &Request) -> Result<(), ScreenFault> {
+    pub fn screen(&self, sent: &Transaction) -> Result<(), ScreenFault> {
         if !self.is_set_up {
             return Err(ScreenFault::NoControls);
         }
@@ -79,7 +79,7 @@ impl NaiveControls {
             known.extend(own.when.iter().chain(&own.unless).filter_map(|key| kind(key)));
         }
         let plain = |kind: &str| kind.replace(' ', "").to_lowercase();
-        for key in &request.transaction().keys {
+        for key in &sent.keys {
             let Some(own) = kind(key) else { continue };
             if key.trim_end().len() == own.len() + 1 {
                 return Err(ScreenFault::EmptyValue { kind: own.into() });

@@ -32,6 +32,25 @@ pub struct Entry {
     pub nanos: i128,
     pub is_void: bool,
     pub is_summed: bool,
+    /// Otherwise it adds only to the sum.
+    pub is_counted: bool,
+}
+
+/// A transaction that is judged.
+#[derive(Clone)]
+pub struct Ask {
+    pub sent: Arc<Transaction>,
+    pub time: Millis,
+    pub now: Millis,
+    /// The amount of the payment that it raises.
+    pub raises: Option<i128>,
+    pub was_attempted: bool,
+}
+
+impl Ask {
+    pub fn of(sent: &Transaction, time: Millis, now: Millis) -> Self {
+        Self { sent: sent.clone().into(), time, now, raises: None, was_attempted: false }
+    }
 }
 
 pub fn has_counters(Definition { ceilings, .. }: &Definition) -> bool {
@@ -94,34 +113,43 @@ impl Control {
         (ceilings.max_sum.is_some() || ceilings.max_amount.is_some()) && sent.currency != *currency
     }
 
-    /// Returns whether it counted the transaction.
-    pub fn count(
-        &mut self,
-        payment: u64,
-        sent: &Arc<Transaction>,
-        [time, now]: [Millis; 2],
-        is_allowed: bool,
-    ) -> bool {
-        let (definition, nanos) = (self.definition(), sent.amount.nanos());
-        let is_in_window = || match (&definition.window, &self.dates) {
+    /// Whether it is within the window, and not in it already.
+    fn is_added(&self, &Ask { time, now, was_attempted, .. }: &Ask) -> bool {
+        let is_in_window = match (&self.definition().window, &self.dates) {
             (Some(Window::Sliding(span)), _) => now < time + span.millis(),
-            (_, dates) => time == now || dates.as_ref().unwrap().are_in_one_period(time, now),
+            (_, dates) => {
+                time == now || dates.iter().all(|dates| dates.are_in_one_period(time, now))
+            }
         };
+        is_in_window && !(was_attempted && self.definition().counts == Counts::Attempts)
+    }
+
+    fn is_counted(&self, ask: &Ask) -> bool {
+        ask.raises.is_none() || self.definition().counts == Counts::Attempts
+    }
+
+    /// Returns whether it counted the transaction.
+    pub fn count(&mut self, payment: u64, ask: &Ask, is_allowed: bool) -> bool {
+        let (definition, nanos, Ask { sent, time, .. }) =
+            (self.definition(), ask.sent.amount.nanos(), ask);
+        let (is_summed, is_counted) =
+            (definition.ceilings.max_sum.is_some() && !self.is_foreign(sent), self.is_counted(ask));
         let counts = nanos >= 0
             && has_counters(definition)
             && (is_allowed || definition.counts == Counts::Attempts)
-            && is_in_window();
+            && self.is_added(ask)
+            && (is_counted || (is_summed && nanos > 0));
         let keys = if counts { self.keys_of(sent) } else { Vec::new() };
-        let is_summed = definition.ceilings.max_sum.is_some() && !self.is_foreign(sent);
         for key in keys.iter().cloned() {
             self.entries.push(Entry {
                 payment,
                 key,
-                time,
+                time: *time,
                 sent: sent.clone(),
                 nanos,
                 is_void: false,
                 is_summed,
+                is_counted,
             });
         }
         !keys.is_empty()
@@ -150,24 +178,22 @@ impl Control {
     }
 
     /// Sum, count and distinct keys at the time `at`, if nothing but `added` comes until then.
-    fn figures(
-        &self,
-        key: &Option<Name>,
-        at: Millis,
-        added: Option<&Transaction>,
-    ) -> (i128, u64, u64) {
+    fn figures(&self, key: &Option<Name>, at: Millis, added: Option<&Ask>) -> (i128, u64, u64) {
         let Definition { counts, distinct_of, currency, .. } = self.definition();
         let in_window = self.entries.iter().filter(|entry| {
             entry.key == *key
                 && at < self.leaves_at(entry)
                 && (!entry.is_void || *counts == Counts::Attempts)
         });
-        let all = in_window.map(|entry| (&*entry.sent, entry.nanos));
+        let all = in_window.map(|entry| (&*entry.sent, entry.nanos, entry.is_counted));
+        let added = added.filter(|ask| self.is_added(ask));
         let (mut sum, mut count, mut distinct) = (0, 0, Vec::new());
-        for (sent, nanos) in all.chain(added.map(|sent| (sent, sent.amount.nanos()))) {
+        for (sent, nanos, is_counted) in
+            all.chain(added.map(|ask| (&*ask.sent, ask.sent.amount.nanos(), self.is_counted(ask))))
+        {
             sum += if sent.currency == *currency { nanos } else { 0 };
-            count += 1;
-            if let Some(of) = distinct_of {
+            count += u64::from(is_counted);
+            if let Some(of) = distinct_of.as_ref().filter(|_| is_counted) {
                 for key in &sent.keys {
                     if !distinct.contains(&key) && kind(key) == Some(of) {
                         distinct.push(key);
@@ -188,21 +214,28 @@ impl Control {
     }
 
     /// Why it would be exceeded at the time `at`: by this transaction, or else as it is.
-    pub fn reasons(&self, key: &Option<Name>, at: Millis, sent: Option<&Transaction>) -> Reasons {
+    pub fn reasons(&self, key: &Option<Name>, at: Millis, ask: Option<&Ask>) -> Reasons {
         let (ceilings, (sum, count, distinct)) =
-            (self.ceilings(key, at), self.figures(key, at, sent));
+            (self.ceilings(key, at), self.figures(key, at, ask));
         let mut reasons = Reasons {
             max_sum: ceilings.max_sum.is_some_and(|max| sum > max.nanos()),
             max_count: ceilings.max_count.is_some_and(|max| count > max),
             max_distinct: ceilings.max_distinct.is_some_and(|max| distinct > max),
             ..Reasons::default()
         };
-        let Some(sent) = sent else { return reasons };
+        let Some(Ask { sent, raises, .. }) = ask else { return reasons };
+        if raises.is_some() {
+            (reasons.max_count, reasons.max_distinct) = (false, false);
+        }
         match sent.amount.nanos() {
             ..0 => reasons = Reasons::default(),
             0 => reasons.max_sum = false,
             _ if self.is_foreign(sent) => (reasons.max_sum, reasons.currency) = (false, true),
-            _ => reasons.max_amount = ceilings.max_amount.is_some_and(|max| sent.amount > max),
+            _ => {
+                reasons.max_amount = ceilings
+                    .max_amount
+                    .is_some_and(|max| sent.amount.nanos() + raises.unwrap_or(0) > max.nanos())
+            }
         }
         reasons
     }

@@ -1,51 +1,140 @@
-//! Voids, captures, resets and erasure.
+//! Voids, captures, clearings, reversals, resets and erasure.
 
-use super::{NaiveControls, State};
+use super::control::Ask;
+use super::{Life, NaiveControls, Payment, State};
 use controls::KeyInUse;
-use payments::{Amendment, Correction, CorrectionFault};
+use payments::{Amendment, Correction, CorrectionFault, EventKind, NetworkEvent};
 use std::sync::Arc;
-use window::{Amount, Name};
+use window::{Amount, Millis, Name, Transaction};
 
 impl NaiveControls {
-    /// Gives the payment's number, and what it counts for afterwards. `None` after a reset.
-    pub fn correct(
-        &mut self,
-        correction: &Correction,
-    ) -> Result<Option<(u64, Option<Amount>)>, CorrectionFault> {
-        let (id, captured) = match correction {
-            Correction::Void { id } => (Some(id.clone()), None),
-            Correction::Capture { id, amount } => (Some(id.clone()), Some(*amount)),
-            Correction::Reset { key } => {
+    /// Returns whether it is an event that waits for its payment.
+    pub fn correct(&mut self, correction: &Correction) -> Result<bool, CorrectionFault> {
+        let id = correction.id().cloned();
+        let holder = self.payment(&id).or(self.denied_decision(&id)).or(self.awaited(&id)).cloned();
+        let (id_retention, ledger_retention) =
+            (self.config.id_retention, self.config.id_retention.max(self.config.correction_period));
+        let amendment = match (correction, &holder) {
+            (Correction::Reset { key }, _) => {
                 self.reset(key);
-                return Ok(None);
+                None
             }
+            (Correction::Report { event, .. }, None) => Some(Amendment::Reported(event.clone())),
+            (Correction::Report { .. }, Some(holder)) => holder.life.amendment_for(correction)?,
+            (_, Some(holder)) if holder.state() == State::Denied => {
+                return Err(CorrectionFault::Denied);
+            }
+            (_, Some(holder)) if holder.state() != State::Awaited => {
+                holder.life.amendment_for(correction)?
+            }
+            _ => return Err(CorrectionFault::Unknown { id_retention, ledger_retention }),
         };
-        let Some(position) = self.payments.iter().rposition(|each| each.sent.id == id) else {
-            let (id_retention, ledger_retention) = (
-                self.config.id_retention,
-                self.config.id_retention.max(self.config.correction_period),
-            );
-            return Err(self
-                .denied_decision(&id)
-                .map_or(CorrectionFault::Unknown { id_retention, ledger_retention }, |_| {
-                    CorrectionFault::Denied
-                }));
-        };
-        let before = self.payments[position].clone();
-        let amount = captured.flatten().unwrap_or(before.amount);
-        let has_other_sign =
-            amount.nanos() != 0 && (amount.nanos() < 0) != (before.sent.amount.nanos() < 0);
-        let amendment = match (before.state, captured) {
-            (State::Denied, _) => return Err(CorrectionFault::Denied),
-            (_, None) => Amendment::Voided,
-            (State::Voided, _) => return Err(CorrectionFault::Voided),
-            _ if has_other_sign => return Err(CorrectionFault::OtherSign),
-            _ => Amendment::Captured(amount),
-        };
-        if before.history.last().is_none_or(|(_, last)| *last != amendment) {
-            self.amend(position, amendment);
+        amendment.into_iter().for_each(|amendment| self.deliver(&id, self.now, amendment));
+        Ok(self.payment(&id).or(self.denied_decision(&id)).is_none() && self.awaited(&id).is_some())
+    }
+
+    #[allow(dead_code, reason = "only the simulation asks")]
+    pub fn has_awaited(&self) -> bool {
+        !self.awaited.is_empty()
+    }
+
+    fn awaited(&self, id: &Option<Name>) -> Option<&Arc<Payment>> {
+        self.awaited.iter().find(|payment| payment.sent.id == *id)
+    }
+
+    /// To the payment, or else to its denial, or else to the events that wait.
+    fn deliver(&mut self, id: &Option<Name>, at: Millis, amendment: Amendment) {
+        if let Some(payment) = self.payment(id) {
+            return self.amend(payment.number, at, amendment);
         }
-        Ok(Some((before.number, captured.map(|_| amount))))
+        if let Some(denied) = self.denied.iter_mut().rfind(|own| own.sent.id == *id) {
+            if let Amendment::Reported(NetworkEvent {
+                kind: EventKind::Clearing { amount, .. },
+                ..
+            }) = amendment
+            {
+                let denied = denied.clone();
+                return self.clear_denied(&denied, amount, (at, amendment));
+            }
+            Arc::make_mut(denied).note(at, 0, amendment);
+            return self.forget();
+        }
+        let earlier = self.awaited.extract_if(.., |own| own.sent.id == *id).next();
+        let sent = Transaction { id: id.clone(), ..Transaction::default() };
+        let mut awaited = self.new_payment(&Ask::of(&sent, self.now, self.now), Vec::new());
+        awaited.life.lapse = Some(State::Awaited);
+        earlier.into_iter().for_each(|earlier| {
+            (awaited.life, awaited.history) = (earlier.life.clone(), earlier.history.clone())
+        });
+        awaited.note(at, 0, amendment);
+        self.awaited.push(awaited.into());
+    }
+
+    fn clear_denied(
+        &mut self,
+        denied: &Payment,
+        amount: Amount,
+        (at, clearing): (Millis, Amendment),
+    ) {
+        self.overrule(denied);
+        let cleared = Transaction {
+            amount,
+            keys: denied.keys.iter().cloned().collect(),
+            ..denied.sent.clone()
+        };
+        let ask = Ask { was_attempted: true, ..Ask::of(&cleared, denied.time, self.now) };
+        let counters = self.count(self.last_event + 1, &ask, true);
+        let (number, mut life) = (self.next_event(), Life::of(denied.sent.amount, false));
+        life.lapse = Some(State::Denied);
+        let mut payment = Payment {
+            number,
+            arrival: self.now,
+            counters,
+            life,
+            history: Vec::new(),
+            has_lost_key: false,
+            ..denied.clone()
+        };
+        payment.note(at, 0, clearing);
+        self.news.push((number, Some((denied.time, cleared)), Some(amount)));
+        self.payments.push(payment.into());
+        self.deliver_all(&denied.sent.id, denied.history.clone());
+    }
+
+    pub(super) fn overrule(&mut self, denied: &Payment) {
+        self.denied.retain(|own| own.number != denied.number);
+        self.denials
+            .iter_mut()
+            .filter(|own| own.number == denied.number)
+            .for_each(|own| Arc::make_mut(own).is_overruled = true);
+    }
+
+    /// Those that the payment or its denial can take.
+    pub(super) fn deliver_all(&mut self, id: &Option<Name>, events: Vec<(Millis, Amendment)>) {
+        for (at, amendment) in events {
+            let holder = self.payment(id).or(self.denied_decision(id));
+            if matches!((&amendment, holder), (Amendment::Reported(event), Some(own)) if own.life.lacks(event) == Ok(true))
+            {
+                self.deliver(id, at, amendment);
+            }
+        }
+    }
+
+    /// The events that wait for this id, if a payment with this life can take them all.
+    pub fn take_awaited(&mut self, id: &Option<Name>, life: &Life) -> Vec<(Millis, Amendment)> {
+        let fits = |own: &mut Arc<Payment>| {
+            id.is_some()
+                && own.sent.id == *id
+                && own.life.events.iter().all(|event| life.lacks(event).is_ok())
+        };
+        self.awaited.extract_if(.., fits).next().map(|own| own.history.clone()).unwrap_or_default()
+    }
+
+    pub fn catch_up(&mut self, id: &Option<Name>) {
+        if let Some(holder) = self.payment(id).or(self.denied_decision(id)).cloned() {
+            let events = self.take_awaited(id, &holder.life);
+            self.deliver_all(id, events);
+        }
     }
 
     pub fn erase(&mut self, key: &Name) -> Result<(), KeyInUse> {
@@ -60,27 +149,31 @@ impl NaiveControls {
         self.reset(key);
         self.controls.iter_mut().for_each(|control| control.overrides.retain(|own| own.key != key));
         self.denials.retain(|denial| !denial.keys.contains(key));
-        for payment in self.payments.iter_mut().filter(|payment| payment.keys.contains(key)) {
-            Arc::make_mut(payment).keys.retain(|own| own != key);
+        for payment in self
+            .payments
+            .iter_mut()
+            .chain(&mut self.denied)
+            .filter(|payment| payment.keys.contains(key))
+        {
+            let payment = Arc::make_mut(payment);
+            payment.keys.retain(|own| own != key);
+            payment.has_lost_key = true;
         }
         Ok(())
     }
 
-    pub(super) fn amend(&mut self, position: usize, amendment: Amendment) {
+    pub(super) fn amend(&mut self, number: u64, at: Millis, amendment: Amendment) {
         self.next_event();
-        let payment = Arc::make_mut(&mut self.payments[position]);
-        let (state, amount) = match amendment {
-            Amendment::Captured(amount) => (State::Counts, amount),
-            Amendment::Voided => (State::Voided, payment.amount),
-            Amendment::Expired => (State::Expired, payment.amount),
-        };
-        (payment.state, payment.amount) = (state, amount);
-        payment.history.push((self.now, amendment));
+        let payment =
+            Arc::make_mut(self.payments.iter_mut().find(|own| own.number == number).unwrap());
+        payment.note(at, self.now - payment.arrival, amendment);
+        let (parts, counted) = (payment.life.parts(number), payment.life.counted());
         for entry in self.controls.iter_mut().flat_map(|control| &mut control.entries) {
-            if entry.payment == payment.number {
-                (entry.nanos, entry.is_void) = (amount.nanos(), state != State::Counts);
+            if let Some((_, nanos)) = parts.iter().find(|(number, _)| *number == entry.payment) {
+                (entry.nanos, entry.is_void) = (*nanos, counted.is_none());
             }
         }
+        self.news.push((number, None, counted));
         self.forget();
     }
 
@@ -89,5 +182,13 @@ impl NaiveControls {
         for control in &mut self.controls {
             control.entries.retain(|entry| entry.key.as_ref() != Some(key));
         }
+    }
+}
+
+impl Payment {
+    /// `age` is how long ago it arrived.
+    pub(super) fn note(&mut self, at: Millis, age: Millis, amendment: Amendment) {
+        self.life.amend(&amendment, age);
+        self.history.push((at, amendment));
     }
 }

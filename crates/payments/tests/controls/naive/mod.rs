@@ -7,9 +7,12 @@ mod control;
 mod corrections;
 mod decisions;
 mod edits;
+mod life;
 mod search;
+mod verdicts;
 
 pub use answers::{Everything, Refused, Verdict};
+pub use life::Life;
 pub use search::Shown;
 
 use control::Control;
@@ -35,6 +38,9 @@ pub struct NaiveControls {
     pub payments: Vec<Arc<Payment>>,
     pub denied: Vec<Arc<Payment>>,
     denials: Vec<Arc<Payment>>,
+    awaited: Vec<Arc<Payment>>,
+    /// What the statistics have yet to hear of.
+    pub news: Vec<News>,
     last_event: u64,
     last_counters: u64,
     /// What arrived up to this time is no longer in the ledger, unless it is held.
@@ -57,8 +63,13 @@ pub struct Payment {
     pub arrival: Millis,
     time: Millis,
     pub route: Route,
-    pub state: State,
-    amount: Amount,
+    pub life: Life,
+    is_forced: bool,
+    approved: Option<Amount>,
+    increments: Option<Name>,
+    /// In the list of denials: it counts after all.
+    is_overruled: bool,
+    has_lost_key: bool,
     /// Its keys, less those that have been erased.
     keys: Vec<Name>,
     /// The counters that took it.
@@ -81,6 +92,18 @@ pub enum State {
     Expired,
     Voided,
     Denied,
+    Awaited,
+}
+
+/// A payment's number, its time and content if it is new, and what it counts for.
+pub type News = (u64, Option<(Millis, Transaction)>, Option<Amount>);
+
+const WAIT: Millis = 7 * 86_400_000;
+
+impl Payment {
+    pub fn state(&self) -> State {
+        self.life.state()
+    }
 }
 
 impl NaiveControls {
@@ -97,6 +120,8 @@ impl NaiveControls {
             payments: Vec::new(),
             denied: Vec::new(),
             denials: Vec::new(),
+            awaited: Vec::new(),
+            news: Vec::new(),
             last_event: 0,
             last_counters: 0,
             forgotten: Millis::MIN / 2,
@@ -113,10 +138,7 @@ impl NaiveControls {
         let mut expired = Vec::new();
         while let Some((expiry, number)) = self.next_expiry().filter(|(expiry, _)| *expiry <= now) {
             self.pass_to(expiry);
-            self.amend(
-                self.payments.iter().position(|each| each.number == number).unwrap(),
-                Amendment::Expired,
-            );
+            self.amend(number, self.now, Amendment::Expired);
             expired.push((expiry, number));
         }
         self.pass_to(now);
@@ -124,7 +146,7 @@ impl NaiveControls {
     }
 
     pub fn next_expiry(&self) -> Option<(Millis, u64)> {
-        let expiry = |payment: &Arc<Payment>| match payment.state {
+        let expiry = |payment: &Arc<Payment>| match payment.state() {
             State::Held(hold) => Some((payment.arrival + hold.millis(), payment.number)),
             _ => None,
         };
@@ -136,7 +158,13 @@ impl NaiveControls {
         self.now += step;
         self.forgotten += step;
         self.receipts.iter_mut().for_each(|(_, arrival, _)| *arrival += step);
-        for payment in self.payments.iter_mut().chain(&mut self.denied).chain(&mut self.denials) {
+        for payment in self
+            .payments
+            .iter_mut()
+            .chain(&mut self.denied)
+            .chain(&mut self.denials)
+            .chain(&mut self.awaited)
+        {
             let Payment { arrival, time, history, .. } = Arc::make_mut(payment);
             history
                 .iter_mut()
@@ -151,7 +179,7 @@ impl NaiveControls {
     }
 
     pub fn clear(&mut self) {
-        (self.payments, self.denied, self.denials) = Default::default();
+        (self.payments, self.denied, self.denials, self.awaited) = Default::default();
         self.forgotten = Millis::MIN / 2;
         self.next_event();
         for control in &mut self.controls {
@@ -183,9 +211,10 @@ impl NaiveControls {
         let lifetime = self.config.correction_period.max(self.config.id_retention).millis();
         self.forgotten = self.forgotten.max(self.now - lifetime);
         self.payments.retain(|payment| {
-            self.forgotten < payment.arrival || matches!(payment.state, State::Held(_))
+            self.forgotten < payment.arrival || matches!(payment.state(), State::Held(_))
         });
         self.denied.retain(|payment| self.now < payment.arrival + lifetime);
+        self.awaited.retain(|payment| self.now < payment.arrival + WAIT);
         self.receipts.retain(|(_, arrival, _)| self.now < arrival + lifetime);
         self.denied.drain(..self.denied.len().saturating_sub(self.config.denied_ids_kept as usize));
         self.denials.drain(..self.denials.len().saturating_sub(self.config.denials_kept as usize));
@@ -201,7 +230,7 @@ impl NaiveControls {
         for payment in self
             .payments
             .iter_mut()
-            .filter(|own| own.sent.id == *id && matches!(own.state, State::Held(_)))
+            .filter(|own| own.sent.id == *id && matches!(own.state(), State::Held(_)))
         {
             Arc::make_mut(payment).sent.id = None;
         }

@@ -30,25 +30,33 @@ impl Payment {
             number: self.number,
             id: self.sent.id.clone(),
             time: self.time,
-            status: match self.state {
+            status: match self.state() {
                 State::Counts => Status::Counted,
                 State::Held(_) => Status::Held,
                 State::Expired => Status::Expired,
                 State::Voided => Status::Voided,
                 State::Denied => Status::Denied,
+                State::Awaited => Status::Awaited,
             },
             amount: self.sent.amount,
             counted,
             currency: self.sent.currency,
             keys: self.keys.clone(),
-            hold_ends_at: if let State::Held(hold) = self.state {
+            hold_ends_at: if let State::Held(hold) = self.state() {
                 Some(self.arrival + hold.millis())
             } else {
                 None
             },
             denied_by: self.denied_by(),
             is_decision: self.first_answer().is_some(),
-            arrival: Some(self.arrival),
+            is_forced: self.is_forced,
+            approved: self.approved,
+            increments: self.increments.clone(),
+            arrival: (self.state() != State::Awaited).then_some(if self.denied_by().is_empty() {
+                self.arrival
+            } else {
+                self.time
+            }),
             history: self.history.clone(),
             ruling: None,
         }
@@ -67,13 +75,18 @@ impl NaiveControls {
                 .ok_or(UnknownControl(name.clone()))?;
         }
         let is_listed = |denial: &&std::sync::Arc<Payment>| {
-            query.only_denials || (denial.state == State::Denied && denial.arrival > self.forgotten)
+            query.only_denials
+                || (denial.state() == State::Denied
+                    && denial.arrival > self.forgotten
+                    && !denial.is_overruled)
         };
-        let all = self
-            .denials
-            .iter()
-            .filter(is_listed)
-            .chain(self.payments.iter().filter(|_| !query.only_denials));
+        let all = self.denials.iter().filter(is_listed).chain(
+            self.payments.iter().chain(&self.awaited).filter(|own| {
+                !query.only_denials
+                    && (query.id.is_some()
+                        || (own.increments.is_none() && own.state() != State::Awaited))
+            }),
+        );
         let mut found: Vec<_> = all.filter_map(|payment| self.shown(payment, query)).collect();
         found.sort_by_key(|shown| std::cmp::Reverse(shown.0.number));
         Ok(found)
@@ -85,9 +98,7 @@ impl NaiveControls {
             && query.key.iter().all(|key| payment.keys.contains(key))
             && query.from.is_none_or(|from| from <= payment.time)
             && query.to.is_none_or(|to| payment.time < to);
-        let is_counted = matches!(payment.state, State::Counts | State::Held(_));
-        let mut counted =
-            is_match.then_some(if is_counted { payment.amount } else { Amount::default() })?;
+        let mut counted = is_match.then_some(payment.life.counted().unwrap_or_default())?;
         if let Some(name) = &query.control {
             let control = self
                 .controls
@@ -101,14 +112,21 @@ impl NaiveControls {
             let mut exceeded = stands.iter().zip(counters).filter(|(stand, _)| stand.is_exceeded());
             match control {
                 Some(control) if query.key.is_some() => {
-                    let mut entries =
-                        control.entries.iter().filter(|entry| entry.payment == payment.number);
-                    let entry =
-                        entries.find(|entry| entry.key.is_none() || entry.key == query.key)?;
-                    (!entry.is_void || control.definition().counts == Counts::Attempts)
+                    let of_part = |(number, _): &(u64, i128)| {
+                        control.entries.iter().find(|entry| {
+                            entry.payment == *number
+                                && (entry.key.is_none() || entry.key == query.key)
+                        })
+                    };
+                    let entries = Vec::from_iter(
+                        payment.life.parts(payment.number).iter().filter_map(of_part),
+                    );
+                    (!entries.first()?.is_void || control.definition().counts == Counts::Attempts)
                         .then_some(())?;
-                    counted =
-                        Amount::from_nanos(if entry.is_summed { entry.nanos } else { 0 }).unwrap();
+                    counted = Amount::from_nanos(
+                        entries.iter().filter(|own| own.is_summed).map(|own| own.nanos).sum(),
+                    )
+                    .unwrap();
                 }
                 _ if payment.denied_by().contains(name) => {}
                 Some(control) if payment.counters.contains(&control.counters) => {}
@@ -118,7 +136,10 @@ impl NaiveControls {
         }
         Some(Shown(
             payment.statement(counted),
-            payment.first_answer().filter(|_| query.only_denials).cloned(),
+            payment
+                .first_answer()
+                .filter(|_| query.only_denials)
+                .map(|first| Verdict { approved: None, ..first.clone() }),
         ))
     }
 }

@@ -112,6 +112,7 @@ fn decide_all(
             &transaction,
             time,
             first_answers.get(row.id).map_or(Precedent::None, Precedent::Retry),
+            Default::default(),
         );
         if !judgement.ruling.is_retry {
             if let Some(id) = payments.retried_ids.get(row.id) {

@@ -101,7 +101,8 @@ fn of_many_who_create_only_if_there_is_none_one_succeeds() {
 
 #[test]
 fn a_retried_reset_erasure_or_deletion_gives_no_second_allowance() {
-    let service = with_controls(json!([with(daily_spend(), json!({ "window": "100d" }))]));
+    let service = Service::with(&["--correction-period", "35d"]);
+    service.put("/controls", json!([with(daily_spend(), json!({ "window": "100d" }))])).expect(200);
     for target in [RESET, "/keys/card:81", "/transactions?reset=true"] {
         delete(&service, target, KEY).expect(204);
         assert_eq!(service.decide(payment(target, "400"))["allowed"], true, "{target}");

@@ -137,6 +137,9 @@ impl Servers {
             "longLimitWindow" | "otherWindow" => request.with_field(field, "24h"),
             "unknownMode" => request.with_field(field, "on"),
             "pastEnd" => request.with_field(field, "2020-01-06T05:00:00Z"),
+            "timestampInSeconds" if operation["operationId"] == "decide" => {
+                request.with_field("/force", true).with_field(field, NOW / 1_000)
+            }
             "timestampInSeconds" => request.with_field(field, NOW / 1_000),
             "unknownId" => request.with_field(field, "never_sent"),
             "unknownControl" => {

@@ -57,7 +57,16 @@ fn assert_carries_on(client: &Client) {
     client.record(json!({ "id": "pay_5", "amount": 6 })).expect_error(409, "ID_CONFLICT");
     client.void("pay_999").expect(204);
     client.capture("pay_5", "1").expect(204);
-    assert_eq!(spent(client, 5), before - 999 - 4);
+    for _ in 0..2 {
+        assert_eq!(
+            client.decide(json!({ "id": "more", "increments": "pay_12", "amount": 100 }))["allowed"],
+            true
+        );
+        client
+            .post("/transactions/capture", json!({ "id": "pay_19", "eventId": "c", "amount": 9 }))
+            .expect(204);
+    }
+    assert_eq!(spent(client, 5), before - 999 - 4 + 100 - 10);
     assert_eq!(each(&client.payments("id=pay_5"), "counted"), json!(["1"]));
 }
 

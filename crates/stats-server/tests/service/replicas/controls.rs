@@ -88,3 +88,12 @@ fn none_of_valkeys_keys_holds_an_erased_key_that_had_an_override_and_denials() {
     assert_eq!(first.client.read("/denials?key=card:vip"), json!({ "denials": [] }));
     assert_eq!(programme::state(&first.client), programme::state(&second.client));
 }
+
+#[test]
+#[ignore = "needs redis-server"]
+fn increments_and_partial_approvals_on_two_replicas_fill_the_limit_exactly() {
+    let valkey = Valkey::start("");
+    let replicas = [(); 2].map(|()| replica(&valkey.url(), &[]));
+    crate::life::set_limit(&replicas[0].client);
+    crate::life::assert_races_do_not_overshoot(&replicas.each_ref().map(|replica| &replica.client));
+}

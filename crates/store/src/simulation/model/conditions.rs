@@ -5,11 +5,15 @@ use super::{Answer, Model};
 use crate::command::Command;
 use crate::log::Stamp;
 use controls::{Conditions, Edit, Edited, KeyedChange, Unmet};
-use payments::Correction;
+use payments::{Correction, EventKind, NetworkEvent};
 
 fn operation(command: &Command) -> &'static str {
     match command {
-        Command::Correct(Correction::Void { .. }) => "POST void",
+        Command::Correct(Correction::Report {
+            event: NetworkEvent { kind: EventKind::Clearing { .. }, .. },
+            ..
+        }) => "POST capture",
+        Command::Correct(Correction::Void { .. } | Correction::Report { .. }) => "POST void",
         Command::Correct(Correction::Capture { .. }) => "POST capture",
         Command::Correct(Correction::Reset { .. }) => "DELETE counters",
         Command::Erase(_) => "DELETE key",
@@ -49,7 +53,9 @@ impl Model {
         }
         self.controls.check_preconditions(conditions, edit)?;
         let answer = self.apply(stamp, command);
-        if let (Some(keyed), Answer::Done | Answer::Edited(Ok(_))) = (keyed, &answer) {
+        if let (Some(keyed), Answer::Done | Answer::Awaited | Answer::Edited(Ok(_))) =
+            (keyed, &answer)
+        {
             self.remember(&keyed, edit);
             self.note(|| Change::Remembered(keyed, edit.cloned().map(Box::new)));
         }

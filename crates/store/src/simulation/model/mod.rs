@@ -15,8 +15,11 @@ pub(super) use naive_controls::{Everything, Shown, Verdict};
 use crate::command::Command;
 use crate::log::Stamp;
 use controls::{Edited, KeyInUse, Unmet};
-use naive_controls::{NaiveControls, Refused, Route};
-use payments::{Correction, CorrectionFault, DecisionFault, Request, WriteCounts};
+use naive_controls::{Life, NaiveControls, Refused, Route};
+use payments::{
+    Amendment, Approval, Correction, CorrectionFault, DecisionFault, Request, WriteCounts,
+};
+use std::collections::BTreeMap;
 use undo::{Change, Doubt};
 use window::{Check, Config, Millis, Name, Timestamp, Transaction};
 
@@ -27,6 +30,8 @@ pub(super) const SMALLEST_STEP: Millis = 50;
 pub(super) struct Model {
     pub naive: Naive,
     pub controls: NaiveControls,
+    /// Those of the short records that have been corrected.
+    lives: BTreeMap<Name, Life>,
     /// While starts may have a wrong clock or retention.
     pub doubt: Option<Doubt>,
     /// How many expired holds have left the statistics, and how many have come back.
@@ -41,6 +46,8 @@ pub(super) enum Answer {
     Decided(Result<Verdict, DecisionFault>),
     Edited(Result<Edited, Refused>),
     Done,
+    /// It waits for its payment.
+    Awaited,
     NotCorrected(CorrectionFault),
     NotErased(KeyInUse),
     Unmet(Unmet),
@@ -50,7 +57,13 @@ pub(super) enum Answer {
 impl Model {
     pub fn new(config: Config, of_payments: payments::Config) -> Self {
         let naive = Naive::new(config, of_payments.id_retention, 0);
-        Self { naive, controls: NaiveControls::new(of_payments, 0), doubt: None, holds: [0; 2] }
+        Self {
+            naive,
+            controls: NaiveControls::new(of_payments, 0),
+            lives: BTreeMap::new(),
+            doubt: None,
+            holds: [0; 2],
+        }
     }
 
     /// The statistics lose each hold at the moment when it expires.
@@ -58,9 +71,13 @@ impl Model {
         for (expiry, number) in self.controls.advance(time) {
             self.naive.set_clock(expiry);
             let before = self.naive.list.len();
-            self.naive.restate(number, None);
+            self.naive.restate(
+                number,
+                self.controls.news.iter().rfind(|news| news.0 == number).unwrap().2,
+            );
             self.holds[0] += (before - self.naive.list.len()) as u64;
         }
+        self.controls.news.clear();
         self.naive.set_clock(time);
     }
 
@@ -88,16 +105,22 @@ impl Model {
                 Answer::Done
             }
             Command::Correct(correction) => {
-                self.correct(correction).map_or_else(Answer::NotCorrected, |()| {
+                self.correct(correction).map_or_else(Answer::NotCorrected, |is_awaited| {
                     self.note(|| Change::Corrected(correction.clone()));
-                    Answer::Done
+                    if is_awaited { Answer::Awaited } else { Answer::Done }
                 })
             }
             Command::Erase(key) => self.erase(key).map_or_else(Answer::NotErased, |()| {
                 self.note(|| Change::Erased(key.clone()));
                 Answer::Done
             }),
-            Command::Decide(request) => Answer::Decided(self.decide(request)),
+            Command::Decide(request) => {
+                let mut request = request.clone();
+                if let Approval::Forced(Some(Timestamp::Date(time))) = &mut request.approval {
+                    *time = self.own_time(*time, stamp.wall);
+                }
+                Answer::Decided(self.decide(&request))
+            }
             Command::DecideUnscreened(_) => unreachable!("only format 2 logged this"),
             Command::RecordKeyed(_) => unreachable!("the workload sends no idempotency key"),
             Command::Conditional(conditional) => {
@@ -117,26 +140,71 @@ impl Model {
     }
 
     pub fn decide(&mut self, request: &Request) -> Result<Verdict, DecisionFault> {
-        let mut controls = self.controls.clone();
-        let verdict = controls.decide(request)?;
-        if verdict.is_retry {
-            return Ok(verdict);
+        self.dry_run(request)?;
+        let verdict = self.controls.decide(request)?;
+        if !verdict.is_retry || request.is_forced() {
+            let mut answered = request.clone();
+            answered.approval = verdict.approved.map_or(request.approval, Approval::Granted);
+            self.note(|| Change::Decided(answered, verdict.denied_by.clone()));
         }
-        if self.has_short_record(request.transaction()) {
-            return Err(DecisionFault::IdConflict);
-        }
-        self.controls.screen(request)?;
-        self.controls = controls;
-        self.count_decision(request, &verdict);
-        self.note(|| Change::Decided(request.clone(), verdict.denied_by.clone()));
+        self.tell_statistics();
         Ok(verdict)
     }
 
-    fn count_decision(&mut self, request: &Request, verdict: &Verdict) {
-        if verdict.denied_by.is_empty() {
-            self.naive.keep(self.naive.now, request.transaction(), Vec::new());
-            self.naive.hand_over(self.controls.payments.last().unwrap().number);
+    pub fn dry_run(&self, request: &Request) -> Result<Verdict, DecisionFault> {
+        let verdict = self.controls.dry_run(request)?;
+        if !verdict.is_retry {
+            if self.has_short_record(request.transaction()) {
+                return Err(DecisionFault::IdConflict);
+            }
+            self.controls.screen(&self.controls.case(request)?.0.sent)?;
         }
+        Ok(verdict)
+    }
+
+    fn tell_statistics(&mut self) {
+        for (number, begun, counted) in std::mem::take(&mut self.controls.news) {
+            self.naive.list.extend(
+                begun.map(|(time, sent)| {
+                    (time, Transaction { id: Some(naive::tag(number)), ..sent })
+                }),
+            );
+            let before = self.naive.list.len();
+            self.naive.restate(number, counted);
+            self.holds[1] += self.naive.list.len().saturating_sub(before) as u64;
+        }
+    }
+
+    /// What a transaction with a short record has been through.
+    fn life_of(&mut self, id: &Name) -> Option<&mut Life> {
+        let (_, first, exceeded) =
+            self.naive.ids.iter().find(|(_, first, _)| first.id.as_ref() == Some(id))?;
+        Some(
+            self.lives
+                .entry(id.clone())
+                .or_insert_with(|| Life::of(first.amount, exceeded.contains(&true))),
+        )
+    }
+
+    fn amend_short(&mut self, id: &Name, amendment: &Amendment) {
+        let life = self.life_of(id).unwrap();
+        life.amend(amendment, 0);
+        let counted = life.counted();
+        self.naive.restate_id(id.clone(), counted);
+    }
+
+    /// Applies the events that have waited for a transaction which has just been recorded.
+    fn catch_up(&mut self, sent: &Transaction) {
+        let Some(id) = sent.id.as_ref().filter(|_| self.controls.has_awaited()) else { return };
+        match self.life_of(id).cloned() {
+            Some(life) => self
+                .controls
+                .take_awaited(&sent.id, &life)
+                .iter()
+                .for_each(|(_, amendment)| self.amend_short(id, amendment)),
+            None => self.controls.catch_up(&sent.id),
+        }
+        self.tell_statistics();
     }
 
     /// Only a transaction that the ledger does not keep has a short record.
@@ -156,22 +224,29 @@ impl Model {
         exceeded: &[bool],
         is_live: bool,
     ) -> bool {
+        sent.id.iter().for_each(|id| drop(self.lives.remove(id)));
         let number = self.controls.record(sent, time, exceeded, is_live);
         number.into_iter().filter(|_| is_live).for_each(|number| self.naive.hand_over(number));
         number.is_some()
     }
 
-    fn correct(&mut self, correction: &Correction) -> Result<(), CorrectionFault> {
-        if self.naive.knows(correction.id()) {
-            return self.naive.correct(correction);
+    /// Returns whether it waits for its payment.
+    fn correct(&mut self, correction: &Correction) -> Result<bool, CorrectionFault> {
+        match correction.id().and_then(|id| Some((id, self.life_of(id)?.amendment_for(correction))))
+        {
+            Some((id, amendment)) => {
+                amendment?.iter().for_each(|amendment| self.amend_short(id, amendment));
+                Ok(false)
+            }
+            None => {
+                let is_awaited = self.controls.correct(correction)?;
+                if correction.id().is_none() {
+                    self.naive.correct(correction)?;
+                }
+                self.tell_statistics();
+                Ok(is_awaited)
+            }
         }
-        let Some((number, counted)) = self.controls.correct(correction)? else {
-            return self.naive.correct(correction);
-        };
-        let before = self.naive.list.len();
-        self.naive.restate(number, counted);
-        self.holds[1] += self.naive.list.len().saturating_sub(before) as u64;
-        Ok(())
     }
 
     fn erase(&mut self, key: &Name) -> Result<(), KeyInUse> {
@@ -195,7 +270,17 @@ impl Model {
     fn record_all(&mut self, sent: &[Transaction], wall: Millis) -> Answer {
         // A single transaction that is refused has changed nothing.
         let (before, mut tally) = ((sent.len() > 1).then(|| self.clone()), WriteCounts::default());
-        if sent.iter().try_for_each(|each| self.record(each, wall, &mut tally)).is_ok() {
+        let mut accepted = Vec::new();
+        let record = |each| {
+            let before = tally.accepted;
+            self.record(each, wall, &mut tally)
+                .map(|()| accepted.extend((tally.accepted > before).then_some(each)))
+        };
+        if sent.iter().try_for_each(record).is_ok() {
+            for each in accepted {
+                self.catch_up(each);
+                self.note(|| Change::CaughtUp(each.clone()));
+            }
             return Answer::Recorded(tally);
         }
         before.into_iter().for_each(|before| *self = before);
@@ -203,23 +288,26 @@ impl Model {
     }
 
     /// A timestamp that is valid only by the wall clock keeps its age.
+    fn own_time(&self, time: Millis, wall: Millis) -> Millis {
+        let Naive { config, now, .. } = self.naive;
+        let is_valid = |by: Millis| {
+            time > by - config.retention.millis() && time <= by + config.max_skew.millis()
+        };
+        let is_by_wall = (wall - now).abs() >= SMALLEST_STEP && is_valid(wall) && !is_valid(now);
+        if is_by_wall { time - (wall - now) } else { time }
+    }
+
     fn record(
         &mut self,
         sent: &Transaction,
         wall: Millis,
         tally: &mut WriteCounts,
     ) -> Result<(), usize> {
-        let Naive { config, now, .. } = self.naive;
-        let is_valid = |time: Millis, by: Millis| {
-            time > by - config.retention.millis() && time <= by + config.max_skew.millis()
-        };
-        let mut in_own_time = sent.clone();
+        let (now, mut in_own_time) = (self.naive.now, sent.clone());
         if let Some(Timestamp::Date(time)) = &mut in_own_time.timestamp
-            && (wall - now).abs() >= SMALLEST_STEP
-            && (is_valid(*time, wall) && !is_valid(*time, now))
             && !(self.has_short_record(sent) || self.controls.payment(&sent.id).is_some())
         {
-            *time -= wall - now;
+            *time = self.own_time(*time, wall);
         }
         let time = in_own_time.timestamp.map_or(now, Timestamp::millis).min(now);
         let known = self.naive.ids.len();
@@ -248,7 +336,9 @@ impl Model {
         if self.naive.list.len() > before {
             let exceeded: Vec<bool> = limits.iter().map(|(exceeded, _)| *exceeded).collect();
             self.count(sent, self.naive.now, &exceeded, true);
+            self.catch_up(sent);
             self.note(|| Change::Recorded(sent.clone(), exceeded));
+            self.note(|| Change::CaughtUp(sent.clone()));
         }
         let limits = limits.iter().map(|(exceeded, amounts)| (*exceeded, Figures::of(amounts)));
         Answer::Checked(allowed, limits.collect())

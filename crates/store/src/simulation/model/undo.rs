@@ -16,6 +16,8 @@ pub struct Doubt {
 pub(super) enum Change {
     /// With which limits were exceeded.
     Recorded(Transaction, Vec<bool>),
+    /// It follows the whole batch of that transaction.
+    CaughtUp(Transaction),
     /// With what denied it.
     Decided(Request, Vec<Name>),
     Corrected(Correction),
@@ -57,12 +59,15 @@ impl Model {
                 self.controls.release_id(&sent.id);
                 self.count(sent, self.naive.now, exceeded, true);
             }
+            Change::CaughtUp(sent) => self.catch_up(sent),
             Change::Decided(request, denied_by) => {
-                if denied_by.is_empty() {
-                    self.controls.release_id(&request.transaction().id);
+                let is_new = !request.is_forced()
+                    || self.controls.payment(&request.transaction().id).is_none();
+                if denied_by.is_empty() && is_new {
+                    self.naive.reuse_id(request.transaction());
                 }
-                let verdict = self.controls.settle(request, denied_by.clone());
-                self.count_decision(request, &verdict);
+                self.controls.repeat(request, denied_by.clone());
+                self.tell_statistics();
             }
             Change::Corrected(correction) => _ = self.correct(correction),
             Change::Erased(key) => {

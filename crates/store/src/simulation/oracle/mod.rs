@@ -11,6 +11,7 @@ use crate::log::simulated::{Process, SimulatedClock, Storage};
 use controls::{Definition, Edit};
 use history::{History, Proposal};
 use parking_lot::Mutex;
+use payments::Correction;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -116,6 +117,7 @@ impl Oracle {
             Answer::Edited(Ok(_)) => "edits",
             Answer::Decided(Err(_)) | Answer::Edited(Err(_)) => "refusals",
             Answer::Refused | Answer::NotCorrected(_) | Answer::NotErased(_) => "refusals",
+            Answer::Awaited => "events that wait",
             Answer::Unmet(_) => "unmet conditions",
             Answer::Done => "corrections and clears",
             _ => "other writes",
@@ -131,8 +133,12 @@ impl Oracle {
             let mut model = model.at(time);
             let (before, wall) = (model.size(), crate::Clock::now(&self.clock));
             model.apply(Stamp { time: model.naive.now, wall }, command);
-            let is_override = matches!(command.without_conditions(), Command::Edit(edit) if matches!(**edit, Edit::SetOverride { .. }));
-            (model.size() > before || is_override) && model.naive.config.memory_limit < 1 << 30
+            let is_unlisted = matches!(
+                command.without_conditions(),
+                Command::Correct(Correction::Report { .. })
+            ) || matches!(command, Command::Decide(request) if request.increments.is_some() || request.is_forced())
+                || matches!(command.without_conditions(), Command::Edit(edit) if matches!(**edit, Edit::SetOverride { .. }));
+            (model.size() > before || is_unlisted) && model.naive.config.memory_limit < 1 << 30
         };
         let times = [
             0,

@@ -1,14 +1,10 @@
-//! Turns commands into events. Deciding changes nothing.
+//! Turns transactions and inline checks into events. Deciding changes nothing.
 
-use crate::payment::{Fingerprint, Payment};
+use crate::payment::Fingerprint;
 use crate::payments::Found;
-use crate::{
-    Amendment, Book, Correction, CorrectionFault, Decision, DecisionFault, Event, Recording,
-    Refusal, Request, Status, WriteCounts,
-};
-use controls::{Grounds, KeyInUse, Precedent};
+use crate::{Book, Event, Recording, Refusal, WriteCounts};
 use hashbrown::HashTable;
-use window::{Check, Exceeded, Millis, Name, Transaction, TransactionFault, Verdict};
+use window::{Check, Exceeded, Millis, Transaction, TransactionFault, Verdict};
 
 impl Book {
     /// Decides on transactions that arrive now, all or nothing.
@@ -82,99 +78,6 @@ impl Book {
             })
         });
         Ok((verdict, event))
-    }
-
-    /// Holds a request to every control and block. `now` must be from the book's time up to just before
-    /// [`Self::next_event`]. Only a decision that is made at the book's time, and is no retry, makes an [`Event::Decided`].
-    pub fn decide(&self, request: &Request, now: Millis) -> Result<Decision, DecisionFault> {
-        let decision = self.decide_unscreened(request, now)?;
-        if !decision.ruling().is_retry {
-            self.controls.screen(request.transaction())?;
-        }
-        Ok(decision)
-    }
-
-    /// Like [`Self::decide`], without [screening](controls::Controls::screen).
-    pub fn decide_unscreened(
-        &self,
-        request: &Request,
-        now: Millis,
-    ) -> Result<Decision, DecisionFault> {
-        let (transaction, steady) = (request.transaction(), self.controls.steady(now));
-        let fingerprint = Fingerprint::of(transaction, &self.payments.digester);
-        let (first, is_taken) =
-            match fingerprint.and_then(|own| self.payments.find(&own.id, steady)) {
-                Some(Found { payment, is_short: false }) => (Some(payment), true),
-                short => (
-                    fingerprint.and_then(|own| self.payments.find_denied(&own.id, steady)),
-                    short.is_some(),
-                ),
-            };
-        let (correction_period, none) =
-            (self.payments.config.correction_period, Grounds::default());
-        let precedent = match (&first, request.hold_for()) {
-            (Some(first @ Payment { is_decision, content, hold_for, grounds, .. }), asked) => {
-                if !is_decision
-                    || fingerprint.is_none_or(|own| own.content != *content)
-                    || *hold_for != asked
-                {
-                    return Err(DecisionFault::IdConflict);
-                }
-                if matches!(first.status(), Status::Voided | Status::Expired) {
-                    return Err(DecisionFault::Voided);
-                }
-                Precedent::Retry(grounds.as_deref().unwrap_or(&none))
-            }
-            (None, Some(hold)) if hold.millis() == 0 => return Err(DecisionFault::EmptyHold),
-            (None, Some(hold)) if hold > correction_period => {
-                return Err(DecisionFault::HoldTooLong { correction_period });
-            }
-            (None, _) if is_taken => return Err(DecisionFault::IdConflict),
-            (None, _) => Precedent::None,
-        };
-        Ok(Decision { judgement: self.controls.judge(transaction, now, precedent), fingerprint })
-    }
-
-    /// `None` if the correction has been made before.
-    pub fn correct(
-        &self,
-        correction: &Correction,
-    ) -> Result<Option<Event<'static>>, CorrectionFault> {
-        let (id, captured) = match correction {
-            Correction::Void { id } => (id, None),
-            Correction::Capture { id, amount } => (id, Some(*amount)),
-            Correction::Reset { key } => return Ok(Some(Event::KeyReset(key.clone()))),
-        };
-        let (id, now, config) =
-            (self.payments.digester.digest(id), self.steady_now(), &self.payments.config);
-        let found = self.payments.find(&id, now).ok_or_else(|| {
-            match self.payments.find_denied(&id, now) {
-                Some(_) => CorrectionFault::Denied,
-                None => CorrectionFault::Unknown {
-                    id_retention: config.id_retention,
-                    ledger_retention: config.ledger_retention(),
-                },
-            }
-        })?;
-        let payment = &found.payment;
-        let amendment = match (payment.status(), captured) {
-            (Status::Denied, _) => return Err(CorrectionFault::Denied),
-            (_, None) => Amendment::Voided,
-            (Status::Voided, Some(_)) => return Err(CorrectionFault::Voided),
-            (_, Some(Some(amount)))
-                if amount.nanos() != 0 && (amount.nanos() < 0) != payment.is_refund =>
-            {
-                return Err(CorrectionFault::OtherSign);
-            }
-            (_, Some(amount)) => Amendment::Captured(amount.unwrap_or(payment.share().amount)),
-        };
-        let is_new = payment.history.last().is_none_or(|last| last.amendment != amendment);
-        Ok(is_new.then(|| Event::Amended(found.into(), amendment)))
-    }
-
-    /// Decides whether a key's text can leave.
-    pub fn erase(&self, key: &Name) -> Result<Event<'static>, KeyInUse> {
-        self.controls.check_erasure(key).map(|()| Event::KeyErased(key.clone()))
     }
 
     /// Whether a transaction with this id has been counted, and is remembered at `now`. A denied decision has not.
