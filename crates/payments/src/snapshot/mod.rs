@@ -45,7 +45,7 @@ impl Book {
     /// A snapshot of the records in memory. This call is quick, and later changes do not reach it. The engine and the
     /// controls must begin theirs at the same moment.
     pub fn snapshot_of_payments(&mut self) -> Snapshot {
-        let payments = &mut self.payments;
+        let (first_short, payments) = (self.first_short_page_in_use(), &mut self.payments);
         payments.short.orphaned_bytes = 0;
         let (mut header, resets) = (Vec::new(), payments.resets.clone());
         put(&(Part::Header, payments.scalars), &mut header);
@@ -58,11 +58,22 @@ impl Book {
             (Part::Ledger, &payments.ledger, has_erased_text.then(|| resets.clone())),
         ];
         let tables = tables.map(|(part, table, resets)| {
-            page_parts(part, table.pages(..).cloned().collect(), resets)
+            let first = if matches!(part, Part::Short) { first_short } else { 0 };
+            page_parts(part, table.pages(first..).cloned().collect(), resets)
         });
         Snapshot(Box::new(
             [header].into_iter().chain(tombstone_parts(resets)).chain(tables.into_iter().flatten()),
         ))
+    }
+
+    /// Those before it only wait to be swept. An idle storage would keep them in its last snapshot for good.
+    fn first_short_page_in_use(&self) -> u64 {
+        let (now, reach) = (self.steady_now(), self.engine.config().reach().millis());
+        let spent = self.payments.short_forgotten(now).min(now - reach);
+        let mut pages = self.payments.short.pages(..);
+        pages
+            .find(|page| page.payments().next_back().is_some_and(|last| last.arrival > spent))
+            .map_or(u64::MAX, |page| page.index())
     }
 
     /// Gives up the snapshot under way, if any.
