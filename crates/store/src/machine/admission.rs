@@ -208,6 +208,8 @@ mod tests {
     async fn events_of_unknown_ids_leave_half_of_the_reserve() {
         let config = Config { memory_limit: 1_000, ..Config::new(Span::from_secs(60)) };
         let store = Store::open(&Storage::Memory, config, Arc::new(ManualClock::new(0))).unwrap();
+        let no_controls = Edit::ReplaceAll { definitions: Vec::new(), may_reset: false };
+        store.edit(no_controls, Default::default()).await.unwrap();
         let reverse = |id: String| {
             let event = NetworkEvent { id: "e".repeat(4_000).into(), kind: EventKind::Reversal };
             store.correct(Correction::Report { id: id.into(), event }, Default::default())
@@ -220,6 +222,7 @@ mod tests {
         let mut forced =
             Request::new(Some("auth".into()), Amount::default(), None, Default::default(), None);
         forced.approval = Approval::Forced(None);
-        assert!(store.decide(forced).await.is_ok() && reverse("auth".into()).await.is_ok());
+        assert!(store.decide(forced).await.unwrap().is_allowed());
+        assert!(!reverse("auth".into()).await.unwrap(), "it has found its payment");
     }
 }
