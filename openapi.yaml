@@ -497,10 +497,23 @@ paths:
       security: [{ bearer: [read] }, {}]
       summary: Read what a key has used and has left
       description: |
-        Whether the key is blocked, and what it has used and has left under each control for its kind. An unknown key has
-        used nothing.
+        Whether the key is blocked, and what it has used and has left under each control that can apply to it. An
+        unknown key has used nothing.
       parameters:
         - $ref: "#/components/parameters/keyInPath"
+        - name: with
+          x-model: Keys
+          in: query
+          required: false
+          description: |
+            Show what applies to a payment that also has these keys, such as the card's `company:7`. Repeat it for each.
+            A control whose `when` they rule out is left out.
+          schema:
+            x-hint: send it once for each of up to 15 keys
+            type: array
+            maxItems: 15
+            items:
+              $ref: shared-schemas/statistics/Key.yaml
       responses:
         "200":
           x-variant: Ok
@@ -595,11 +608,11 @@ paths:
       security: [{ bearer: [admin] }, {}]
       summary: Replace all controls
       description: |
-        Replaces the whole list in one atomic step, from JSON or YAML. You can send back what `GET` returned.
+        Replaces the whole list in one atomic step, from JSON or YAML. You can send back what `GET` returned. Leaving a
+        control out gets 409 unless you send `reset=true`.
 
-        Changing a limit's value, `mode`, `description`, `when`, `unless` or `otherCurrencies` keeps what has been counted.
-        Changing `per`, `window`, `currency` or `counts`, or adding a limit on something that was not being counted,
-        restarts the counters from zero. That gets 409 unless you send `reset=true`. So does leaving a control out.
+        Controls are counted from history as at `PUT /controls/{name}`. Those that need it come into force together, once
+        all of them have been counted.
 
         An empty list tells a new storage that it may decide without controls: see `NO_CONTROLS` at `POST /decisions`.
       x-codegen-request-body-name: controls
@@ -642,6 +655,20 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/ControlList.yaml
               example: [*dailySpend]
+        "202":
+          x-variant: Counting
+          description: They are stored, and those with a `state` are not in force yet. Read them until none has one.
+          headers:
+            ETag: { $ref: "#/components/headers/ETag" }
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/ControlList.yaml
+              example:
+                - &counting
+                  <<: *dailySpend
+                  state: counting
+                  progress: 40
         "400": { $ref: "#/components/responses/BadControls" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsAdmin" }
@@ -686,9 +713,12 @@ paths:
       description: |
         The body is the whole control, so a field that it leaves out gets its default. There can be 1,000 controls.
 
-        Changing a limit's value, `mode`, `description`, `when`, `unless` or `otherCurrencies` keeps what has been counted.
-        Changing `per`, `window`, `currency` or `counts`, or adding a limit on something that was not being counted,
-        restarts the counters from zero. That gets 409 unless you send `reset=true`.
+        A new control is counted from the ledger. So is one whose `per`, `window`, `currency`, `counts`, `when` or `unless`
+        changes, or that gets a limit on something not yet counted. If that takes over five seconds, the answer is 202 and
+        the earlier version stays in force until it is done. Any other change keeps what has been counted.
+
+        If the ledger does not reach back as far as the present counters, a change of `when` or `unless` keeps them, and
+        the others get 409. With `reset=true`, those others and a new control start from zero.
       parameters:
         - $ref: "#/components/parameters/controlInPath"
         - $ref: "#/components/parameters/reset"
@@ -732,6 +762,16 @@ paths:
               schema:
                 $ref: shared-schemas/statistics/Control.yaml
               example: *dailySpend
+        "202":
+          x-variant: Counting
+          description: It is stored, and not in force yet. Read it until it has no `state`.
+          headers:
+            ETag: { $ref: "#/components/headers/ETag" }
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/Control.yaml
+              example: *counting
         "400": { $ref: "#/components/responses/BadControl" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsAdmin" }
@@ -804,6 +844,45 @@ paths:
         "404": { $ref: "#/components/responses/UnknownControl" }
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
+    post:
+      operationId: addOverrides
+      tags: [Controls]
+      security: [{ bearer: [admin] }, {}]
+      summary: Give many keys their own limits
+      description: |
+        Stores up to 10,000 overrides, all or none. Each acts as `PUT /keys/{key}/overrides/{name}` does, and the control's
+        other overrides stay.
+      x-codegen-request-body-name: overrides
+      parameters:
+        - $ref: "#/components/parameters/controlInPath"
+        - $ref: "#/components/parameters/changeKey"
+      requestBody:
+        required: true
+        x-max-bytes: 8388608
+        description: The overrides, in at most 8 MiB.
+        content:
+          application/json:
+            schema:
+              $ref: shared-schemas/statistics/OverrideList.yaml
+            examples:
+              twoCards:
+                summary: A higher sum for one card, and no gambling for another
+                value:
+                  - { key: "card:83", maxSum: "2000" }
+                  - { key: "card:84", denyAny: ["mcc:7995"] }
+      responses:
+        "204":
+          x-variant: Stored
+          description: The keys have these limits.
+        "400": { $ref: "#/components/responses/BadOverrides" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/NeedsAdmin" }
+        "404": { $ref: "#/components/responses/UnknownControl" }
+        "409": { $ref: "#/components/responses/ReusedKey" }
+        "413": { $ref: "#/components/responses/Over8MiB" }
+        "415": { $ref: "#/components/responses/UnsupportedMediaType" }
+        "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
 
   /keys/{key}/overrides/{name}:
     put:
@@ -813,11 +892,14 @@ paths:
       summary: Give a key its own limits
       description: |
         An *override* gives one key other limits than the control's, such as a higher daily sum for one card. The key's
-        kind must be the control's `per`. An override survives a reset of the key, and is deleted with its control.
+        kind must be the control's `per`, or in its `inheritFrom`. An override survives a reset of the key, and is deleted with its control.
 
         Without `until` it is the key's *standing* override. With `until` it is *temporary*: it lies on top of the
         standing one, which supplies the limits that it does not name and returns when it ends. Each replaces only the
         earlier one of its own sort.
+
+        After a change of `startDay` or `timeZone`, a counter runs to the new calendar's first boundary at or after the
+        end that it had, so nobody gets an allowance twice.
       parameters:
         - $ref: "#/components/parameters/keyInPath"
         - $ref: "#/components/parameters/controlInPath"
@@ -1661,7 +1743,7 @@ components:
       name: reset
       in: query
       required: false
-      description: Allow a change that starts counters from zero, or drops a control. Absent means false.
+      description: Start new counters from zero instead of counting them from history, and allow dropping a control. Absent means false.
       schema:
         x-hint: send true or false
         type: boolean
@@ -1888,6 +1970,22 @@ components:
                   details:
                     - path: /until
                       message: "has passed already: give a later time, or leave it out for no end"
+            notJson: *notJson
+    BadOverrides:
+      <<: *badTransaction
+      content:
+        application/json:
+          schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }
+          examples:
+            notRange:
+              summary: A range with a dash
+              value:
+                error:
+                  code: VALIDATION_ERROR
+                  message: '/0/denyAny: has "mcc:3000-3999", which looks like a range: write mcc:3000..3999'
+                  details:
+                    - path: /0/denyAny
+                      message: 'has "mcc:3000-3999", which looks like a range: write mcc:3000..3999'
             notJson: *notJson
     PartialDeletion: &partialDeletion
       x-error-codes: [INVALID_JSON, VALIDATION_ERROR]
@@ -2263,7 +2361,7 @@ components:
     CountersWouldReset: &countersWouldReset
       x-error-codes: [COUNTERS_WOULD_RESET, ID_CONFLICT]
       description: |
-        `COUNTERS_WOULD_RESET`: the change would lose what has been counted. Send `reset=true` to accept that.
+        `COUNTERS_WOULD_RESET`: the change would lose what has been counted, since the ledger no longer has it. Send `reset=true` to accept that.
         `ID_CONFLICT`: the `Idempotency-Key` was already used for another change.
       content:
         application/json:
@@ -2275,12 +2373,13 @@ components:
                 error:
                   code: COUNTERS_WOULD_RESET
                   message: >-
-                    /window: would empty the counters of daily-spend: add ?reset=true to accept that, or use a new
-                    name
+                    /window: would empty the counters of daily-spend, as the ledger lacks some of what they hold: add
+                    ?reset=true to accept that, or use a new name
                   details:
                     - path: /window
                       message: >-
-                        would empty the counters of daily-spend: add ?reset=true to accept that, or use a new name
+                        would empty the counters of daily-spend, as the ledger lacks some of what they hold: add
+                        ?reset=true to accept that, or use a new name
             reusedKey: *reusedKey
     ListWouldReset:
       <<: *countersWouldReset
@@ -2294,12 +2393,13 @@ components:
                 error:
                   code: COUNTERS_WOULD_RESET
                   message: >-
-                    /0/window: would empty the counters of daily-spend: add ?reset=true to accept that, or use a new
-                    name
+                    /0/window: would empty the counters of daily-spend, as the ledger lacks some of what they hold: add
+                    ?reset=true to accept that, or use a new name
                   details:
                     - path: /0/window
                       message: >-
-                        would empty the counters of daily-spend: add ?reset=true to accept that, or use a new name
+                        would empty the counters of daily-spend, as the ledger lacks some of what they hold: add
+                        ?reset=true to accept that, or use a new name
             reusedKey: *reusedKey
     DeletionWouldReset:
       x-error-codes: [COUNTERS_WOULD_RESET]
@@ -2319,7 +2419,7 @@ components:
     KeyInUse:
       x-error-codes: [KEY_IN_USE, ID_CONFLICT]
       description: |
-        `KEY_IN_USE`: the key is blocked, or a control names it in `when` or `unless`.
+        `KEY_IN_USE`: the key is blocked, or a control or an override names it in a list.
         `ID_CONFLICT`: the `Idempotency-Key` was already used for another change.
       content:
         application/json:

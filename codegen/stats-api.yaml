@@ -31,6 +31,7 @@ schemaMappings:
   Kind: Kind
   LimitWindow: LimitWindow
   OtherCurrencies: OtherCurrencies
+  StartDay: StartDay
   Time: Time
   TimeBound: Time
   Timestamp: Timestamp

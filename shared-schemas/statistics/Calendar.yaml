@@ -1,5 +1,5 @@
-description: A period of the calendar. A week starts on Monday.
-x-hint: send day, week, month or year
+description: A period of the calendar. A `lifetime` never ends.
+x-hint: send day, week, month, quarter, year or lifetime
 type: string
-enum: [day, week, month, year]
+enum: [day, week, month, quarter, year, lifetime]
 examples: [day]

@@ -14,3 +14,6 @@ properties:
     minLength: 1
     maxLength: 64
     examples: [America/New_York]
+  startDay:
+    description: Absent means 1.
+    oneOf: [{ $ref: StartDay.yaml }, { type: "null" }]

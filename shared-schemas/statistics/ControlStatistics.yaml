@@ -3,7 +3,7 @@ type: object
 required: [controls]
 properties:
   controls:
-    description: One for each control, ordered by name.
+    description: One for each control that is in force, ordered by name.
     type: array
     maxItems: 1000
     items:

@@ -14,4 +14,4 @@ properties:
     description: Those of them that exceeded it, in either mode.
   since:
     $ref: Time.yaml
-    description: When both figures started from zero. It is the control's `countingSince`.
+    description: When both figures started from zero, which they do whenever the control gets new counters.

@@ -1,6 +1,6 @@
 description: |
-  What a control counts over: the last so much time, up to `366d`, or a calendar period. It is needed unless
-  the only limit is `maxAmount`.
+  What a control counts over: the last so much time, up to `366d`, or a calendar period. `maxSum`, `maxCount`
+  and `maxDistinct` need it.
 x-hint: 'send a duration such as "1h", or an object such as {"calendar": "day", "timeZone": "America/New_York"}'
 oneOf:
   - $ref: Duration.yaml

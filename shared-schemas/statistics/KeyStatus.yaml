@@ -5,7 +5,7 @@ properties:
   block:
     $ref: Block.yaml
   controls:
-    description: What is used and left under each control for the key's kind, ordered by name.
+    description: What is used and left under each control that can apply to the key, ordered by name.
     type: array
     maxItems: 1000
     items:

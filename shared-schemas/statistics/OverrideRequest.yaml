@@ -1,6 +1,6 @@
 description: |
-  Other limits for one key. It needs at least one, and replaces only those that it names, which the control must
-  have. `null` in an optional field means absent.
+  Other limits for one key. It needs at least one, and replaces only those that it names. The control must have those
+  that start with `max`. `null` in an optional field means absent.
 x-request: true
 x-hint: 'send an object such as {"maxSum": "2000"}'
 type: object
@@ -18,5 +18,30 @@ properties:
   maxAmount:
     description: The highest amount of one transaction.
     oneOf: [{ $ref: Amount.yaml }, { type: "null" }]
+  allowOnly:
+    description: A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    x-hint: send an array of 1 to 256 keys or ranges, such as ["mcc:3000..3999", "mcc:7011"]
+    type: [array, "null"]
+    minItems: 1
+    maxItems: 256
+    items:
+      $ref: Key.yaml
+  denyAny:
+    description: A payment may have none of these keys. An empty list denies none.
+    x-hint: send an array of keys or ranges, such as ["mcc:7995"]
+    type: [array, "null"]
+    maxItems: 256
+    items:
+      $ref: Key.yaml
+  startDay:
+    description: In place of the calendar's. Only an override without `until` can have it.
+    oneOf: [{ $ref: StartDay.yaml }, { type: "null" }]
+  timeZone:
+    description: An IANA time zone, in place of the calendar's. Only an override without `until` can have it.
+    x-hint: send the name of an IANA time zone, such as "America/New_York"
+    type: [string, "null"]
+    minLength: 1
+    maxLength: 64
+    examples: [America/New_York]
   until:
     $ref: Until.yaml

@@ -1,6 +1,7 @@
 description: |
   A payment begins with `transaction.allowed`, `.denied` or `.forced`, or with `.recorded` if it was sent without asking
-  the controls. A capture and a void that have an `eventId` are `.cleared` and `.reversed`.
+  the controls. A capture and a void that have an `eventId` are `.cleared` and `.reversed`. A hold that had expired
+  only by a wrong clock is `.reinstated`.
 type: string
 enum:
   - transaction.allowed
@@ -13,4 +14,5 @@ enum:
   - transaction.captured
   - transaction.voided
   - transaction.expired
+  - transaction.reinstated
 examples: [transaction.allowed]

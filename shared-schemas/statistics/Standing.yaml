@@ -8,7 +8,7 @@ properties:
     $ref: ControlName.yaml
   key:
     $ref: Key.yaml
-    description: Absent if the control has one counter for all.
+    description: Absent if the control has one counter for all, or its required key is missing.
   mode:
     $ref: Mode.yaml
   exceeded:
@@ -18,9 +18,13 @@ properties:
   reasons:
     description: Why it is exceeded. Absent if it is not.
     type: array
-    maxItems: 5
+    maxItems: 8
     items:
       $ref: Reason.yaml
+  warning:
+    description: The usage has reached the control's `warnAt`. Absent if it has not, and in the list of denials.
+    type: boolean
+    examples: [true]
   sum:
     $ref: FigureText.yaml
     description: The sum in the window.
@@ -64,6 +68,32 @@ properties:
   maxAmount:
     $ref: FigureText.yaml
     description: The highest amount of one transaction.
+  allowOnly:
+    description: A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    type: array
+    minItems: 1
+    maxItems: 256
+    items:
+      $ref: Key.yaml
+  denyAny:
+    description: A payment may have none of these keys. An empty list denies none.
+    type: array
+    maxItems: 256
+    items:
+      $ref: Key.yaml
+  startDay:
+    $ref: StartDay.yaml
+  timeZone:
+    description: The time zone in place of the calendar's.
+    type: string
+    maxLength: 64
+    examples: [America/New_York]
+  limitsFrom:
+    $ref: LimitSources.yaml
+  exempt:
+    description: The key, or one in `with`, is in the control's `unless`. Absent otherwise, and outside `GET /keys/{key}`.
+    type: boolean
+    examples: [true]
   override:
     $ref: Override.yaml
-    description: The key's override, in `GET /keys/{key}`.
+    description: The key's own override, in `GET /keys/{key}`.

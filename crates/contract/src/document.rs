@@ -170,7 +170,7 @@ impl Contract {
         declared: Vec<(&str, &Value)>,
     ) -> Result<ParameterRules, ContractError> {
         let (mut properties, mut required) = (Map::new(), Vec::new());
-        let (mut integers, mut booleans) = (Vec::new(), Vec::new());
+        let (mut integers, mut booleans, mut arrays) = (Vec::new(), Vec::new(), Vec::new());
         for (name, parameter) in declared {
             if parameter["required"] == true {
                 required.push(name);
@@ -178,6 +178,7 @@ impl Contract {
             match self.resolve(&parameter["schema"])["type"].as_str() {
                 Some("integer") => integers.push(name.to_owned()),
                 Some("boolean") => booleans.push(name.to_owned()),
+                Some("array") => arrays.push(name.to_owned()),
                 _ => {}
             }
             properties.insert(name.to_owned(), parameter["schema"].clone());
@@ -188,6 +189,7 @@ impl Contract {
             names: properties.keys().cloned().collect(),
             integers,
             booleans,
+            arrays,
             may_be_empty: required.is_empty(),
         })
     }

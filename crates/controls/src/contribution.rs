@@ -1,9 +1,9 @@
 //! Which counters a payment is in, so that a correction can find them.
 
-use crate::Counts;
+use crate::KeyDigest;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use window::Millis;
+use window::{Amount, Currency, Millis, Name};
 
 /// One counter that a payment was added to. It names the payment's keys by their positions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,18 +20,60 @@ pub struct Contribution {
 /// In the order of the controls' names, and then of the keys.
 pub type Contributions = SmallVec<[Contribution; 4]>;
 
-/// What a control counts at one moment. Its times are [steady](crate::Controls::steady).
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct UsageWindow {
-    /// See [`Contribution::serial`].
-    pub serial: u32,
+/// A payment or one of its increments, as its record has it. Its times are [steady](crate::Controls::steady).
+#[derive(Clone, Copy)]
+pub struct Counted<'a> {
+    /// That of its own event.
+    pub number: u64,
+    /// That of its payment's first event.
+    pub payment: u64,
+    /// When it counts.
+    pub time: Millis,
+    /// When it was recorded.
+    pub arrival: Millis,
+    /// Its payment's.
+    pub keys: &'a [CountedKey],
+    /// Its payment's.
+    pub currency: Option<Currency>,
+    /// The counters that took it when it came.
+    pub contributions: &'a [Contribution],
+    /// It adds only to the sums of approved payments, and not to their counts.
+    pub is_increment: bool,
+    /// Otherwise it was recorded without asking the controls.
+    pub is_decision: bool,
+    /// No control counts a refund.
+    pub is_refund: bool,
+    /// It is only an attempt, and always will be.
+    pub is_denial: bool,
+    /// It has overruled a denial, which the controls that count attempts have in its place.
+    pub was_attempted: bool,
+}
 
-    /// Whether denied and voided payments count.
-    pub counts: Counts,
-    /// A payment that counts at an earlier time has left a sliding window.
-    pub horizon: Millis,
-    /// A payment that arrived earlier is of another period.
-    pub period_start: Millis,
+impl Counted<'_> {
+    /// Whether it came up to this event, and counts before this time.
+    pub(crate) fn is_before(&self, (number, time): (u64, Millis)) -> bool {
+        self.number <= number && self.time < time
+    }
+}
+
+/// A key of a recorded payment.
+#[derive(Clone)]
+pub struct CountedKey {
+    /// What its counters are found by.
+    pub digest: KeyDigest,
+    /// `None` once it has been erased.
+    pub text: Option<Name>,
+    /// What came before the event with this number no longer counts under it.
+    pub reset: u64,
+}
+
+/// How a payment counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Share {
+    /// Its latest amount.
+    pub amount: Amount,
+    /// Otherwise only the controls that count attempts have it.
+    pub is_approved: bool,
 }
 
 impl Contribution {

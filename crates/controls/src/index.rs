@@ -1,11 +1,11 @@
 //! Finds the controls that apply to a transaction, without looking at the others.
 
 use crate::control::Control;
-use crate::definition::kind_of;
+use crate::definition::{kind_of, range_of};
 use crate::keys::RequestKeys;
 use crate::kinds::Kinds;
 use crate::{Definition, OtherCurrencies};
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashMap;
 use itertools::Itertools;
 use smallvec::SmallVec;
 use window::{Currency, Name};
@@ -25,15 +25,10 @@ pub(crate) struct Index {
     by_kind: HashMap<Name, Vec<usize>>,
     by_currency: HashMap<Option<Currency>, Vec<usize>>,
     unconditional: Vec<usize>,
-    filters: Vec<KeyFilter>,
     by_serial: HashMap<u32, usize>,
+    /// Those that have been counted from history, or are being counted.
+    pub recounted: Vec<usize>,
     pub kinds: Kinds,
-}
-
-struct KeyFilter {
-    /// One set for each kind.
-    when: Vec<HashSet<Name>>,
-    unless: HashSet<Name>,
 }
 
 /// The keys of `when`, by kind. A key without a kind stands alone.
@@ -44,10 +39,12 @@ fn alternatives(definition: &Definition) -> Vec<Vec<&str>> {
 
 /// A transaction must have one feature of each list.
 fn requirements(definition: &Definition) -> Vec<Vec<Feature<'_>>> {
+    let feature =
+        |item| range_of(item).and(kind_of(item)).map_or(Feature::Key(item), Feature::Kind);
     let when = alternatives(definition)
         .into_iter()
-        .map(|keys| keys.into_iter().map(Feature::Key).collect());
-    let per = definition.per.as_deref().map(Feature::Kind);
+        .map(|items| items.into_iter().map(feature).unique().collect());
+    let per = definition.per.as_deref().filter(|_| !definition.required).map(Feature::Kind);
     let has_one_currency = definition.other_currencies == OtherCurrencies::Ignore;
     let currency = has_one_currency.then_some(Feature::Currency(definition.currency));
     when.chain(per.into_iter().chain(currency).map(|feature| vec![feature])).collect()
@@ -58,9 +55,16 @@ impl Index {
         let all: Vec<_> =
             controls.iter().map(|control| requirements(control.definition())).collect();
         let uses = all.iter().flatten().flatten().counts();
-        let kinds = Kinds::of(controls.iter().map(Control::definition));
+        let kinds =
+            Kinds::of(controls.iter().filter(|own| own.is_in_force()).map(Control::definition));
         let mut index = Self { kinds, ..Self::default() };
         for (position, (control, requirements)) in controls.iter().zip(&all).enumerate() {
+            if control.versions().any(|version| version.history.is_some()) {
+                index.recounted.push(position);
+            }
+            if !control.is_in_force() {
+                continue;
+            }
             let rarest =
                 requirements.iter().min_by_key(|any| any.iter().map(|feature| uses[feature]).max());
             for feature in rarest.into_iter().flatten() {
@@ -72,15 +76,7 @@ impl Index {
                 .push(position);
             }
             index.unconditional.extend(rarest.is_none().then_some(position));
-            let definition = control.definition();
-            let when = alternatives(definition)
-                .into_iter()
-                .map(|keys| keys.into_iter().map(Name::from).collect());
-            index.filters.push(KeyFilter {
-                when: when.collect(),
-                unless: definition.unless.iter().cloned().collect(),
-            });
-            index.by_serial.insert(control.serial, position);
+            index.by_serial.insert(control.current.serial, position);
         }
         index
     }
@@ -99,18 +95,17 @@ impl Index {
     /// In order, the controls whose `when` and `unless` the keys meet. Their kind and currency may yet not match.
     pub fn candidates(
         &self,
+        controls: &[Control],
         keys: &RequestKeys<'_>,
         currency: Option<Currency>,
     ) -> SmallVec<[usize; 8]> {
-        let mut found = SmallVec::new();
+        let mut found = SmallVec::<[usize; 8]>::new();
         self.filed_under(keys, currency).for_each(|some| found.extend_from_slice(some));
         found.sort_unstable();
         found.dedup();
-        let has_any =
-            |set: &HashSet<Name>| !set.is_empty() && keys.names.iter().any(|key| set.contains(key));
         found.retain(|position| {
-            let KeyFilter { when, unless } = &self.filters[*position];
-            when.iter().all(has_any) && !has_any(unless)
+            let Definition { when, unless, .. } = controls[*position].definition();
+            when.is_met_by(keys.names) && !unless.has_any_of(keys.names)
         });
         found
     }

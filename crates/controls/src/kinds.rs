@@ -25,9 +25,12 @@ impl Kinds {
     pub fn of<'a>(definitions: impl Iterator<Item = &'a Definition>) -> Self {
         let mut kinds = Self::default();
         for definition in definitions.filter(|each| each.mode == Mode::Enforce) {
-            let Definition { per, distinct_of, when, unless, .. } = definition;
-            let of_keys = when.iter().chain(unless).filter_map(|key| kind_of(key));
-            for kind in per.iter().chain(distinct_of).map(Name::as_str).chain(of_keys) {
+            let Definition { per, distinct_of, inherit_from, .. } = definition;
+            let of_keys =
+                definition.lists().flat_map(|(_, list)| list.iter()).filter_map(|key| kind_of(key));
+            for kind in
+                per.iter().chain(distinct_of).chain(inherit_from).map(Name::as_str).chain(of_keys)
+            {
                 if kinds.exact.insert(kind.into()) {
                     kinds.by_folded.entry(folded(kind)).or_insert_with(|| kind.into());
                 }

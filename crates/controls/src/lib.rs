@@ -22,7 +22,7 @@
 //! for is_allowed in [true, false] {
 //!     let judgement = controls.judge(&payment, controls.now(), Precedent::None, Default::default());
 //!     assert_eq!(judgement.ruling.is_allowed(), is_allowed);
-//!     controls.commit(&payment, &judgement);
+//!     controls.commit(&payment, &judgement, 0);
 //! }
 //! # Ok(())
 //! # }
@@ -37,12 +37,16 @@ mod definition;
 mod digester;
 mod ruling;
 
+mod contribution;
 mod counter;
+mod leaps;
+mod periods;
 mod table;
+
+mod history;
 
 mod control;
 
-mod contribution;
 mod index;
 mod keys;
 mod kinds;
@@ -50,18 +54,20 @@ mod kinds;
 mod state;
 
 pub use bounds::{is_in_range, read_in_range};
-pub use contribution::{Contribution, Contributions, UsageWindow};
-pub use control::{Listed, Override, Tally};
+pub use contribution::{Contribution, Contributions, Counted, CountedKey, Share};
+pub use control::{Listed, Tally};
 pub use definition::{
-    Calendar, Ceilings, Counts, Definition, Flaw, Mode, OtherCurrencies, Unit, UnknownZone, Window,
-    Zone,
+    Calendar, Ceilings, Counts, Definition, Flaw, KeyList, Mode, OtherCurrencies, Override,
+    OwnCalendar, Unit, UnknownZone, Window, Zone,
 };
 pub use digester::{Digest, Digester, KeyDigest};
 pub use keys::EVERYONE;
+pub use leaps::{Closure, Leaps, SHORTEST_LEAP};
 pub use ruling::{BLOCK, ControlUsage, Grounds, Reasons, Ruling};
 pub use state::{
-    Block, Conditions, Controls, Counted, Edit, EditFault, Edited, Format2Header, Format2Part,
-    IfMatch, Judgement, KeyInUse, KeyView, KeyedChange, Loader, MAX_CONTROLS, Precedent,
-    ScreenFault, Share, Snapshot, Terms, Unmet, View,
+    Block, Conditions, Controls, Edit, EditFault, Edited, Format2Definition, Format2Header,
+    Format2Override, Format2Part, IfMatch, Judgement, KeyInUse, KeyUsage, KeyView, KeyedChange,
+    Loader, MAX_CONTROLS, NewOverride, Occasion, Past, Precedent, ScreenFault, Snapshot, Terms,
+    Unmet, UsageWindow, View,
 };
 pub use table::{Layers, MAX_RECEIPTS, Page, to_bytes};

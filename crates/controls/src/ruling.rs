@@ -49,11 +49,15 @@ pub struct ControlUsage {
     /// When all that a sliding window counts will have left it. Only a [`KeyView`](crate::KeyView) has it.
     #[serde(skip)]
     pub clears_at: Option<Millis>,
+    /// The control's. A stored denial lacks it.
+    #[serde(skip)]
+    pub(crate) warn_at: Option<Amount>,
     pub(crate) figures: CounterValue,
 }
 
 /// Why a control was exceeded.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "StoredReasons", into = "StoredReasons")]
 #[allow(missing_docs)]
 pub struct Reasons {
     pub max_sum: bool,
@@ -62,6 +66,40 @@ pub struct Reasons {
     pub max_amount: bool,
     /// The amount is positive, and in a currency that the control denies.
     pub currency: bool,
+    /// It has no key of the kind that the control requires.
+    pub missing_key: bool,
+    pub allow_only: bool,
+    pub deny_any: bool,
+}
+
+/// The last four share a byte, which in format 2 held only the first of them.
+#[derive(Serialize, Deserialize)]
+struct StoredReasons([bool; 4], u8);
+
+impl From<Reasons> for StoredReasons {
+    fn from(own: Reasons) -> Self {
+        let last = [own.deny_any, own.allow_only, own.missing_key, own.currency];
+        let bits = last.into_iter().fold(0, |bits, holds| bits << 1 | u8::from(holds));
+        Self([own.max_sum, own.max_count, own.max_distinct, own.max_amount], bits)
+    }
+}
+
+impl From<StoredReasons> for Reasons {
+    fn from(
+        StoredReasons([max_sum, max_count, max_distinct, max_amount], bits): StoredReasons,
+    ) -> Self {
+        let [currency, missing_key, allow_only, deny_any] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+        Self {
+            max_sum,
+            max_count,
+            max_distinct,
+            max_amount,
+            currency,
+            missing_key,
+            allow_only,
+            deny_any,
+        }
+    }
 }
 
 /// What a counter holds.
@@ -99,6 +137,24 @@ impl ControlUsage {
     /// Whether there is any reason.
     pub fn is_exceeded(&self) -> bool {
         self.reasons != Reasons::default()
+    }
+
+    /// Whether it has used the control's share for a warning of any ceiling.
+    pub fn is_warning(&self) -> bool {
+        let Some(share) = self.warn_at else { return false };
+        let (Ceilings { max_sum, max_count, max_distinct, .. }, figures) =
+            (self.ceilings, self.figures);
+        let all = [
+            (figures.nanos, max_sum.map(Amount::nanos)),
+            (figures.count.into(), max_count.map(i128::from)),
+            (figures.distinct.into(), max_distinct.map(i128::from)),
+        ];
+        all.into_iter().any(|(used, max)| {
+            used > 0
+                && max.is_some_and(|max| {
+                    used.saturating_mul(1_000_000_000) >= max.saturating_mul(share.nanos())
+                })
+        })
     }
 
     /// What is used and what is left, if there is a ceiling on the sum.

@@ -6,6 +6,7 @@
 
 use crate::payments::Scalars;
 use crate::resets::Resets;
+use crate::retiming::Retimings;
 use crate::{Book, Number, Page, Payment};
 use controls::{Digest, Digester, KeyDigest};
 use std::sync::Arc;
@@ -17,9 +18,10 @@ pub struct Archive {
     /// It has every change up to this event. Zero if nothing has left memory.
     pub through: Number,
     cleared: Number,
-    forgotten: Millis,
+    pub(crate) forgotten: Millis,
     last_arrival: Millis,
-    resets: Resets,
+    pub(crate) resets: Resets,
+    pub(crate) retimings: Retimings,
 }
 
 /// The changes that the archive lacks, or the oldest of them.
@@ -40,7 +42,7 @@ impl Archive {
 
     /// Whether a payment of the archive is still remembered. Those that are not come before all that are.
     pub fn keeps(&self, payment: &Payment) -> bool {
-        payment.number > self.cleared && payment.arrival > self.forgotten
+        payment.number > self.cleared && self.retimings.arrival_of(payment) > self.forgotten
     }
 
     /// Whether it may [keep](Self::keeps) any.
@@ -58,7 +60,7 @@ impl Archive {
         stored
             .as_of(self.through)
             .filter(|payment| self.keeps(payment))
-            .map(|payment| self.masked(payment))
+            .map(|payment| self.masked(self.retimings.applied_to(payment)))
     }
 
     /// The keys whose text the archive may still hold, though they have been erased.
@@ -94,6 +96,7 @@ impl Book {
             forgotten,
             last_arrival,
             resets: self.payments.resets.clone(),
+            retimings: self.payments.retimings.clone(),
         }
     }
 

@@ -48,12 +48,8 @@ impl Payments {
     }
 
     /// No sweep can do this, since what is refused depends on it.
-    #[inline]
-    pub fn expire_awaited(&mut self, now: Millis) {
-        while self.awaited.len() > 0
-            && let Some(oldest) =
-                self.awaited.first_from(0).filter(|oldest| oldest.arrival <= now - WAIT)
-        {
+    pub fn expire_awaited(&mut self, given_up: Millis) {
+        while let Some(oldest) = self.awaited.first_from(0).filter(|own| own.arrival <= given_up) {
             self.awaited.remove(&oldest);
         }
     }

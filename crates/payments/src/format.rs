@@ -35,6 +35,7 @@ const INCREMENTS: u32 = 1 << 19;
 const IS_AWAITED: u32 = 1 << 20;
 const DENIAL: u32 = 1 << 21;
 const IS_OVERRULED: u32 = 1 << 22;
+const RETIMED: u32 = 1 << 23;
 
 const NANOS_PER_CENT: i64 = 10_000_000;
 
@@ -58,6 +59,7 @@ enum StoredAmendment {
         amount: Amount,
         hold_for: Option<Span>,
     },
+    Reinstated,
 }
 
 /// How a record and a log store a [`NetworkEvent`].
@@ -109,7 +111,8 @@ impl Payment {
             | flag(INCREMENTS, self.increments.is_some())
             | flag(IS_AWAITED, self.is_awaited)
             | flag(DENIAL, self.denial.is_some())
-            | flag(IS_OVERRULED, self.is_overruled);
+            | flag(IS_OVERRULED, self.is_overruled)
+            | flag(RETIMED, self.retimed > 0);
         put(&(flags, self.arrival), bytes);
         match cents {
             Some(cents) => put(&cents, bytes),
@@ -133,6 +136,7 @@ impl Payment {
                 Amendment::Captured(amount) => StoredAmendment::Captured(amount),
                 Amendment::Voided => StoredAmendment::Voided,
                 Amendment::Expired => StoredAmendment::Expired,
+                Amendment::Reinstated => StoredAmendment::Reinstated,
                 Amendment::Reported(event) => StoredAmendment::Reported(event),
                 Amendment::Incremented { id, amount, hold_for } => StoredAmendment::Incremented {
                     id,
@@ -156,6 +160,7 @@ impl Payment {
         put_any(self.approved, bytes);
         put_any(self.increments.as_ref(), bytes);
         put_any(self.denial, bytes);
+        put_any((flags & RETIMED != 0).then_some(self.retimed), bytes);
     }
 
     /// `None` unless the bytes are one payment, whose numbers are safe to compute with.
@@ -195,6 +200,7 @@ impl Payment {
                 StoredAmendment::Captured(amount) => Amendment::Captured(amount),
                 StoredAmendment::Voided => Amendment::Voided,
                 StoredAmendment::Expired => Amendment::Expired,
+                StoredAmendment::Reinstated => Amendment::Reinstated,
                 StoredAmendment::Reported(event) => Amendment::Reported(event),
                 StoredAmendment::Incremented { id, amount, hold_for, age, contributions } => {
                     (amended.time, amended.contributions) =
@@ -217,7 +223,8 @@ impl Payment {
         payment.approved = take_if(has(APPROVED), bytes)?;
         payment.increments = take_if(has(INCREMENTS), bytes)?;
         payment.denial = take_if(has(DENIAL), bytes)?;
-        (bytes.is_empty() && flags < IS_OVERRULED << 1).then_some(payment)
+        payment.retimed = take_if(has(RETIMED), bytes)?.unwrap_or(0);
+        (bytes.is_empty() && flags < RETIMED << 1).then_some(payment)
     }
 
     /// With its number, for a log.

@@ -33,6 +33,7 @@ mod life;
 mod format;
 mod page;
 mod resets;
+mod retiming;
 mod table;
 mod tags;
 
@@ -46,7 +47,7 @@ mod search;
 mod snapshot;
 
 pub use archive::{Archive, Unarchived};
-pub use book::{Book, Usage};
+pub use book::{Book, Rewind, Slice, Usage};
 pub use command::{Approval, Correction, Request, WriteCounts};
 pub use config::{Config, RULES};
 pub use event::{Decision, Event, Recording};

@@ -6,7 +6,7 @@
 
 use crate::CorrectionFault;
 use crate::payment::{Number, Payment};
-use controls::{Contributions, Share};
+use controls::{Contributions, Counted, CountedKey, Share};
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
 use window::{Amount, Millis, Name, Span};
@@ -23,6 +23,8 @@ pub enum Amendment {
     Voided,
     /// Its hold has run out.
     Expired,
+    /// Its hold had run out only by a wrong clock, and goes on.
+    Reinstated,
     /// The network has sent a clearing or a reversal.
     Reported(NetworkEvent),
     /// An increment has been allowed.
@@ -119,16 +121,6 @@ pub(crate) struct Life {
     pub is_forced: bool,
 }
 
-/// What a payment or one of its increments has in the controls.
-#[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
-    pub number: Number,
-    pub arrival: Millis,
-    pub time: Millis,
-    pub contributions: &'a Contributions,
-    pub share: Share,
-}
-
 impl Amended {
     pub fn new(number: Number, at: Millis, amendment: Amendment) -> Self {
         Self { number, at, amendment, time: at, contributions: Contributions::new() }
@@ -196,6 +188,7 @@ impl Payment {
                     (life.lapse, life.is_settled) = (Some(Status::Voided), false);
                 }
                 Amendment::Expired => life.lapse = Some(Status::Expired),
+                Amendment::Reinstated => life.lapse = None,
                 Amendment::Reported(NetworkEvent { kind, .. }) => match kind {
                     EventKind::Clearing { amount, is_final } => {
                         life.captured = Some(life.captured.unwrap_or(0) + amount.nanos());
@@ -263,29 +256,54 @@ impl Payment {
         life.expiry.filter(|_| !life.has_ended())
     }
 
-    /// The payment's own part, and then its increments' in the order of its history. What is captured beyond them all
-    /// goes to the payment's own.
-    pub(crate) fn parts(&self) -> SmallVec<[Part<'_>; 2]> {
-        let (share, Self { number, arrival, time, contributions, .. }) = (self.share(), self);
-        let mut parts: SmallVec<[_; 2]> = smallvec![Part {
-            number: *number,
-            arrival: *arrival,
-            time: *time,
-            contributions,
-            share
-        }];
+    /// Whether its hold has expired, though it lasts beyond `now` and nothing else has ended it.
+    pub(crate) fn has_expired_early(&self, now: Millis) -> bool {
+        let life = self.life();
+        life.lapse == Some(Status::Expired)
+            && life.expiry > Some(now)
+            && !life.is_settled
+            && !life.is_reversed
+    }
+
+    /// What it has in the controls: its own part, and then its increments' in the order of its history. What is captured
+    /// beyond them all goes to its own. `keys` must be [its own](crate::resets::Resets::keys_of).
+    pub(crate) fn parts<'a>(
+        &'a self,
+        keys: &'a [CountedKey],
+    ) -> SmallVec<[(Counted<'a>, Share); 2]> {
+        let (share, is_listed_denial) = (self.share(), self.ruling.is_some() && self.was_denied());
+        let own = Counted {
+            number: self.number,
+            payment: self.number,
+            time: self.time,
+            arrival: self.arrival,
+            keys,
+            currency: self.currency,
+            contributions: &self.contributions,
+            is_increment: false,
+            is_decision: self.is_decision,
+            is_refund: self.is_refund,
+            is_denial: is_listed_denial || !self.exceeded.is_empty(),
+            was_attempted: self.was_denied() && !is_listed_denial,
+        };
+        let mut parts: SmallVec<[_; 2]> = smallvec![(own, share)];
         let with_nanos =
             |nanos: i128| Share { amount: Amount::from_nanos(nanos).unwrap_or_default(), ..share };
         for (place, nanos) in self.kept_of_increments(share.amount) {
-            let Amended { number, at, time, contributions, .. } = &self.history[place];
-            parts[0].share = with_nanos(parts[0].share.amount.nanos() - nanos);
-            parts.push(Part {
-                number: *number,
-                arrival: *at,
-                time: *time,
+            let Amended { number, at: arrival, time, ref contributions, .. } = self.history[place];
+            let (is_increment, is_decision, was_attempted) = (true, true, false);
+            parts[0].1 = with_nanos(parts[0].1.amount.nanos() - nanos);
+            let part = Counted {
+                number,
+                time,
+                arrival,
                 contributions,
-                share: with_nanos(nanos),
-            });
+                is_increment,
+                is_decision,
+                was_attempted,
+                ..own
+            };
+            parts.push((part, with_nanos(nanos)));
         }
         parts
     }

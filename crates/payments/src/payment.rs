@@ -16,8 +16,8 @@ pub const MAX_ID_CHARS: usize = 128;
 
 /// Its times are [steady](controls::Controls::steady), so none has to be rewritten when the clock is set back.
 ///
-/// Nothing in it is ever overwritten but the text of an erased key: its status follows from its history. So it can be
-/// wound back to any earlier event.
+/// Nothing in it is ever overwritten but the text of an erased key, and its times after a wrong clock: its status follows
+/// from its history. So it can be wound back to any earlier event.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Payment {
     pub(crate) number: Number,
@@ -60,6 +60,8 @@ pub struct Payment {
     pub(crate) contributions: Contributions,
     /// Format 2 kept neither its text nor its history.
     pub(crate) is_migrated: bool,
+    /// How many [retimings](crate::retiming) its times have been through.
+    pub(crate) retimed: usize,
     /// Oldest first.
     pub(crate) history: Vec<Amended>,
 }

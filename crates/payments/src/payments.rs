@@ -4,9 +4,10 @@ use crate::Config;
 use crate::life::{Amended, Status};
 use crate::payment::{Id, Key, Number, Payment};
 use crate::resets::{Resets, Tombstone};
+use crate::retiming::Retimings;
 use crate::table::Table;
 use crate::tags::Tags;
-use controls::{Digest, Digester, KeyDigest};
+use controls::{Digest, Digester, KeyDigest, Leaps};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use window::{Millis, Name};
@@ -38,6 +39,9 @@ pub(crate) struct Payments {
     /// Each open hold's expiry and number.
     pub holds: BTreeSet<(Millis, Number)>,
     pub resets: Resets,
+    pub retimings: Retimings,
+    /// A copy of the controls'. The ledger keeps a payment for the time that the service has run.
+    pub leaps: Leaps,
     /// What the archive has said of the ids of the commands that are being decided.
     pub fetched: BTreeMap<Digest, Payment>,
     /// About the bytes that have been put into the ledger since it was loaded.
@@ -63,6 +67,8 @@ pub(crate) struct Scalars {
     pub short_forgotten: Millis,
     /// No increment has come longer than this after its payment.
     pub increment_reach: i64,
+    /// No denial that arrived from this time on has been dropped for want of space.
+    pub denials_since: Millis,
 }
 
 /// A payment, and where its record is.
@@ -85,6 +91,7 @@ impl Payments {
             ledger_forgotten: never,
             short_forgotten: never,
             increment_reach: 0,
+            denials_since: never,
         };
         let [ledger, short, denied, denials, awaited] = [digester; 5].map(Table::new);
         let (holds, resets, fetched) = (BTreeSet::new(), Resets::new(digester), BTreeMap::new());
@@ -100,6 +107,8 @@ impl Payments {
             awaited,
             holds,
             resets,
+            retimings: Retimings::default(),
+            leaps: Leaps::default(),
             fetched,
             written_bytes: 0,
         }
@@ -124,7 +133,8 @@ impl Payments {
 
     /// The latest arrival that the ledger has forgotten by `now`, unless it is of an open hold.
     pub fn ledger_forgotten(&self, now: Millis) -> Millis {
-        self.scalars.ledger_forgotten.max(now - self.config.ledger_retention().millis())
+        let retention = self.config.ledger_retention().millis();
+        self.scalars.ledger_forgotten.max(self.leaps.running_back(now, retention))
     }
 
     /// The same for short records.
@@ -135,6 +145,11 @@ impl Payments {
     /// Whether the ledger has any payment, here or in its archive.
     pub fn has_ledger(&self, now: Millis) -> bool {
         self.scalars.last_arrival > self.ledger_forgotten(now) || !self.holds.is_empty()
+    }
+
+    /// Whether it has any payment or denial that a control could be counted from.
+    pub fn has_any(&self, now: Millis) -> bool {
+        self.has_ledger(now) || self.denials.len() > 0
     }
 
     /// For a payment of the ledger.
@@ -234,7 +249,7 @@ impl Payments {
 
     pub fn reset(&mut self, key: KeyDigest, is_erased: bool, now: Millis) {
         let number = self.next_event();
-        if self.has_ledger(now) {
+        if self.has_any(now) {
             self.resets.add(
                 key,
                 Tombstone { reset: number, erased: if is_erased { number } else { 0 }, at: now },
@@ -274,14 +289,15 @@ impl Payments {
     pub fn trim_denied(&mut self, max_denial_bytes: u64) {
         let Config { denials_kept, denied_ids_kept, .. } = self.config;
         let max_id_bytes = denied_ids_kept.saturating_mul(DENIED_ID_BYTES).max(1 << 20);
-        for (table, max_len, max_bytes) in [
-            (&mut self.denials, denials_kept, max_denial_bytes),
-            (&mut self.denied, denied_ids_kept, max_id_bytes),
+        for (table, max_len, max_bytes, since) in [
+            (&mut self.denials, denials_kept, max_denial_bytes, &mut self.scalars.denials_since),
+            (&mut self.denied, denied_ids_kept, max_id_bytes, &mut 0),
         ] {
             while (table.len() as u64 > max_len || table.bytes() > max_bytes)
                 && let Some(oldest) = table.first_from(0)
             {
                 table.remove(&oldest);
+                *since = (*since).max(oldest.arrival + 1);
             }
         }
         self.denial_tags.drop_before(self.denials.pages(..).next().map(|page| page.index()));

@@ -4,8 +4,9 @@
 //! later asks here which of its keys it still counts under, and whose text must not be shown.
 
 use crate::payment::{Key, Number, Payment};
-use controls::{Digester, KeyDigest};
+use controls::{CountedKey, Digester, KeyDigest};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use window::Millis;
@@ -44,6 +45,15 @@ impl Resets {
     /// Its numbers are zero if the key has never been reset.
     pub fn of(&self, key: &KeyDigest) -> Tombstone {
         self.by_key.get(key).copied().unwrap_or_default()
+    }
+
+    /// The payment's keys as the controls need them. It must have been [masked](Self::masked).
+    pub fn keys_of(&self, payment: &Payment) -> SmallVec<[CountedKey; 4]> {
+        let counted = |key: &Key| {
+            let digest = key.digest(&self.digester).unwrap_or_default();
+            CountedKey { digest, text: key.text().cloned(), reset: self.of(&digest).reset }
+        };
+        payment.keys.iter().map(counted).collect()
     }
 
     pub fn add(&mut self, key: KeyDigest, new: Tombstone) {

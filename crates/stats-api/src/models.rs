@@ -4,6 +4,22 @@ use crate::models;
 use serde::{Deserialize, Serialize};
 pub use stats_wire::*;
 
+/// The path parameters of `POST /controls/{name}/overrides`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct AddOverridesPath {
+    /// The control's name.
+    #[serde(rename = "name")]
+    pub name: models::ControlName,
+}
+
+/// The header parameters of `POST /controls/{name}/overrides`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct AddOverridesHeaders {
+    /// Send the same value with a retry, and the change is not made again, whatever has happened since. Each operation has its own keys, which last for the server's `--correction-period`. The server keeps those of the latest 100,000 voids and captures, and of the latest 100,000 other changes.
+    #[serde(rename = "Idempotency-Key")]
+    pub idempotency_key: Option<models::IdempotencyKey>,
+}
+
 /// The path parameters of `PUT /keys/{key}/block`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct BlockKeyPath {
@@ -99,6 +115,14 @@ pub struct GetKeyPath {
     pub key: String,
 }
 
+/// The query parameters of `GET /keys/{key}`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct GetKeyQuery {
+    /// Show what applies to a payment that also has these keys, such as the card's `company:7`. Repeat it for each. A control whose `when` they rule out is left out.
+    #[serde(rename = "with")]
+    pub with: Option<models::Keys>,
+}
+
 /// The path parameters of `GET /keys/{key}/overrides/{name}`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct GetOverridePath {
@@ -151,7 +175,7 @@ pub struct PutControlPath {
 /// The query parameters of `PUT /controls/{name}`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct PutControlQuery {
-    /// Allow a change that starts counters from zero, or drops a control. Absent means false.
+    /// Start new counters from zero instead of counting them from history, and allow dropping a control. Absent means false.
     #[serde(rename = "reset")]
     pub reset: Option<bool>,
 }
@@ -198,7 +222,7 @@ pub struct PutOverrideHeaders {
 /// The query parameters of `PUT /controls`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct ReplaceControlsQuery {
-    /// Allow a change that starts counters from zero, or drops a control. Absent means false.
+    /// Start new counters from zero instead of counting them from history, and allow dropping a control. Absent means false.
     #[serde(rename = "reset")]
     pub reset: Option<bool>,
 }
@@ -597,7 +621,7 @@ pub struct CheckedTransaction {
     pub id: Option<models::Id>,
 }
 
-/// A stored limit, such as \"each card: at most 500 USD a day\". It needs at least one of `maxSum`, `maxCount`, `maxDistinct` and `maxAmount`. A transaction exceeds the control if it would go above one of them; reaching one exactly is allowed. A response writes amounts as strings. `null` in an optional field means absent.
+/// A stored limit, such as \"each card: at most 500 USD a day\". It needs at least one of `maxSum`, `maxCount`, `maxDistinct`, `maxAmount`, `allowOnly`, `denyAny` and `required`. A transaction exceeds the control if it would go above a limit; reaching one exactly is allowed. A response writes amounts as strings. `null` in an optional field means absent.  Its lists of keys also take ranges of whole numbers, such as `mcc:3000..3999`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Control {
     /// It may be left out only in a `PUT` to the control's own path.
@@ -606,9 +630,12 @@ pub struct Control {
     /// Free text.
     #[serde(rename = "description", skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
-    /// Each key of this kind, such as each `card`, has its own counter. The control skips a transaction without such a key. Absent means one counter for all transactions.
+    /// Each key of this kind, such as each `card`, has its own counter. The control skips a transaction without such a key, unless it is `required`. Absent means one counter for all transactions.
     #[serde(rename = "per", skip_serializing_if = "Option::is_none")]
     pub per: Option<models::Kind>,
+    /// A payment without a key of the kind `per` exceeds the control, with the reason `missingKey`. Absent means false.
+    #[serde(rename = "required", skip_serializing_if = "Option::is_none")]
+    pub required: Option<bool>,
     #[serde(rename = "window", skip_serializing_if = "Option::is_none")]
     pub window: Option<models::ControlWindow>,
     /// The currency of `maxSum` and `maxAmount`. If absent, they apply to transactions without a currency. A control that has neither counts all currencies together.
@@ -628,12 +655,27 @@ pub struct Control {
     /// The highest amount of one transaction.
     #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
     pub max_amount: Option<models::Amount>,
+    /// A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<Vec<models::Key>>,
+    /// A payment may have none of these keys. An empty list denies none.
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<Vec<models::Key>>,
     /// Apply the control only to transactions with these keys. One key of each kind that is listed is enough.
     #[serde(rename = "when", skip_serializing_if = "Option::is_none")]
     pub when: Option<Vec<models::Key>>,
     /// The control neither checks nor counts a transaction that has any of these keys.
     #[serde(rename = "unless", skip_serializing_if = "Option::is_none")]
     pub unless: Option<Vec<models::Key>>,
+    /// A decision with any of these keys passes the control. If it is allowed, it empties the counter and is not counted.
+    #[serde(rename = "resetWhen", skip_serializing_if = "Option::is_none")]
+    pub reset_when: Option<Vec<models::Key>>,
+    /// Usage from this share of a limit shows `\"warning\": true`. It is above 0 and at most 1, such as 0.8.
+    #[serde(rename = "warnAt", skip_serializing_if = "Option::is_none")]
+    pub warn_at: Option<models::Amount>,
+    /// An override may also be put on a key of these kinds, and then applies to each payment that has that key. For each limit the first that names it wins: the counted key's own override, those of these kinds in order, the control.
+    #[serde(rename = "inheritFrom", skip_serializing_if = "Option::is_none")]
+    pub inherit_from: Option<Vec<models::Kind>>,
     /// Absent means `approved`.
     #[serde(rename = "counts", skip_serializing_if = "Option::is_none")]
     pub counts: Option<models::Counts>,
@@ -643,18 +685,39 @@ pub struct Control {
     /// 1 at first, and one more with each change. It is in every response, and ignored in a request.
     #[serde(rename = "version", skip_serializing_if = "Option::is_none")]
     pub version: Option<models::Count>,
-    /// When its counters last started from zero. It is in every response, and ignored in a request.
+    /// How far back its counters reach: to their last start from zero, or as far as the ledger did. It is in every response, and ignored in a request.
     #[serde(rename = "countingSince", skip_serializing_if = "Option::is_none")]
     pub counting_since: Option<models::Time>,
+    /// Absent once this version is in force. It is ignored in a request.
+    #[serde(rename = "state", skip_serializing_if = "Option::is_none")]
+    pub state: Option<models::ControlState>,
+    /// While it is `counting`, about how many percent of its history have been read. It is ignored in a request.
+    #[serde(rename = "progress", skip_serializing_if = "Option::is_none")]
+    pub progress: Option<models::Count>,
 }
 
 /// All controls, each with its `name`. A response orders them by name.
 pub type ControlList = Vec<models::Control>;
 
+/// This version is still being counted from history. The one before it, if any, is in force meanwhile.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ControlState {
+    #[serde(rename = "counting")]
+    Counting,
+}
+
+impl From<ControlState> for &'static str {
+    fn from(value: ControlState) -> Self {
+        match value {
+            ControlState::Counting => "counting",
+        }
+    }
+}
+
 /// How often each control is exceeded.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ControlStatistics {
-    /// One for each control, ordered by name.
+    /// One for each control that is in force, ordered by name.
     #[serde(rename = "controls")]
     pub controls: Vec<models::ControlTally>,
 }
@@ -672,7 +735,7 @@ pub struct ControlTally {
     /// Those of them that exceeded it, in either mode.
     #[serde(rename = "exceeded")]
     pub exceeded: models::Count,
-    /// When both figures started from zero. It is the control's `countingSince`.
+    /// When both figures started from zero, which they do whenever the control gets new counters.
     #[serde(rename = "since")]
     pub since: models::Time,
 }
@@ -1024,11 +1087,55 @@ pub struct KeyOverride {
     /// The highest amount of one transaction.
     #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
     pub max_amount: Option<models::FigureText>,
+    /// A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<Vec<models::Key>>,
+    /// A payment may have none of these keys. An empty list denies none.
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<Vec<models::Key>>,
+    #[serde(rename = "startDay", skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<models::StartDay>,
+    /// The time zone in place of the calendar's.
+    #[serde(rename = "timeZone", skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
     /// When it ends, and `standing` returns if there is one. Absent means never.
     #[serde(rename = "until", skip_serializing_if = "Option::is_none")]
     pub until: Option<models::Time>,
     #[serde(rename = "standing", skip_serializing_if = "Option::is_none")]
     pub standing: Option<models::StandingOverride>,
+}
+
+/// A key, and its other limits as an `OverrideRequest` has them.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct KeyOverrideRequest {
+    #[serde(rename = "key")]
+    pub key: models::Key,
+    /// The highest sum in the window.
+    #[serde(rename = "maxSum", skip_serializing_if = "Option::is_none")]
+    pub max_sum: Option<models::Amount>,
+    /// The most transactions in the window.
+    #[serde(rename = "maxCount", skip_serializing_if = "Option::is_none")]
+    pub max_count: Option<models::Count>,
+    /// The most distinct keys in the window.
+    #[serde(rename = "maxDistinct", skip_serializing_if = "Option::is_none")]
+    pub max_distinct: Option<models::MaxDistinctOverride>,
+    /// The highest amount of one transaction.
+    #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
+    pub max_amount: Option<models::Amount>,
+    /// A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<Vec<models::Key>>,
+    /// A payment may have none of these keys. An empty list denies none.
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<Vec<models::Key>>,
+    /// In place of the calendar's. Only an override without `until` can have it.
+    #[serde(rename = "startDay", skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<models::StartDay>,
+    /// An IANA time zone, in place of the calendar's. Only an override without `until` can have it.
+    #[serde(rename = "timeZone", skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
+    #[serde(rename = "until", skip_serializing_if = "Option::is_none")]
+    pub until: Option<models::Until>,
 }
 
 /// The sum, average, maximum, minimum and count of one key.
@@ -1057,7 +1164,7 @@ pub struct KeyStatistics {
 pub struct KeyStatus {
     #[serde(rename = "block", skip_serializing_if = "Option::is_none")]
     pub block: Option<models::Block>,
-    /// What is used and left under each control for the key's kind, ordered by name.
+    /// What is used and left under each control that can apply to the key, ordered by name.
     #[serde(rename = "controls")]
     pub controls: Vec<models::Standing>,
 }
@@ -1087,6 +1194,27 @@ pub struct LimitResult {
     /// The figures of the limit's window after this check.
     #[serde(rename = "statistics")]
     pub statistics: models::Statistics,
+}
+
+/// For each limit that comes from an override, the key that has that override. The others come from the control. It is only in `GET /keys/{key}`.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct LimitSources {
+    #[serde(rename = "maxSum", skip_serializing_if = "Option::is_none")]
+    pub max_sum: Option<models::Key>,
+    #[serde(rename = "maxCount", skip_serializing_if = "Option::is_none")]
+    pub max_count: Option<models::Key>,
+    #[serde(rename = "maxDistinct", skip_serializing_if = "Option::is_none")]
+    pub max_distinct: Option<models::Key>,
+    #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
+    pub max_amount: Option<models::Key>,
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<models::Key>,
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<models::Key>,
+    #[serde(rename = "startDay", skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<models::Key>,
+    #[serde(rename = "timeZone", skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<models::Key>,
 }
 
 /// A limit on how many distinct keys of one kind the window holds.
@@ -1143,12 +1271,26 @@ pub struct Override {
     /// The highest amount of one transaction.
     #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
     pub max_amount: Option<models::FigureText>,
+    /// A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<Vec<models::Key>>,
+    /// A payment may have none of these keys. An empty list denies none.
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<Vec<models::Key>>,
+    #[serde(rename = "startDay", skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<models::StartDay>,
+    /// The time zone in place of the calendar's.
+    #[serde(rename = "timeZone", skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
     /// When it ends, and `standing` returns if there is one. Absent means never.
     #[serde(rename = "until", skip_serializing_if = "Option::is_none")]
     pub until: Option<models::Time>,
     #[serde(rename = "standing", skip_serializing_if = "Option::is_none")]
     pub standing: Option<models::StandingOverride>,
 }
+
+/// Overrides of one control.
+pub type OverrideList = Vec<models::KeyOverrideRequest>;
 
 /// One page of overrides.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -1161,7 +1303,7 @@ pub struct OverridePage {
     pub next: Option<models::Key>,
 }
 
-/// Other limits for one key. It needs at least one, and replaces only those that it names, which the control must have. `null` in an optional field means absent.
+/// Other limits for one key. It needs at least one, and replaces only those that it names. The control must have those that start with `max`. `null` in an optional field means absent.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct OverrideRequest {
     /// The highest sum in the window.
@@ -1176,6 +1318,18 @@ pub struct OverrideRequest {
     /// The highest amount of one transaction.
     #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
     pub max_amount: Option<models::Amount>,
+    /// A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<Vec<models::Key>>,
+    /// A payment may have none of these keys. An empty list denies none.
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<Vec<models::Key>>,
+    /// In place of the calendar's. Only an override without `until` can have it.
+    #[serde(rename = "startDay", skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<models::StartDay>,
+    /// An IANA time zone, in place of the calendar's. Only an override without `until` can have it.
+    #[serde(rename = "timeZone", skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
     #[serde(rename = "until", skip_serializing_if = "Option::is_none")]
     pub until: Option<models::Until>,
 }
@@ -1238,7 +1392,7 @@ pub struct PaymentEvent {
     pub increment: Option<String>,
 }
 
-/// A payment begins with `transaction.allowed`, `.denied` or `.forced`, or with `.recorded` if it was sent without asking the controls. A capture and a void that have an `eventId` are `.cleared` and `.reversed`.
+/// A payment begins with `transaction.allowed`, `.denied` or `.forced`, or with `.recorded` if it was sent without asking the controls. A capture and a void that have an `eventId` are `.cleared` and `.reversed`. A hold that had expired only by a wrong clock is `.reinstated`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PaymentEventType {
     #[serde(rename = "transaction.allowed")]
@@ -1261,6 +1415,8 @@ pub enum PaymentEventType {
     TransactionVoided,
     #[serde(rename = "transaction.expired")]
     TransactionExpired,
+    #[serde(rename = "transaction.reinstated")]
+    TransactionReinstated,
 }
 
 impl From<PaymentEventType> for &'static str {
@@ -1276,6 +1432,7 @@ impl From<PaymentEventType> for &'static str {
             PaymentEventType::TransactionCaptured => "transaction.captured",
             PaymentEventType::TransactionVoided => "transaction.voided",
             PaymentEventType::TransactionExpired => "transaction.expired",
+            PaymentEventType::TransactionReinstated => "transaction.reinstated",
         }
     }
 }
@@ -1383,7 +1540,7 @@ impl From<Ranking> for &'static str {
     }
 }
 
-/// The limit that is exceeded, or `currency` for a currency that the control denies.
+/// The limit that is exceeded, `currency` for a currency that the control denies, or `missingKey` for a key that it requires.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Reason {
     #[serde(rename = "maxSum")]
@@ -1396,6 +1553,12 @@ pub enum Reason {
     MaxAmount,
     #[serde(rename = "currency")]
     Currency,
+    #[serde(rename = "allowOnly")]
+    AllowOnly,
+    #[serde(rename = "denyAny")]
+    DenyAny,
+    #[serde(rename = "missingKey")]
+    MissingKey,
 }
 
 impl From<Reason> for &'static str {
@@ -1406,6 +1569,9 @@ impl From<Reason> for &'static str {
             Reason::MaxDistinct => "maxDistinct",
             Reason::MaxAmount => "maxAmount",
             Reason::Currency => "currency",
+            Reason::AllowOnly => "allowOnly",
+            Reason::DenyAny => "denyAny",
+            Reason::MissingKey => "missingKey",
         }
     }
 }
@@ -1418,7 +1584,7 @@ pub type RecordedId = String;
 pub struct Standing {
     #[serde(rename = "name")]
     pub name: models::ControlName,
-    /// Absent if the control has one counter for all.
+    /// Absent if the control has one counter for all, or its required key is missing.
     #[serde(rename = "key", skip_serializing_if = "Option::is_none")]
     pub key: Option<models::Key>,
     #[serde(rename = "mode")]
@@ -1429,6 +1595,9 @@ pub struct Standing {
     /// Why it is exceeded. Absent if it is not.
     #[serde(rename = "reasons", skip_serializing_if = "Option::is_none")]
     pub reasons: Option<Vec<models::Reason>>,
+    /// The usage has reached the control's `warnAt`. Absent if it has not, and in the list of denials.
+    #[serde(rename = "warning", skip_serializing_if = "Option::is_none")]
+    pub warning: Option<bool>,
     /// The sum in the window.
     #[serde(rename = "sum", skip_serializing_if = "Option::is_none")]
     pub sum: Option<models::FigureText>,
@@ -1470,7 +1639,23 @@ pub struct Standing {
     /// The highest amount of one transaction.
     #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
     pub max_amount: Option<models::FigureText>,
-    /// The key's override, in `GET /keys/{key}`.
+    /// A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<Vec<models::Key>>,
+    /// A payment may have none of these keys. An empty list denies none.
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<Vec<models::Key>>,
+    #[serde(rename = "startDay", skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<models::StartDay>,
+    /// The time zone in place of the calendar's.
+    #[serde(rename = "timeZone", skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
+    #[serde(rename = "limitsFrom", skip_serializing_if = "Option::is_none")]
+    pub limits_from: Option<models::LimitSources>,
+    /// The key, or one in `with`, is in the control's `unless`. Absent otherwise, and outside `GET /keys/{key}`.
+    #[serde(rename = "exempt", skip_serializing_if = "Option::is_none")]
+    pub exempt: Option<bool>,
+    /// The key's own override, in `GET /keys/{key}`.
     #[serde(rename = "override", skip_serializing_if = "Option::is_none")]
     pub r_override: Option<models::Override>,
 }
@@ -1497,6 +1682,17 @@ pub struct StandingOverride {
     /// The highest amount of one transaction.
     #[serde(rename = "maxAmount", skip_serializing_if = "Option::is_none")]
     pub max_amount: Option<models::FigureText>,
+    /// A payment needs one of these keys of each kind that is listed. It needs no window, and applies to zero too.
+    #[serde(rename = "allowOnly", skip_serializing_if = "Option::is_none")]
+    pub allow_only: Option<Vec<models::Key>>,
+    /// A payment may have none of these keys. An empty list denies none.
+    #[serde(rename = "denyAny", skip_serializing_if = "Option::is_none")]
+    pub deny_any: Option<Vec<models::Key>>,
+    #[serde(rename = "startDay", skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<models::StartDay>,
+    /// The time zone in place of the calendar's.
+    #[serde(rename = "timeZone", skip_serializing_if = "Option::is_none")]
+    pub time_zone: Option<String>,
 }
 
 /// The sum, average, maximum, minimum and count of a window. All are zero when it is empty.

@@ -1,6 +1,6 @@
 //! The schema `ControlWindow`, and its parts.
 
-use crate::Duration;
+use crate::{Count, Duration};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
@@ -24,6 +24,9 @@ pub struct CalendarWindow {
     /// Whose midnight starts it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub time_zone: Option<String>,
+    /// On which day it starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start_day: Option<Count>,
 }
 
 /// The schema `Calendar`.
@@ -34,7 +37,9 @@ pub enum Calendar {
     Day,
     Week,
     Month,
+    Quarter,
     Year,
+    Lifetime,
 }
 
 // serde's own `untagged` buffers the value, which loses the text that a `Duration` is read from.

@@ -1,4 +1,4 @@
-//! The schemas `Count` and `DistinctCount`.
+//! The schemas `Count`, `DistinctCount` and `StartDay`.
 
 use crate::scalar;
 use serde::{Deserialize, Deserializer, Serialize};
@@ -11,6 +11,9 @@ pub struct Count(pub u64);
 
 /// The same type, under its other schema's name.
 pub type DistinctCount = Count;
+
+/// Likewise.
+pub type StartDay = Count;
 
 impl FromStr for Count {
     type Err = &'static str;

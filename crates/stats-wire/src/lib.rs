@@ -17,7 +17,7 @@ mod time;
 mod timestamp;
 
 pub use control_window::{Calendar, CalendarWindow, ControlWindow};
-pub use count::{Count, DistinctCount};
+pub use count::{Count, DistinctCount, StartDay};
 pub use duration::{Duration, LimitWindow};
 pub use figure::{Figure, FigureText};
 pub use idempotency_key::IdempotencyKey;

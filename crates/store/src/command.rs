@@ -3,7 +3,8 @@
 use crate::{Settings, batch_key};
 use controls::{Conditions, Edit, EditFault, Edited, KeyInUse, Ruling, Unmet};
 use payments::{
-    Correction, CorrectionFault, DecisionFault, Number, Payment, Refusal, Request, WriteCounts,
+    Correction, CorrectionFault, DecisionFault, Number, Payment, Refusal, Request, Slice,
+    WriteCounts,
 };
 use std::borrow::Cow;
 use window::{Check, Millis, Name, Transaction, Verdict};
@@ -34,6 +35,12 @@ pub(crate) enum Command {
     /// The ledger has every change up to this event, so those payments can leave memory.
     Archived {
         through: Number,
+    },
+    /// The next stretch of history, for the controls that are being counted from it.
+    Recount(Box<Slice>),
+    /// The time is about to jump this far, which may be wrong. Its own entry has the time before that.
+    Leap {
+        to: Millis,
     },
 }
 
@@ -124,6 +131,7 @@ impl Command {
                 Self::Clear
                     | Self::Configure(_)
                     | Self::Probation { .. }
+                    | Self::Leap { .. }
                     | Self::Erase(_)
                     | Self::Archived { .. }
             )

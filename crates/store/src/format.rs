@@ -5,10 +5,11 @@
 
 use crate::Settings;
 use crate::command::Command;
-use controls::{Block, Conditions, Definition, Edit, IfMatch, Override, Zone};
-use payments::{Approval, Correction, NetworkEvent, Payment, RULES, Request};
+use controls::{Block, Conditions, Edit, Format2Definition, Format2Override, IfMatch, Zone};
+use payments::{Approval, Correction, NetworkEvent, Page, Payment, RULES, Request, Slice};
 use serde::{Deserialize, Serialize, Serializer};
 use std::borrow::Cow;
+use std::ops::Range;
 use window::{
     Amount, Check, Config, Currency, Limit, Millis, Name, Names, Span, Timestamp, Transaction,
 };
@@ -67,6 +68,14 @@ enum StoredCommand<'a, Transactions> {
         #[serde(with = "payments::StoredEvent")]
         event: NetworkEvent,
     },
+    Recount {
+        numbers: Range<u64>,
+        /// Each as [`Page::write`] gives it. They follow the command.
+        pages: usize,
+    },
+    Leap {
+        to: Millis,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -80,10 +89,10 @@ enum StoredApproval {
 /// No longer written.
 #[derive(Serialize, Deserialize)]
 enum Format2Edit {
-    ReplaceAll { definitions: Vec<Definition>, may_reset: bool, if_match: Option<IfMatch> },
-    Put { definition: Definition, may_reset: bool, if_match: Option<IfMatch> },
+    ReplaceAll { definitions: Vec<Format2Definition>, may_reset: bool, if_match: Option<IfMatch> },
+    Put { definition: Format2Definition, may_reset: bool, if_match: Option<IfMatch> },
     Delete { name: Name, if_match: Option<IfMatch> },
-    SetOverride { control: Name, key: Name, value: Override, distinct_of: Option<Name> },
+    SetOverride { control: Name, key: Name, value: Format2Override, distinct_of: Option<Name> },
     RemoveOverride { control: Name, key: Name },
     Block { key: Name, block: Block },
     Unblock { key: Name },
@@ -199,6 +208,14 @@ pub(crate) fn encode(command: &Command) -> Vec<u8> {
             StoredCommand::Fetched(found.iter().map(Payment::to_bytes).collect())
         }
         Command::Archived { through } => StoredCommand::Archived { through: *through },
+        Command::Leap { to } => StoredCommand::Leap { to: *to },
+        Command::Recount(slice) => {
+            let (numbers, pages) = (slice.numbers.clone(), slice.archived.len());
+            let header: StoredCommand<'_, ()> = StoredCommand::Recount { numbers, pages };
+            let mut bytes = to_bytes(&header);
+            slice.archived.iter().for_each(|page| page.write(&mut bytes));
+            return bytes;
+        }
         Command::Conditional(conditional) => {
             let conditions = StoredCommand::<()>::Conditions(Cow::Borrowed(&conditional.1));
             return [to_bytes(&conditions), encode(&conditional.0)].concat();
@@ -259,6 +276,14 @@ pub(crate) fn decode(mut bytes: &[u8]) -> Option<Vec<Command>> {
                 found.iter().map(|bytes| Payment::from_bytes(bytes)).collect::<Option<_>>()?,
             ),
             StoredCommand::Archived { through } => Command::Archived { through },
+            StoredCommand::Leap { to } => Command::Leap { to },
+            StoredCommand::Recount { numbers, .. } if numbers.is_empty() => return None,
+            StoredCommand::Recount { numbers, pages } => {
+                let archived = (0..pages).map(|_| Page::read(&mut bytes).filter(Page::is_sound));
+                Command::Recount(
+                    Slice { numbers, archived: archived.collect::<Option<_>>()? }.into(),
+                )
+            }
             StoredCommand::Conditions(_) if pending.is_some() => return None,
             StoredCommand::Conditions(conditions) => {
                 pending = Some(conditions.into_owned());
@@ -281,14 +306,15 @@ impl From<Format2Edit> for Command {
     fn from(stored: Format2Edit) -> Self {
         let (edit, if_match) = match stored {
             Format2Edit::ReplaceAll { definitions, may_reset, if_match } => {
+                let definitions = definitions.into_iter().map(Into::into).collect();
                 (Edit::ReplaceAll { definitions, may_reset }, if_match)
             }
             Format2Edit::Put { definition, may_reset, if_match } => {
-                (Edit::Put { definition, may_reset }, if_match)
+                (Edit::Put { definition: definition.into(), may_reset }, if_match)
             }
             Format2Edit::Delete { name, if_match } => (Edit::Delete { name }, if_match),
             Format2Edit::SetOverride { control, key, value, distinct_of } => {
-                (Edit::ReplaceOverrides { control, key, value, distinct_of }, None)
+                (Edit::ReplaceOverrides { control, key, value: value.into(), distinct_of }, None)
             }
             Format2Edit::RemoveOverride { control, key } => {
                 (Edit::RemoveOverride { control, key }, None)

@@ -175,8 +175,8 @@ async fn verify_sums(store: &Store, month: Month, allowed_cents: u64) -> Result<
 }
 
 async fn monthly_cents(store: &Store, card: &str) -> Result<u64> {
-    let usages = store.read_controls(|view| view.key(card).controls).await?;
-    let monthly = usages.iter().find(|(standing, _)| standing.control == MONTHLY);
-    let (sum, _) = monthly.and_then(|(standing, _)| standing.sum()).context("no monthly sum")?;
+    let usages = store.read_controls(|view| view.key(card, &[]).controls).await?;
+    let monthly = usages.iter().find(|own| own.usage.control == MONTHLY);
+    let (sum, _) = monthly.and_then(|own| own.usage.sum()).context("no monthly sum")?;
     Ok((sum.to_f64() * 100.0).round() as u64)
 }

@@ -22,6 +22,8 @@ pub(crate) struct ParameterRules {
     pub integers: Vec<String>,
     /// Those whose text stands for true or false.
     pub booleans: Vec<String>,
+    /// Those that are repeated for each of their strings.
+    pub arrays: Vec<String>,
     pub may_be_empty: bool,
 }
 
@@ -81,6 +83,11 @@ impl ParameterRules {
     fn decode<T: DeserializeOwned>(&self, pairs: Vec<(String, String)>) -> Result<T, ApiError> {
         let mut parameters = Map::new();
         for (name, text) in pairs {
+            if self.arrays.contains(&name) {
+                let items = parameters.entry(name).or_insert(Value::Array(Vec::new()));
+                items.as_array_mut().into_iter().for_each(|items| items.push(text.as_str().into()));
+                continue;
+            }
             if parameters.contains_key(&name) {
                 return Err(refuse(&name, "is given twice: send it once"));
             }

@@ -65,6 +65,16 @@ impl Detail {
         distinct.iter().for_each(|key| self.distinct.remove(*key, cell.time));
     }
 
+    pub(super) fn retime(&mut self, frame: Frame, moved: impl Fn(Millis) -> Millis) {
+        self.drop_expired(frame);
+        let cells = std::mem::take(&mut self.cells);
+        for (cell, window) in cells.oldest_first().filter_map(|cell| Some((cell, frame.sliding?))) {
+            self.cells.add(CounterCell { time: moved(cell.time), ..*cell }, window);
+        }
+        self.newest = moved(self.newest);
+        self.distinct.retime(moved);
+    }
+
     fn drop_expired(&mut self, frame: Frame) {
         self.totals = self.totals_in(frame);
         self.cells.drop_before(frame.horizon);

@@ -108,6 +108,12 @@ impl Distinct {
         }
     }
 
+    pub fn retime(&mut self, moved: impl Fn(Millis) -> Millis) {
+        let sightings = self.seen.iter_mut().flat_map(|seen| &mut seen.sightings);
+        let times = sightings.map(|(time, _)| time).chain(&mut self.forgotten_through);
+        times.for_each(|time| *time = moved(*time));
+    }
+
     pub fn drop_before(&mut self, horizon: Millis) {
         self.drop_oldest(self.seen.len() - self.since(horizon).len());
     }

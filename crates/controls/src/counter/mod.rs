@@ -19,7 +19,7 @@ use std::borrow::Cow;
 use window::{Millis, Span};
 
 /// A counter in its hash table, which on average is three fifths full, and its copy for a snapshot.
-const COUNTER_BYTES: usize = 100;
+const COUNTER_BYTES: usize = 112;
 
 /// With the allocator's share for it and its lists.
 const DETAIL_BYTES: usize = size_of::<Detail>() + 32;
@@ -39,10 +39,14 @@ pub(crate) struct Frame {
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Counter {
     pub key: KeyDigest,
+    /// Its id among the control's [periods](crate::periods::Periods).
+    pub period: u32,
+    /// No payment before this event is in it, since it was emptied or began its own period then.
+    pub born: u64,
     content: Form,
 }
 
-const _: () = assert!(size_of::<Counter>() <= 48);
+const _: () = assert!(size_of::<Counter>() <= 56);
 
 /// Most keys come once or a few times in a window. They need no allocation, or one.
 #[derive(Clone, Serialize, Deserialize)]
@@ -82,11 +86,12 @@ impl Counter {
     /// The counters in a part of format 2, each with the number of keys that had been reset when it was made.
     pub fn of_format_2(bytes: &[u8]) -> postcard::Result<Vec<(Self, u32)>> {
         let stored: Vec<(KeyDigest, u32, Form)> = postcard::from_bytes(bytes)?;
-        Ok(stored.into_iter().map(|(key, born, content)| (Self { key, content }, born)).collect())
+        let counter = |(key, resets, content)| (Self { content, ..Self::new(key) }, resets);
+        Ok(stored.into_iter().map(counter).collect())
     }
 
     pub fn new(key: KeyDigest) -> Self {
-        Self { key, content: Form::Totals(Totals::default()) }
+        Self { key, period: 0, born: 0, content: Form::Totals(Totals::default()) }
     }
 
     /// Whether a counter from a snapshot is safe to count on with.
@@ -173,6 +178,33 @@ impl Counter {
             (Form::One(first), Some(entry)) => self.content = Form::Few(vec![*first, entry]),
             (Form::Few(entries), Some(entry)) if entries.len() < FEW => entries.push(entry),
             _ => self.change_detail(frame, |detail| detail.add(cell, distinct, frame)),
+        }
+    }
+
+    /// Adds nothing, but has it last as if it held a transaction of this time.
+    pub fn keep_for(&mut self, time: Millis, frame: Frame) {
+        if frame.sliding.is_some() {
+            self.change_detail(frame, |detail| detail.newest = detail.newest.max(time));
+        }
+    }
+
+    /// Starts from zero at the event with this number.
+    pub fn empty(&mut self, born: u64, time: Millis, frame: Frame) {
+        *self = Self { period: self.period, born, ..Self::new(self.key) };
+        self.keep_for(time, frame);
+    }
+
+    /// Moves the times of what it holds within the frame. Their order must stay.
+    pub fn retime(&mut self, frame: Frame, moved: impl Fn(Millis) -> Millis) {
+        let retime = |entry: &mut Packed| entry.time = moved(entry.time);
+        match &mut self.content {
+            Form::Totals(_) => {}
+            Form::One(entry) => retime(entry),
+            Form::Few(entries) => {
+                entries.retain(|entry| entry.time >= frame.horizon);
+                entries.iter_mut().for_each(retime);
+            }
+            Form::Detail(detail) => detail.retime(frame, moved),
         }
     }
 

@@ -2,11 +2,17 @@
 
 mod calendar;
 mod flaw;
+mod key_list;
+mod overriding;
 
 pub use calendar::{Calendar, Unit, UnknownZone, Zone};
 pub use flaw::Flaw;
+pub use key_list::KeyList;
+pub(crate) use key_list::range_of;
+pub use overriding::{Override, OwnCalendar};
 
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use window::{Amount, Currency, Name, Span};
 
 /// A named limit. [`Self::check`] tells whether it can work.
@@ -20,7 +26,7 @@ pub struct Definition {
     pub per: Option<Name>,
     /// Needed by every ceiling but `max_amount`.
     pub window: Option<Window>,
-    /// At least one.
+    /// It needs one of these, or a list, or to be `required`.
     pub ceilings: Ceilings,
     /// The kind of key that `max_distinct` counts.
     pub distinct_of: Option<Name>,
@@ -29,13 +35,25 @@ pub struct Definition {
     /// What becomes of a transaction in another currency.
     pub other_currencies: OtherCurrencies,
     /// Keys that a transaction must have: one of each kind.
-    pub when: Vec<Name>,
+    pub when: KeyList,
     /// Keys, any of which exempts a transaction.
-    pub unless: Vec<Name>,
+    pub unless: KeyList,
     /// Whether denied transactions count.
     pub counts: Counts,
     /// Whether it denies.
     pub mode: Mode,
+    /// A transaction without a key of the kind `per` exceeds it.
+    pub required: bool,
+    /// A transaction exceeds it unless it has one of these keys of each kind.
+    pub allow_only: Option<KeyList>,
+    /// A transaction exceeds it if it has any of these keys.
+    pub deny_any: Option<KeyList>,
+    /// A decision with any of these keys passes it, and empties its counter if it is allowed.
+    pub reset_when: KeyList,
+    /// The share of a ceiling from which a usage is a warning.
+    pub warn_at: Option<Amount>,
+    /// The other kinds of keys whose overrides apply. An earlier one wins.
+    pub inherit_from: Vec<Name>,
 }
 
 /// Reaching a ceiling exactly is allowed.
@@ -58,6 +76,8 @@ pub enum Window {
     Sliding(Span),
     /// Since the period began.
     Calendar(Calendar),
+    /// For ever.
+    Lifetime,
 }
 
 /// How a control on money treats other currencies than its own.
@@ -118,16 +138,6 @@ impl Ceilings {
         self.max_sum.is_some() || self.max_count.is_some() || self.max_distinct.is_some()
     }
 
-    /// These, with the values of `other` where both have one.
-    pub(crate) fn overridden_by(&self, other: &Self) -> Self {
-        Self {
-            max_sum: self.max_sum.map(|own| other.max_sum.unwrap_or(own)),
-            max_count: self.max_count.map(|own| other.max_count.unwrap_or(own)),
-            max_distinct: self.max_distinct.map(|own| other.max_distinct.unwrap_or(own)),
-            max_amount: self.max_amount.map(|own| other.max_amount.unwrap_or(own)),
-        }
-    }
-
     /// Each one's field, and whether it is set.
     pub(crate) fn fields(&self) -> [(&'static str, bool); 4] {
         [
@@ -149,6 +159,18 @@ impl Definition {
         if let Window::Calendar(calendar) = self.counted_window()? { Some(calendar) } else { None }
     }
 
+    /// Each list with its field.
+    pub(crate) fn lists(&self) -> impl Iterator<Item = (&'static str, &KeyList)> {
+        let all = [
+            ("when", Some(&self.when)),
+            ("unless", Some(&self.unless)),
+            ("allowOnly", self.allow_only.as_ref()),
+            ("denyAny", self.deny_any.as_ref()),
+            ("resetWhen", Some(&self.reset_when)),
+        ];
+        all.into_iter().filter_map(|(field, list)| Some((field, list?)))
+    }
+
     /// Keeps the rules of `zone` instead of its own if they are a later release of the same zone.
     pub(crate) fn update_zone(&mut self, zone: &Zone) {
         if let Some(Window::Calendar(calendar)) = &mut self.window
@@ -165,7 +187,8 @@ impl Definition {
         }
         let has_same_window = match (self.calendar(), earlier.calendar()) {
             (Some(own), Some(other)) => {
-                own.unit == other.unit && own.zone.name() == other.zone.name()
+                (own.unit, own.start_day, own.zone.name())
+                    == (other.unit, other.start_day, other.zone.name())
             }
             _ => self.counted_window() == earlier.counted_window(),
         };
@@ -180,6 +203,14 @@ impl Definition {
             ("counts", self.counts != earlier.counts),
         ];
         changes.into_iter().find(|(_, has_changed)| *has_changed).map(|(field, _)| field)
+    }
+
+    /// Whether it keeps counters, and would have put other transactions in them than `earlier` has.
+    pub(crate) fn selects_unlike(&self, earlier: &Self) -> bool {
+        let items = |list: &KeyList| BTreeSet::from_iter(list.to_vec());
+        self.ceilings.needs_counters()
+            && (items(&self.when), items(&self.unless))
+                != (items(&earlier.when), items(&earlier.unless))
     }
 
     /// Whether a transaction in this currency is none of the control's business.

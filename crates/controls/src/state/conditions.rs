@@ -88,8 +88,9 @@ impl Controls {
         let digest = |key| self.digester.key(key);
         Some(match edit {
             Edit::ReplaceAll { .. } | Edit::UpdateZones(_) => self.scalars.revision,
-            Edit::Put { definition, .. } => named(&definition.name)?.listed.revision,
-            Edit::Delete { name } => named(name)?.listed.revision,
+            Edit::Put { definition, .. } => named(&definition.name)?.latest().listed.revision,
+            Edit::Delete { name } => named(name)?.latest().listed.revision,
+            Edit::SetOverrides { .. } => return None,
             Edit::SetOverride { control, key, .. }
             | Edit::ReplaceOverrides { control, key, .. }
             | Edit::RemoveOverride { control, key }

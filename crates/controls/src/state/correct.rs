@@ -1,35 +1,13 @@
 //! Payments that count differently from now on, and keys that start from zero.
 
 use super::Controls;
+use crate::control::{Control, Version};
 use crate::counter::CounterCell;
 use crate::definition::kind_of;
-use crate::{Contribution, Counts, EVERYONE, KeyDigest};
+use crate::{Contribution, Counted, Counts, EVERYONE, KeyDigest, KeyList, Share};
 use smallvec::SmallVec;
-use window::{Amount, Millis, Name};
-
-/// Says where a payment is counted. Its times are [steady](Controls::steady).
-#[derive(Clone, Copy)]
-pub struct Counted<'a> {
-    /// When it counts.
-    pub time: Millis,
-    /// When it was recorded.
-    pub arrival: Millis,
-    /// Its keys.
-    pub keys: &'a [KeyDigest],
-    /// Its counters, but for those of keys that have been reset since.
-    pub contributions: &'a [Contribution],
-    /// It adds only to the sums of approved payments, and not to their counts.
-    pub is_increment: bool,
-}
-
-/// How a payment counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Share {
-    /// Its latest amount.
-    pub amount: Amount,
-    /// Otherwise only the controls that count attempts have it.
-    pub is_approved: bool,
-}
+use std::sync::Arc;
+use window::{Millis, Name};
 
 /// Why a key cannot be erased. Each is worded to follow the name of its field.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -37,67 +15,108 @@ pub enum KeyInUse {
     /// Erasing it would lift the block.
     #[error("is blocked: remove the block first")]
     Blocked,
-    /// The control of this name has it in `when` or `unless`.
-    #[error("is named in the control {0}: take it out of when or unless first")]
+    /// The control of this name, or one of its overrides, has it in a list.
+    #[error("is named in the control {0}: take it out of its lists and its overrides' first")]
     Named(Name),
 }
 
-impl Controls {
-    /// Has a payment count differently, at its original time, in every window that still holds that.
-    pub fn change(&mut self, counted: Counted<'_>, before: Share, after: Share) {
-        for contribution in counted.contributions.iter().filter(|_| before != after) {
-            self.change_counter(*contribution, counted, [before, after]);
-        }
+impl Counted<'_> {
+    /// `None` if the key has been reset since.
+    pub(super) fn key_of(&self, contribution: Contribution) -> Option<KeyDigest> {
+        contribution.key().map_or(Some(EVERYONE), |position| {
+            self.keys.get(position).filter(|key| self.number >= key.reset).map(|key| key.digest)
+        })
     }
 
-    /// `None` if the payment is no longer in that counter's window.
-    fn change_counter(
-        &mut self,
+    pub(super) fn distinct_of(&self, contribution: Contribution) -> SmallVec<[KeyDigest; 2]> {
+        contribution.distinct().filter_map(|key| Some(self.keys.get(key)?.digest)).collect()
+    }
+
+    /// What it has in a counter. `None` if that is nothing.
+    pub(super) fn cell(
+        &self,
+        counts: Counts,
         contribution: Contribution,
-        counted: Counted<'_>,
+        share: Share,
+    ) -> Option<CounterCell> {
+        let has_attempts = counts == Counts::Attempts;
+        let nanos = if contribution.is_summed() { share.amount.nanos() } else { 0 };
+        let count = u64::from(has_attempts || !self.is_increment);
+        let is_there = (has_attempts || share.is_approved) && (count > 0 || nanos != 0);
+        is_there.then_some(CounterCell { time: self.time, count, nanos })
+    }
+}
+
+impl Version {
+    /// `since` must be within the counter's period. `None` if the part is no longer in that counter.
+    fn change(
+        &mut self,
+        (part, since): (&Counted<'_>, Millis),
+        contribution: Contribution,
         shares: [Share; 2],
+        now: Millis,
     ) -> Option<()> {
-        let Counted { time, arrival, keys, .. } = counted;
-        let position = self.index.position_of(contribution.serial)?;
-        let control = &self.controls[position];
-        let frame = control.frame(self.steady(self.now())).filter(|frame| time >= frame.horizon)?;
-        if control.period.is_some_and(|period| arrival < period.steady_start) {
-            return None;
+        let frame = self
+            .frame(now)
+            .filter(|frame| part.time >= frame.horizon && !part.is_before(self.lost))?;
+        let key = part.key_of(contribution)?;
+        let counter = self
+            .counters
+            .get(&key)
+            .filter(|own| !own.has_expired(frame) && own.born <= part.number)?;
+        if self.periods.present().is_some() {
+            self.periods.get(counter.period).filter(|period| since >= period.steady_start)?;
         }
-        let key = contribution.key().map_or(Some(EVERYONE), |key| keys.get(key).copied())?;
-        control.counters.get(&key).filter(|counter| !counter.has_expired(frame))?;
-        let distinct: SmallVec<[KeyDigest; 2]> =
-            contribution.distinct().filter_map(|key| keys.get(key)).copied().collect();
-        let keeps_attempts = control.definition().counts == Counts::Attempts;
-        let count = u64::from(keeps_attempts || !counted.is_increment);
-        let [before, after] = shares.map(|Share { amount, is_approved }| {
-            let nanos = if contribution.is_summed() { amount.nanos() } else { 0 };
-            (keeps_attempts || is_approved)
-                .then_some(CounterCell { time, count, nanos })
-                .filter(|cell| cell.count > 0 || cell.nanos != 0)
-        });
-        self.change_tables(position, |control| {
-            control.counters.change(key, frame, |counter| match (before, after) {
-                (Some(before), Some(after)) if before.nanos != after.nanos => {
-                    counter.subtract(
-                        CounterCell { time, count: 0, nanos: before.nanos - after.nanos },
-                        &[],
-                        frame,
-                    );
-                }
-                (Some(before), None) => counter.subtract(before, &distinct, frame),
-                (None, Some(after)) => counter.add(after, &distinct, frame),
-                _ => {}
-            });
+        let (distinct, counts) = (part.distinct_of(contribution), self.definition().counts);
+        let [before, after] = shares.map(|share| part.cell(counts, contribution, share));
+        self.counters.change(key, frame, |counter| match (before, after) {
+            (Some(before), Some(after)) if before.nanos != after.nanos => {
+                let nanos = before.nanos - after.nanos;
+                counter.subtract(CounterCell { count: 0, nanos, ..before }, &[], frame);
+            }
+            (Some(before), None) => counter.subtract(before, &distinct, frame),
+            (None, Some(after)) => counter.add(after, &distinct, frame),
+            _ => {}
         });
         Some(())
+    }
+}
+
+impl Controls {
+    /// Has a part of a payment count differently, at its original time, in every window that still holds that.
+    pub fn change(&mut self, part: &Counted<'_>, before: Share, after: Share) {
+        if before == after {
+            return;
+        }
+        let (shares, now) = ([before, after], self.steady(self.now()));
+        for contribution in part.contributions {
+            if let Some(position) = self.index.position_of(contribution.serial) {
+                self.change_tables(position, |control| {
+                    control.current.change((part, part.arrival), *contribution, shares, now)
+                });
+            }
+        }
+        for place in 0..self.index.recounted.len() {
+            self.change_tables(self.index.recounted[place], |control| {
+                for version in control.versions_mut() {
+                    let derived =
+                        version.history.as_ref().map(|own| own.contributions(part, version.serial));
+                    for contribution in derived.unwrap_or_default() {
+                        version.change((part, part.time), contribution, shares, now);
+                    }
+                }
+            });
+        }
     }
 
     /// Empties the key's counters.
     pub fn reset(&mut self, key: &str) {
-        let digest = self.digester.key(key);
-        for position in self.positions_per(kind_of(key)).collect::<Vec<_>>() {
-            self.change_tables(position, |control| control.counters.remove(&digest));
+        let (digest, kind) = (self.digester.key(key), kind_of(key));
+        let is_per = |own: &&mut Version| kind.is_some() && own.definition().per.as_deref() == kind;
+        for position in 0..self.controls.len() {
+            self.change_tables(position, |control| {
+                control.versions_mut().filter(is_per).for_each(|own| own.counters.remove(&digest));
+            });
         }
     }
 
@@ -106,25 +125,31 @@ impl Controls {
         if self.blocks.get(key, || self.digester.key(key), self.now()).is_some() {
             return Err(KeyInUse::Blocked);
         }
-        let mut definitions = self.controls.iter().map(|control| control.definition());
-        let naming = definitions.find(|each| each.when.contains(key) || each.unless.contains(key));
-        naming.map_or(Ok(()), |naming| Err(KeyInUse::Named(naming.name.clone())))
-    }
-
-    /// Removes the key's overrides and blocks. One that has ended may still hold its text.
-    pub fn erase(&mut self, key: &str) {
-        let digest = self.digester.key(key);
-        self.blocks.remove(key, &digest);
-        for position in 0..self.controls.len() {
-            self.change_tables(position, |control| control.overrides.remove(key, &digest));
-        }
-    }
-
-    /// The controls that count keys of this kind.
-    pub(super) fn positions_per(&self, kind: Option<&str>) -> impl Iterator<Item = usize> {
-        let is_per = move |position: &usize| {
-            kind.is_some() && self.controls[*position].definition().per.as_deref() == kind
+        let has_it = |(_, list): (&str, &KeyList)| list.contains(key);
+        let names_it = |control: &&Control| {
+            let mut overrides =
+                control.overrides.values(self.now()).take_while(|_| control.has_own_lists);
+            control.versions().any(|version| version.definition().lists().any(has_it))
+                || overrides.any(|own| own.lists().any(has_it))
         };
-        (0..self.controls.len()).filter(is_per)
+        let naming = self.controls.iter().find(names_it);
+        naming.map_or(Ok(()), |naming| Err(KeyInUse::Named(naming.definition().name.clone())))
+    }
+
+    /// Removes the key's overrides and blocks, and what else may still hold its text though it has ended.
+    /// `erased_before` is the event that last erased it.
+    pub fn erase(&mut self, key: &str, erased_before: u64) {
+        let (digest, now) = (self.digester.key(key), self.now());
+        self.blocks.remove(key, &digest);
+        for control in &mut self.controls {
+            control.overrides.remove(key, &digest);
+            if control.has_own_lists {
+                control.overrides.drop_expired(now);
+            }
+            for history in control.versions_mut().filter_map(|own| own.history.as_mut()) {
+                Arc::make_mut(history).erase(key, digest, erased_before);
+            }
+        }
+        self.add_up();
     }
 }

@@ -9,12 +9,18 @@ use itertools::Itertools;
 use window::{Millis, Transaction};
 
 impl Controls {
-    /// Counts a new decision as it was judged. Nothing may have changed since, the time included.
-    pub fn commit(&mut self, transaction: &Transaction, judgement: &Judgement) -> Contributions {
+    /// Counts a new decision as it was judged. Nothing may have changed since, the time included. `number` is that of its
+    /// event, which only [`Self::change`] goes by.
+    pub fn commit(
+        &mut self,
+        transaction: &Transaction,
+        judgement: &Judgement,
+        number: u64,
+    ) -> Contributions {
         // Format 2 decided without controls, and a storage that did so goes on.
         self.mark_set_up();
         self.tally(&judgement.matches, &judgement.ruling.usages);
-        self.count_judged(transaction, judgement)
+        self.count_judged(transaction, judgement, number)
     }
 
     /// Like [`Self::commit`], for what is no decision and so is in no tally.
@@ -22,9 +28,10 @@ impl Controls {
         &mut self,
         transaction: &Transaction,
         Judgement { ruling, time, matches }: &Judgement,
+        number: u64,
     ) -> Contributions {
         debug_assert!(!ruling.is_retry && ruling.at == self.now());
-        self.count(matches, transaction, *time, ruling.is_allowed())
+        self.count(matches, transaction, *time, ruling.is_allowed(), number)
     }
 
     /// Adds a new decision to the tally of each control that it met.
@@ -46,10 +53,11 @@ impl Controls {
         transaction: &Transaction,
         time: Millis,
         is_allowed: bool,
+        number: u64,
     ) -> Contributions {
         let (matches, _) = self.counting(transaction, time, is_allowed);
         self.prefetch(&matches);
-        self.count(&matches, transaction, time, is_allowed)
+        self.count(&matches, transaction, time, is_allowed, number)
     }
 
     /// The counters that take a transaction of this time, and how many times it is held to a control for that.
@@ -64,7 +72,7 @@ impl Controls {
             transaction,
             &keys,
             self.now(),
-            Terms { time: Some(time), ..Terms::default() },
+            Terms { time: Some(time), is_recorded: true, ..Terms::default() },
         );
         let checks = matches
             .len()
@@ -79,25 +87,36 @@ impl Controls {
         transaction: &Transaction,
         time: Millis,
         is_allowed: bool,
+        number: u64,
     ) -> Contributions {
         let (nanos, time) = (transaction.amount.nanos(), self.steady(time));
         let mut contributions = Contributions::new();
         for matched @ MatchedCounter { control, key, digest, distinct, is_summed, .. } in matches {
-            let Some(frame) = matched.frame.filter(|_| self.counts(matched, nanos, is_allowed))
-            else {
-                continue;
-            };
+            let (empties, now) = (matched.empties && is_allowed, self.steady(self.now()));
+            let is_changed = empties || self.counts(matched, nanos, is_allowed);
+            let Some(frame) = matched.frame.filter(|_| is_changed) else { continue };
             self.change_tables(*control, |control| {
-                control.counters.change(*digest, frame, |counter| {
-                    counter.add(matched.cell(time, nanos), distinct, frame)
+                let own =
+                    matched.cycle.filter(|_| control.has_own_calendars).map(|own| (own, number));
+                control.current.change_counter(*digest, frame, own, |counter| match empties {
+                    true => counter.empty(number, now, frame),
+                    false => counter.add(matched.cell(time, nanos), distinct, frame),
                 });
             });
+            if empties {
+                continue;
+            }
             let control = &self.controls[*control];
             let of_kind =
                 control.definition().distinct_of.iter().filter(|_| matched.is_counted).flat_map(
                     |kind| transaction.keys.iter().positions(move |key| kind_of(key) == Some(kind)),
                 );
-            contributions.push(Contribution::new(control.serial, *key, *is_summed, of_kind));
+            contributions.push(Contribution::new(
+                control.current.serial,
+                *key,
+                *is_summed,
+                of_kind,
+            ));
         }
         contributions
     }
@@ -123,7 +142,7 @@ impl Controls {
     /// Whether it is a denial that would add a counter, as each of a flood from new addresses does.
     pub fn is_denial_of_new_key(&self, Judgement { ruling, matches, .. }: &Judgement) -> bool {
         let is_new = |each: &MatchedCounter| {
-            self.controls[each.control].counters.get(&each.digest).is_none()
+            self.controls[each.control].current.counters.get(&each.digest).is_none()
         };
         !ruling.is_allowed()
             && !ruling.is_retry

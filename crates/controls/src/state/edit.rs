@@ -1,10 +1,8 @@
 //! Changes to the controls, the overrides and the blocks.
 
-use super::Controls;
-use crate::control::Control;
-use crate::index::Index;
-use crate::table::{Counters, Expiring, LayeredMap, Revised};
-use crate::{Definition, Flaw, Listed, Override, Tally, Zone};
+use super::{Controls, Occasion, Past};
+use crate::table::{Expiring, LayeredMap, Revised};
+use crate::{Definition, Flaw, Listed, Override, Zone};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -22,7 +20,17 @@ pub struct Block {
     pub until: Option<Millis>,
 }
 
-/// One atomic change. Without `may_reset`, one that would empty any counters is refused.
+/// One of several overrides that are stored together. Its fields are those of [`Edit::SetOverride`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct NewOverride {
+    pub key: Name,
+    pub value: Override,
+    pub distinct_of: Option<Name>,
+}
+
+/// One atomic change. With `may_reset`, counters that will not do start from zero. Without, they are counted from
+/// history, and a change that would lose any of what they hold is refused.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[allow(missing_docs)]
 pub enum Edit {
@@ -41,7 +49,7 @@ pub enum Edit {
     Block { key: Name, block: Block },
     /// Removes both layers, which need not exist.
     Unblock { key: Name },
-    /// Gives calendars later rules for their zones. See [`Controls::zone_updates`].
+    /// Stores the rules of zones. See [`Controls::zone_updates`] and [`Controls::zones_needed_by`].
     UpdateZones(Vec<Zone>),
     /// The standing override stays.
     RemoveTemporaryOverride { control: Name, key: Name },
@@ -51,6 +59,8 @@ pub enum Edit {
     ReplaceOverrides { control: Name, key: Name, value: Override, distinct_of: Option<Name> },
     /// Likewise for [`Self::Block`].
     ReplaceBlocks { key: Name, block: Block },
+    /// Like [`Self::SetOverride`] for each.
+    SetOverrides { control: Name, overrides: Vec<NewOverride> },
 }
 
 /// What an [`Edit`] left.
@@ -64,7 +74,7 @@ pub struct Edited {
     pub is_created: bool,
 }
 
-/// Why an [`Edit`] changed nothing. A position is that of a definition in [`Edit::ReplaceAll`].
+/// Why an [`Edit`] changed nothing. A position is one in [`Edit::ReplaceAll`] or [`Edit::SetOverrides`].
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum EditFault {
@@ -72,7 +82,7 @@ pub enum EditFault {
     Invalid { position: Option<usize>, flaw: Flaw },
     /// Worded to follow the name of `field`.
     #[error(
-        "would empty the counters of {control}: add ?reset=true to accept that, or use a new name"
+        "would empty the counters of {control}, as the ledger lacks some of what they hold: add ?reset=true to accept that, or use a new name"
     )]
     WouldReset { position: Option<usize>, control: Name, field: &'static str },
     #[error(
@@ -105,10 +115,23 @@ impl Edit {
     /// The logical bytes of the block or the override that it adds. The controls themselves are bounded by number.
     pub fn growth(&self) -> u64 {
         match self {
-            Self::SetOverride { key, value, .. } => LayeredMap::bytes_of(key, value),
             Self::Block { key, block } => LayeredMap::bytes_of(key, block),
-            _ => 0,
+            _ => self.overrides().map(|(key, value, _)| LayeredMap::bytes_of(key, value)).sum(),
         }
+    }
+
+    /// Those that it stores, each with its key and its `distinct_of`.
+    pub fn overrides(&self) -> impl Iterator<Item = (&Name, &Override, Option<&str>)> {
+        let (one, many) = match self {
+            Self::SetOverride { key, value, distinct_of, .. }
+            | Self::ReplaceOverrides { key, value, distinct_of, .. } => {
+                (Some((key, value, distinct_of.as_deref())), &[][..])
+            }
+            Self::SetOverrides { overrides, .. } => (None, &overrides[..]),
+            _ => (None, &[][..]),
+        };
+        one.into_iter()
+            .chain(many.iter().map(|own| (&own.key, &own.value, own.distinct_of.as_deref())))
     }
 
     /// The control that must exist.
@@ -116,6 +139,7 @@ impl Edit {
         match self {
             Self::Delete { name: control }
             | Self::SetOverride { control, .. }
+            | Self::SetOverrides { control, .. }
             | Self::ReplaceOverrides { control, .. }
             | Self::RemoveOverride { control, .. }
             | Self::RemoveTemporaryOverride { control, .. } => Some(control),
@@ -125,65 +149,33 @@ impl Edit {
 }
 
 impl Controls {
-    /// Whether it is an override that raises none of the key's ceilings.
-    pub fn only_lowers(&self, edit: &Edit) -> bool {
-        let Edit::SetOverride { control, key, value: Override { ceilings: new, .. }, .. } = edit
-        else {
-            return false;
-        };
-        let Ok(control) = self.position_of(control).map(|position| &self.controls[position]) else {
-            return false;
-        };
-        let old = control.ceilings_under(control.overrides.get(
-            key,
-            || self.digester.key(key),
-            self.now(),
-        ));
-        // `None` is less than any ceiling.
-        new.max_sum <= old.max_sum
-            && new.max_count <= old.max_count
-            && new.max_distinct <= old.max_distinct
-            && new.max_amount <= old.max_amount
+    /// Like [`Self::edit_with`], where there is no ledger to count from.
+    pub fn edit(&mut self, edit: &Edit) -> Result<Edited, EditFault> {
+        self.edit_with(edit, Past::default(), Occasion::WithoutLedger)
     }
 
     /// Makes a change at the present time, or none at all.
-    pub fn edit(&mut self, edit: &Edit) -> Result<Edited, EditFault> {
+    pub fn edit_with(
+        &mut self,
+        edit: &Edit,
+        past: Past,
+        occasion: Occasion,
+    ) -> Result<Edited, EditFault> {
         let (digester, mut is_created) = (self.digester, false);
         let digest = |key| digester.key(key);
         match edit {
             Edit::ReplaceAll { definitions, may_reset } => {
-                self.replace_all(definitions, *may_reset)?;
-                self.mark_set_up();
+                self.replace_all(definitions, *may_reset, past, occasion)?;
             }
             Edit::Put { definition, may_reset } => {
                 is_created = self.position_of(&definition.name).is_err();
-                if is_created && self.controls.len() >= MAX_CONTROLS {
-                    return Err(EditFault::TooManyControls);
-                }
-                self.check(definition, None, *may_reset)?;
-                self.change_list(|controls| controls.put(definition));
-                self.mark_set_up();
+                self.put(definition, *may_reset, past, occasion)?;
             }
-            Edit::Delete { name } => {
-                let position = self.known(name)?;
-                self.change_list(|controls| controls.delete(position));
-            }
-            Edit::SetOverride { control, key, value, distinct_of }
-            | Edit::ReplaceOverrides { control, key, value, distinct_of } => {
-                let position = self.known(control)?;
-                self.controls[position].definition().check_override(
-                    key,
-                    &value.ceilings,
-                    distinct_of.as_deref(),
-                )?;
-                let is_format_2 = matches!(edit, Edit::ReplaceOverrides { .. });
-                let layer = self.new_layer(value, is_format_2)?;
-                self.change_tables(position, |control| {
-                    if is_format_2 {
-                        control.overrides.remove(key, &digest(key));
-                    }
-                    control.overrides.insert(key, &digest(key), layer);
-                });
+            Edit::Delete { name } => self.delete(self.known(name)?, past),
+            Edit::SetOverride { control, .. }
+            | Edit::SetOverrides { control, .. }
+            | Edit::ReplaceOverrides { control, .. } => {
+                self.set_overrides(self.known(control)?, edit, occasion)?;
             }
             Edit::RemoveOverride { control, key } => {
                 self.change_tables(self.known(control)?, |control| {
@@ -200,7 +192,8 @@ impl Controls {
                 if !is_format_2 {
                     self.screen_key(key).map_err(|fault| Flaw::new("key", fault.to_string()))?;
                 }
-                let layer = self.new_layer(block, is_format_2)?;
+                self.check_end(block)?;
+                let layer = self.new_layer(block.clone(), is_format_2);
                 if is_format_2 {
                     self.blocks.remove(key, &digest(key));
                 }
@@ -235,22 +228,34 @@ impl Controls {
 
     /// The edit that gives calendars this build's rules for their zones, if any of theirs are older.
     pub fn zone_updates(&self) -> Option<Edit> {
-        let stored = self.controls.iter().filter_map(|control| control.definition().calendar());
-        let newer = stored.filter_map(|own| {
-            Zone::named(own.zone.name()).ok().filter(|zone| zone.supersedes(&own.zone))
-        });
-        let zones: Vec<Zone> = newer.unique_by(|zone| zone.name().to_owned()).collect();
-        (!zones.is_empty()).then_some(Edit::UpdateZones(zones))
+        let versions = self.controls.iter().flat_map(|control| control.versions());
+        let stored = versions.filter_map(|version| Some(&version.definition().calendar()?.zone));
+        let newer = stored
+            .chain(self.zones.values())
+            .filter_map(|own| Zone::named(own.name()).ok().filter(|zone| zone.supersedes(own)));
+        storing(newer)
+    }
+
+    /// The edit that must come before this one, if its overrides name zones whose rules are not stored yet.
+    pub fn zones_needed_by(&self, edit: &Edit) -> Option<Edit> {
+        let names = edit.overrides().filter_map(|(_, value, _)| value.time_zone());
+        let missing = names.filter(|name| !self.zones.contains_key(*name)).unique();
+        storing(missing.filter_map(|name| Zone::named(name).ok()))
     }
 
     fn update_zones(&mut self, zones: &[Zone]) {
-        for control in &mut self.controls {
-            zones
-                .iter()
-                .for_each(|zone| Arc::make_mut(&mut control.listed.definition).update_zone(zone));
-            control.move_period_end(self.scalars.now);
+        for zone in zones {
+            let stored = self.zones.entry(zone.name().into()).or_insert_with(|| zone.clone());
+            if zone.supersedes(stored) {
+                *stored = zone.clone();
+            }
         }
-        self.recount();
+        for version in self.controls.iter_mut().flat_map(|control| control.versions_mut()) {
+            let definition = Arc::make_mut(&mut version.listed.definition);
+            zones.iter().for_each(|zone| definition.update_zone(zone));
+            version.follow_clock(self.scalars.now, self.scalars.now);
+        }
+        self.add_up();
     }
 
     /// Where the control is, or else where it belongs.
@@ -262,144 +267,21 @@ impl Controls {
         self.position_of(name).map_err(|_| EditFault::UnknownControl(name.clone()))
     }
 
+    pub(super) fn check_end(&self, value: &impl Expiring) -> Result<(), Flaw> {
+        let message = "has passed already: give a later time, or leave it out for no end";
+        value.holds_at(self.now()).then_some(()).ok_or_else(|| Flaw::new("until", message))
+    }
+
     /// One of format 2 gets no number, so that it has the same revision from the log as from a snapshot.
-    fn new_layer<T: Expiring>(&mut self, value: &T, is_format_2: bool) -> Result<Revised<T>, Flaw> {
-        if !value.holds_at(self.now()) {
-            let message = "has passed already: give a later time, or leave it out for no end";
-            return Err(Flaw::new("until", message));
-        }
+    pub(super) fn new_layer<T>(&mut self, value: T, is_format_2: bool) -> Revised<T> {
         self.layers_stored += u64::from(!is_format_2);
-        Ok(Revised {
-            value: value.clone(),
-            number: if is_format_2 { 0 } else { self.layers_stored },
-        })
+        Revised { value, number: if is_format_2 { 0 } else { self.layers_stored } }
     }
+}
 
-    fn check(
-        &self,
-        definition: &Definition,
-        position: Option<usize>,
-        may_reset: bool,
-    ) -> Result<(), EditFault> {
-        definition.check().map_err(|flaw| EditFault::Invalid { position, flaw })?;
-        let earlier = self.position_of(&definition.name).ok().filter(|_| !may_reset);
-        match earlier
-            .and_then(|earlier| definition.field_needing_reset(self.controls[earlier].definition()))
-        {
-            Some(field) => {
-                Err(EditFault::WouldReset { position, control: definition.name.clone(), field })
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn replace_all(
-        &mut self,
-        definitions: &[Definition],
-        may_reset: bool,
-    ) -> Result<(), EditFault> {
-        if definitions.len() > MAX_CONTROLS {
-            return Err(EditFault::TooManyControls);
-        }
-        let mut names = hashbrown::HashSet::new();
-        for (position, definition) in definitions.iter().enumerate() {
-            self.check(definition, Some(position), true)?;
-            if !names.insert(&definition.name) {
-                let flaw = Flaw::new("name", "is used twice: give each control its own name");
-                return Err(EditFault::Invalid { position: Some(position), flaw });
-            }
-        }
-        // Only once all are valid, so that nobody agrees to a reset for a list that is refused anyway.
-        for (position, definition) in definitions.iter().enumerate() {
-            self.check(definition, Some(position), may_reset)?;
-        }
-        let dropped: Vec<usize> = self
-            .controls
-            .iter()
-            .positions(|control| !names.contains(&control.definition().name))
-            .collect();
-        if let Some(first) = dropped.first().filter(|_| !may_reset) {
-            return Err(EditFault::WouldDrop(self.controls[*first].definition().name.clone()));
-        }
-        self.change_list(|controls| {
-            let deleted =
-                dropped.into_iter().rev().filter(|position| controls.delete(*position)).count();
-            deleted + definitions.iter().filter(|definition| controls.put(definition)).count() > 0
-        });
-        Ok(())
-    }
-
-    /// `change` says whether it has changed anything.
-    fn change_list(&mut self, change: impl FnOnce(&mut Self) -> bool) {
-        if change(self) {
-            self.scalars.revision += 1;
-            self.index = Index::of(&self.controls);
-            self.recount();
-        }
-    }
-
-    fn delete(&mut self, position: usize) -> bool {
-        let Control { counters, overrides, .. } = self.controls.remove(position);
-        self.garbage.add_parts(counters.into_parts());
-        self.garbage.add_parts(overrides.into_parts());
-        true
-    }
-
-    /// Returns whether it differs from the control of its name.
-    fn put(&mut self, definition: &Definition) -> bool {
-        let (mut definition, now, revision) =
-            (definition.clone(), self.now(), self.scalars.revision + 1);
-        let (position, is_reset) = match self.position_of(&definition.name) {
-            Ok(position) => {
-                let listed = &mut self.controls[position].listed;
-                // The sender may be a replica with older zone data.
-                listed
-                    .definition
-                    .calendar()
-                    .into_iter()
-                    .for_each(|earlier| definition.update_zone(&earlier.zone));
-                if definition == *listed.definition {
-                    return false;
-                }
-                let is_reset = definition.field_needing_reset(&listed.definition).is_some();
-                (listed.definition, listed.version, listed.revision) =
-                    (definition.into(), listed.version + 1, revision);
-                (position, is_reset)
-            }
-            Err(position) => {
-                let listed = Listed {
-                    definition: definition.into(),
-                    version: 1,
-                    revision,
-                    counting_since: now,
-                };
-                let (counters, overrides) = (Counters::default(), LayeredMap::default());
-                self.controls.insert(
-                    position,
-                    Control {
-                        listed,
-                        serial: 0,
-                        period: None,
-                        tally: Tally::default(),
-                        counters,
-                        overrides,
-                    },
-                );
-                (position, true)
-            }
-        };
-        let control = &mut self.controls[position];
-        if is_reset {
-            self.garbage.add_parts(std::mem::take(&mut control.counters).into_parts());
-            self.scalars.last_serial = self.scalars.last_serial.wrapping_add(1);
-            (control.serial, control.listed.counting_since) = (self.scalars.last_serial, now);
-            control.tally = Tally::default();
-            control.begin_period(now, self.scalars.shift);
-        } else {
-            control.move_period_end(now);
-        }
-        true
-    }
+fn storing(zones: impl Iterator<Item = Zone>) -> Option<Edit> {
+    let zones: Vec<Zone> = zones.unique_by(|zone| zone.name().to_owned()).collect();
+    (!zones.is_empty()).then_some(Edit::UpdateZones(zones))
 }
 
 #[cfg(test)]
@@ -414,14 +296,15 @@ mod tests {
         let put = |zone| Edit::Put {
             definition: Definition {
                 per: Some("card".into()),
-                window: Some(Window::Calendar(Calendar { unit: Unit::Day, zone })),
+                window: Some(Window::Calendar(Calendar::new(Unit::Day, zone))),
                 ceilings: Ceilings { max_count: Some(1), ..Ceilings::default() },
                 ..Definition::default()
             },
             may_reset: false,
         };
-        let resets_at =
-            |controls: &Controls| controls.view(noon).key("card:1").controls[0].0.resets_at;
+        let resets_at = |controls: &Controls| {
+            controls.view(noon).key("card:1", &[]).controls[0].usage.resets_at
+        };
         let from_older_release = put(Zone::outdated("America/New_York", "UTC"));
         controls.edit(&from_older_release).unwrap();
         assert_eq!(resets_at(&controls), Some(noon + 12 * HOUR));

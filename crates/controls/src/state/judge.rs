@@ -1,12 +1,11 @@
 //! Holds a transaction to the controls and blocks, without changing anything.
 
 use super::Controls;
+use super::limits::{Limits, Overrides};
 use super::matching::{MatchedCounter, Matches};
 use crate::keys::RequestKeys;
 use crate::ruling::CounterValue;
-use crate::{
-    BLOCK, Ceilings, ControlUsage, Counts, Grounds, Layers, Mode, Override, Reasons, Ruling,
-};
+use crate::{BLOCK, ControlUsage, Counts, Grounds, Layers, Mode, Reasons, Ruling};
 use smallvec::SmallVec;
 use window::{Amount, Millis, Name, Transaction};
 
@@ -44,6 +43,8 @@ pub struct Terms {
     pub raises: Option<Amount>,
     /// It has been denied before, so the controls that count attempts have it already.
     pub was_attempted: bool,
+    /// It is no decision, so it is counted whatever keys of `reset_when` it has.
+    pub is_recorded: bool,
 }
 
 impl Controls {
@@ -115,7 +116,7 @@ impl Controls {
             denied_by: ruling.denied_by.clone(),
             exceeded: exceeded
                 .map(|(matched, usage)| {
-                    (self.controls[matched.control].serial, matched.key, usage.reasons)
+                    (self.controls[matched.control].current.serial, matched.key, usage.reasons)
                 })
                 .collect(),
             blocked: (0..keys.len())
@@ -149,12 +150,13 @@ impl Controls {
         let mut once_counted = SmallVec::<[CounterValue; 4]>::new();
         for matched in matches {
             let control = &self.controls[matched.control];
-            let ceilings = control.ceilings_under(self.override_of(matched, keys, now));
+            let limits = self.limits(matched, &self.overrides_of(matched, keys, now), keys, now);
             let (figures, with_it) =
                 matched.figures_without_and_with(self.counter_of(matched), nanos);
             let key = matched.key.map(|key| keys.names[key].clone());
-            let reasons = reasons(&ceilings, &with_it, matched, nanos);
-            ruling.usages.push(control.usage(key, ceilings, figures, reasons));
+            let reasons = reasons(&limits, &with_it, matched, nanos);
+            let resets_at = matched.cycle.map(|cycle| cycle.end);
+            ruling.usages.push(control.usage(key, limits.ceilings, figures, reasons, resets_at));
             once_counted.push(with_it);
         }
         match precedent {
@@ -166,9 +168,13 @@ impl Controls {
             Precedent::Approved => {}
             Precedent::Retry(first) => self.repeat(first, matches, keys, &mut ruling),
         }
-        for (position, figures) in once_counted.iter().enumerate() {
-            if !ruling.is_retry && self.counts(&matches[position], nanos, ruling.is_allowed()) {
-                ruling.usages[position].figures = *figures;
+        let (is_new, is_allowed) = (!ruling.is_retry, ruling.is_allowed());
+        for ((matched, usage), with_it) in matches.iter().zip(&mut ruling.usages).zip(once_counted)
+        {
+            if is_new && self.counts(matched, nanos, is_allowed) {
+                usage.figures = with_it;
+            } else if is_new && is_allowed && matched.empties {
+                usage.figures = CounterValue::default();
             }
         }
         if !ruling.is_allowed() {
@@ -186,7 +192,7 @@ impl Controls {
         ruling: &mut Ruling,
     ) {
         for (usage, matched) in ruling.usages.iter_mut().zip(matches) {
-            let own = (self.controls[matched.control].serial, matched.key);
+            let own = (self.controls[matched.control].current.serial, matched.key);
             let then = first.exceeded.iter().find(|(serial, key, _)| (*serial, *key) == own);
             usage.reasons = then.map(|(.., reasons)| *reasons).unwrap_or_default();
         }
@@ -213,25 +219,40 @@ impl Controls {
         keys.names.iter().enumerate().filter_map(block)
     }
 
-    pub(super) fn override_of(
+    pub(super) fn overrides_of(
         &self,
         matched: &MatchedCounter,
         keys: &RequestKeys<'_>,
         now: Millis,
-    ) -> Option<Layers<&Override>> {
-        let overrides = &self.controls[matched.control].overrides;
-        overrides.get(&keys.names[matched.key?], || matched.digest, now)
+    ) -> Overrides<'_> {
+        let control = &self.controls[matched.control];
+        Overrides::of(control, control.definition(), keys, matched.key, now)
+    }
+
+    /// At the time `at`, if nothing changes until then.
+    pub(super) fn limits<'a>(
+        &'a self,
+        matched: &MatchedCounter,
+        overrides: &Overrides<'a>,
+        keys: &RequestKeys<'_>,
+        at: Millis,
+    ) -> Limits {
+        if matched.is_missing {
+            let reasons = Reasons { missing_key: true, ..Reasons::default() };
+            return Limits { reasons, ..Limits::default() };
+        }
+        overrides.limits(self.controls[matched.control].definition(), keys.names, at)
     }
 }
 
 /// `figures` have the transaction in them.
 pub(super) fn reasons(
-    ceilings: &Ceilings,
+    Limits { ceilings, reasons: of_keys }: &Limits,
     figures: &CounterValue,
     matched: &MatchedCounter,
     nanos: i128,
 ) -> Reasons {
-    if nanos < 0 {
+    if nanos < 0 || matched.passes {
         return Reasons::default();
     }
     let (mut window, is_comparable) =
@@ -243,8 +264,10 @@ pub(super) fn reasons(
     Reasons {
         max_sum: window.max_sum && is_comparable,
         max_amount: is_comparable && ceilings.max_amount.is_some_and(|max| total > max.nanos()),
-        currency: nanos > 0 && matched.is_foreign,
-        ..window
+        currency: nanos > 0 && matched.is_foreign && !matched.is_missing,
+        max_count: window.max_count,
+        max_distinct: window.max_distinct,
+        ..*of_keys
     }
 }
 

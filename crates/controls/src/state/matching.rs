@@ -3,6 +3,7 @@
 use super::{Controls, Terms};
 use crate::counter::{Counter, CounterCell, Frame, MAX_DISTINCT};
 use crate::keys::{EVERYONE, RequestKeys};
+use crate::periods::Cycle;
 use crate::ruling::CounterValue;
 use crate::{Counts, KeyDigest};
 use smallvec::SmallVec;
@@ -23,6 +24,14 @@ pub(super) struct MatchedCounter {
     pub is_summed: bool,
     /// `None` if the control keeps no counters.
     pub frame: Option<Frame>,
+    /// `None` unless the control has a calendar.
+    pub cycle: Option<Cycle>,
+    /// The transaction lacks the key that the control requires, and so has no counter.
+    pub is_missing: bool,
+    /// It is a decision with a key of `reset_when`.
+    pub passes: bool,
+    /// It is also a new payment, and so empties the counter if it is allowed.
+    pub empties: bool,
     /// See [`Terms::raises`].
     pub raises: Option<Amount>,
     /// Otherwise the transaction is too old for the window, or is in it already.
@@ -69,13 +78,14 @@ impl Controls {
     /// Loads the places of a transaction's counters at once, which takes little longer than one of them.
     pub(super) fn prefetch(&self, matches: &[MatchedCounter]) {
         for MatchedCounter { control, digest, .. } in matches {
-            self.controls[*control].counters.prefetch(digest);
+            self.controls[*control].current.counters.prefetch(digest);
         }
     }
 
     /// It may have expired.
     pub(super) fn counter_of(&self, matched: &MatchedCounter) -> Option<&Counter> {
-        self.controls[matched.control].counters.get(&matched.digest)
+        let counter = self.controls[matched.control].current.counters.get(&matched.digest);
+        counter.filter(|_| matched.cycle.is_none_or(|cycle| cycle.goes_on))
     }
 
     /// In the order of the controls, and then of the keys.
@@ -87,43 +97,61 @@ impl Controls {
         terms: Terms,
     ) -> Matches {
         let mut matches = Matches::new();
-        for &position in &self.index.candidates(keys, transaction.currency) {
+        for &position in &self.index.candidates(&self.controls, keys, transaction.currency) {
             let control = &self.controls[position];
-            let definition = control.definition();
+            let (version, definition) = (&control.current, control.definition());
             if definition.ignores(transaction.currency) {
                 continue;
             }
             let is_foreign = definition.is_foreign(transaction.currency);
-            let (frame, has_attempts) =
-                (control.frame(self.steady(now)), definition.counts == Counts::Attempts);
-            let is_in_window = |time: Millis| {
-                frame.is_none_or(|frame| self.steady(time) >= frame.horizon)
-                    && control.period.is_none_or(|period| time >= period.start)
-            };
-            let is_added =
-                terms.time.is_none_or(is_in_window) && !(terms.was_attempted && has_attempts);
+            let has_attempts = definition.counts == Counts::Attempts;
+            let passes = !terms.is_recorded && definition.reset_when.has_any_of(keys.names);
+            let is_payment =
+                terms.raises.is_none() && !terms.was_attempted && transaction.amount.nanos() >= 0;
             let is_counted = terms.raises.is_none() || has_attempts;
-            let mut distinct = SmallVec::<[KeyDigest; 2]>::new();
-            if let Some(kind) = definition.distinct_of.as_ref().filter(|_| is_added && is_counted) {
-                keys.positions_of(kind).for_each(|key| distinct.push(keys.digest(key)));
-            }
-            let mut apply = |key: Option<usize>| {
-                matches.push(MatchedCounter {
+            let before = matches.len();
+            let matched = |key: Option<usize>, is_missing: bool| {
+                let frame = version.frame(self.steady(now)).filter(|_| !is_missing);
+                let cycle =
+                    frame.and_then(|_| self.cycle((control, version), keys, key, now, false));
+                let is_in_window = |time: Millis| {
+                    frame.is_none_or(|frame| self.steady(time) >= frame.horizon)
+                        && cycle.is_none_or(|cycle| time >= cycle.period.start)
+                };
+                let is_added = terms.time.is_none_or(is_in_window)
+                    && !(terms.was_attempted && has_attempts)
+                    && !passes;
+                let mut distinct = SmallVec::new();
+                if let Some(kind) =
+                    definition.distinct_of.as_ref().filter(|_| is_added && is_counted)
+                {
+                    keys.positions_of(kind).for_each(|key| distinct.push(keys.digest(key)));
+                }
+                MatchedCounter {
                     control: position,
                     key,
                     digest: key.map_or(EVERYONE, |key| keys.digest(key)),
-                    distinct: SmallVec::from_slice(&distinct),
+                    distinct,
                     is_foreign,
                     is_summed: definition.ceilings.max_sum.is_some() && !is_foreign,
                     frame,
+                    cycle,
+                    is_missing,
+                    passes,
+                    empties: passes && is_payment && frame.is_some(),
                     raises: terms.raises,
                     is_added,
                     is_counted,
-                });
+                }
             };
             match &definition.per {
-                Some(kind) => keys.positions_of(kind).map(Some).for_each(apply),
-                None => apply(None),
+                Some(kind) => {
+                    keys.positions_of(kind).for_each(|key| matches.push(matched(Some(key), false)))
+                }
+                None => matches.push(matched(None, false)),
+            }
+            if definition.required && matches.len() == before {
+                matches.push(matched(None, true));
             }
         }
         matches

@@ -1,12 +1,18 @@
 //! All the controls with what they have counted, and how time changes that.
 
+mod clock;
 mod conditions;
 mod correct;
 mod count;
 mod edit;
 mod format_2;
 mod judge;
+mod key_view;
+mod limits;
+mod list;
 mod matching;
+mod overrides;
+mod recount;
 mod retry;
 mod screen;
 mod snapshot;
@@ -14,20 +20,24 @@ mod sweep;
 mod view;
 
 pub use conditions::{Conditions, IfMatch, KeyedChange, Unmet};
-pub use correct::{Counted, KeyInUse, Share};
-pub use edit::{Block, Edit, EditFault, Edited, MAX_CONTROLS};
-pub use format_2::{Format2Header, Format2Part};
+pub use correct::KeyInUse;
+pub use edit::{Block, Edit, EditFault, Edited, MAX_CONTROLS, NewOverride};
+pub use format_2::{Format2Definition, Format2Header, Format2Override, Format2Part};
 pub use judge::{Judgement, Precedent, Terms};
+pub use key_view::{KeyUsage, KeyView, UsageWindow};
+pub use list::{Occasion, Past};
 pub use screen::ScreenFault;
 pub use snapshot::{Loader, Snapshot};
-pub use view::{KeyView, View};
+pub use view::View;
 
 use crate::control::Control;
 use crate::index::Index;
+use crate::periods::Periods;
 use crate::table::{LayeredMap, Receipts};
-use crate::{Digester, Tally};
+use crate::{Digester, Leaps, Tally, Zone};
 use serde::{Deserialize, Serialize};
-use window::{Millis, Span};
+use std::collections::BTreeMap;
+use window::{Millis, Name, Span};
 
 /// The controls, overrides and blocks in force, and their counters.
 pub struct Controls {
@@ -39,8 +49,11 @@ pub struct Controls {
     blocks: LayeredMap<Block>,
     /// Counts the blocks and overrides that have been stored.
     layers_stored: u64,
-    /// It has been given a list of controls, a control or a block, or has made a decision.
-    is_set_up: bool,
+    /// The rules of the zones that overrides name, which are too large for each to have its own.
+    zones: BTreeMap<Name, Zone>,
+    leaps: Leaps,
+    /// How many controls have a draft.
+    drafts: usize,
     /// Those of other changes, and those of voids and captures.
     receipts: [Receipts; 2],
     /// The earliest end of a calendar's period.
@@ -57,7 +70,7 @@ pub struct Controls {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Scalars {
     secret: [u8; 16],
-    /// How long an idempotency key is remembered.
+    /// How long the ledger keeps a payment, and an idempotency key is remembered.
     receipt_lifetime: Span,
     now: Millis,
     /// How far `now` is ahead of the steady time.
@@ -67,6 +80,8 @@ struct Scalars {
     /// Counts the changes to the list of controls.
     revision: u64,
     last_serial: u32,
+    /// The steady time of its first list, control, block or decision. The ledger has all that came since. A clear moves it on.
+    set_up_at: Option<Millis>,
 }
 
 impl Controls {
@@ -80,6 +95,7 @@ impl Controls {
             forgotten_through: Millis::MIN,
             revision: 0,
             last_serial: 0,
+            set_up_at: None,
         })
     }
 
@@ -91,7 +107,9 @@ impl Controls {
             index: Index::default(),
             blocks: LayeredMap::default(),
             layers_stored: 0,
-            is_set_up: false,
+            zones: BTreeMap::new(),
+            leaps: Leaps::default(),
+            drafts: 0,
             receipts: Default::default(),
             next_turn: Millis::MAX,
             control_bytes: 0,
@@ -137,66 +155,74 @@ impl Controls {
     fn turn_periods(&mut self) {
         let Scalars { now, shift, .. } = self.scalars;
         for control in &mut self.controls {
-            if control.period.is_some_and(|period| period.end <= now) {
-                self.garbage.add_parts(std::mem::take(&mut control.counters).into_parts());
-                control.begin_period(now, shift);
+            let has_own_calendars = control.has_own_calendars;
+            for version in control.versions_mut() {
+                let ended = version.periods.present().filter(|period| period.end <= now);
+                let Some(present) = ended.and_then(|_| version.period_at(now, shift)) else {
+                    continue;
+                };
+                if has_own_calendars {
+                    version.periods.turn(present, version.spent_at(now));
+                } else {
+                    self.garbage.add_parts(std::mem::take(&mut version.counters).into_parts());
+                    version.periods = Periods::of(Some(present));
+                }
             }
         }
-        self.recount();
-    }
-
-    /// Moves its time and every stored time by `step`, so that all keeps its age.
-    pub fn shift(&mut self, step: i64) {
-        if step < 0 {
-            // What has ended would hold again, but only on replicas that have not swept it yet.
-            let now = self.now();
-            self.blocks.drop_expired(now);
-            self.controls.iter_mut().for_each(|control| control.overrides.drop_expired(now));
-        }
-        self.scalars.now += step;
-        self.scalars.shift += step;
-        self.controls.iter_mut().for_each(|control| control.move_period_end(self.scalars.now));
-        self.recount();
+        self.add_up();
     }
 
     /// Empties every counter, and goes on from the time `at`. Controls, overrides and blocks stay.
     pub fn clear(&mut self, at: Millis) {
         // Receipts stay, and those that are forgotten must not return on replicas that have not swept them yet.
         while self.sweep_receipts() {}
+        self.drop_old_leaps();
         (self.scalars.now, self.scalars.forgotten_through) = (at, Millis::MIN);
-        for control in &mut self.controls {
-            self.garbage.add_parts(std::mem::take(&mut control.counters).into_parts());
-            control.begin_period(at, self.scalars.shift);
-            (control.listed.counting_since, control.tally) = (at, Tally::default());
+        let since = self.steady(at);
+        self.scalars.set_up_at = self.scalars.set_up_at.map(|_| since);
+        self.promote_drafts(Past::default());
+        for Control { current, tally, .. } in &mut self.controls {
+            self.garbage.add_parts(std::mem::take(&mut current.counters).into_parts());
+            current.periods = Periods::of(current.period_at(at, self.scalars.shift));
+            (current.listed.counting_since, current.since) = (at, since);
+            (current.history, current.after) = (None, 0);
+            *tally = Tally { since: at, ..Tally::default() };
         }
-        self.recount();
+        self.reindex();
+    }
+
+    /// Works out anew all that follows from the list of controls.
+    fn reindex(&mut self) {
+        self.index = Index::of(&self.controls);
+        self.add_up();
     }
 
     /// Works out anew what follows from the controls' periods and tables.
-    fn recount(&mut self) {
-        let ends = self.controls.iter().filter_map(|control| Some(control.period?.end));
+    fn add_up(&mut self) {
+        let versions = self.controls.iter().flat_map(Control::versions);
+        let ends = versions.filter_map(|version| Some(version.periods.present()?.end));
         self.next_turn = ends.min().unwrap_or(Millis::MAX);
-        let bytes = |control: &Control| {
-            control.definition_bytes() + control.counters.bytes() + control.overrides.bytes()
-        };
+        let bytes = |control: &Control| control.definition_bytes() + control.table_bytes();
         self.control_bytes = self.controls.iter().map(bytes).sum();
         self.attempt_bytes = self.controls.iter().map(Control::attempt_bytes).sum();
+        self.drafts = self.controls.iter().filter(|control| control.draft.is_some()).count();
     }
 
     /// Changes one control's counters or overrides.
     fn change_tables<T>(&mut self, position: usize, change: impl FnOnce(&mut Control) -> T) -> T {
-        let bytes = |control: &Control| control.counters.bytes() + control.overrides.bytes();
         let control = &mut self.controls[position];
-        let (before, attempts_before) = (bytes(control), control.attempt_bytes());
+        let (before, attempts_before) = (control.table_bytes(), control.attempt_bytes());
         let result = change(control);
-        self.control_bytes = self.control_bytes + bytes(control) - before;
+        self.control_bytes = self.control_bytes + control.table_bytes() - before;
         self.attempt_bytes = self.attempt_bytes + control.attempt_bytes() - attempts_before;
         result
     }
 
     /// The latest arrival that is forgotten at this steady time.
+    #[inline]
     fn last_forgotten(&self, steady_now: Millis) -> Millis {
-        self.scalars.forgotten_through.max(steady_now - self.scalars.receipt_lifetime.millis())
+        let lifetime = self.scalars.receipt_lifetime.millis();
+        self.scalars.forgotten_through.max(self.leaps.running_back(steady_now, lifetime))
     }
 
     /// The logical bytes that count against the memory limit. Receipts have bounds of their own.

@@ -2,11 +2,13 @@
 
 use super::Controls;
 use super::judge::reasons;
+use super::limits::Limits;
 use super::matching::MatchedCounter;
 use crate::counter::{Counter, CounterCell};
 use crate::keys::RequestKeys;
 use crate::ruling::CounterValue;
-use crate::{Ceilings, Mode, Reasons, Ruling};
+use crate::{Mode, Reasons, Ruling};
+use itertools::Itertools;
 use std::ops::Range;
 use window::Millis;
 
@@ -32,13 +34,13 @@ impl Controls {
             }
             // A control that counts attempts may be full only now, with this one in it.
             let is_added = !ruling.is_retry && self.counts(matched, nanos, false);
-            let passes_at = |ceilings| self.passes_at(matched, ceilings, nanos, is_added, now);
-            let overrides = self.override_of(matched, keys, now);
-            let end = overrides.and_then(|overrides| overrides.top.until);
-            let afterwards = self.controls[matched.control]
-                .ceilings_with(overrides.and_then(|overrides| overrides.beneath));
-            denying.push(now..passes_at(&usage.ceilings).min(end.unwrap_or(NEVER)));
-            denying.extend(end.map(|end| end..passes_at(&afterwards)));
+            let overrides = self.overrides_of(matched, keys, now);
+            let changes = [now].into_iter().chain(overrides.ends().sorted()).chain([NEVER]);
+            for (start, end) in changes.tuple_windows() {
+                let limits = self.limits(matched, &overrides, keys, start);
+                denying
+                    .push(start..self.passes_at(matched, &limits, nanos, is_added, now).min(end));
+            }
         }
         denying.sort_unstable_by_key(|stretch| stretch.start);
         let past = |time, stretch: &Range<Millis>| {
@@ -51,14 +53,13 @@ impl Controls {
     fn passes_at(
         &self,
         matched: &MatchedCounter,
-        ceilings: &Ceilings,
+        limits: &Limits,
         nanos: i128,
         is_added: bool,
         now: Millis,
     ) -> Millis {
-        let is_too_much = |figures: &CounterValue| {
-            reasons(ceilings, figures, matched, nanos) != Reasons::default()
-        };
+        let is_too_much =
+            |figures: &CounterValue| reasons(limits, figures, matched, nanos) != Reasons::default();
         let (attempt, own_keys) = (matched.cell(self.steady(now), nanos), &matched.distinct);
         let alone = CounterValue {
             nanos: attempt.nanos,
@@ -73,7 +74,7 @@ impl Controls {
         if is_too_much(&alone) {
             return NEVER;
         }
-        let (control, added) = (&self.controls[matched.control], is_added.then_some(attempt));
+        let added = is_added.then_some(attempt);
         let Some(frame) = matched.frame else { return now };
         let counter = self.counter_of(matched);
         let (_, figures) = matched.figures_without_and_with(counter, nanos);
@@ -81,7 +82,7 @@ impl Controls {
             return now;
         }
         let Some(window) = frame.sliding else {
-            return control.period.map_or(now, |period| period.end);
+            return matched.cycle.map_or(NEVER, |cycle| cycle.end);
         };
 
         // From the newest back: the first cell and the first key that do not fit must leave the window.
@@ -92,7 +93,8 @@ impl Controls {
             figures = with(figures, cell);
             is_too_much(&figures)
         });
-        let spare_keys = ceilings
+        let spare_keys = limits
+            .ceilings
             .max_distinct
             .filter(|_| matched.raises.is_none())
             .map(|max| (max - alone.distinct) as usize);

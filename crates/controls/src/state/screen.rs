@@ -32,7 +32,7 @@ pub enum ScreenFault {
 impl Controls {
     /// Whether a new decision may be made. A retry needs no screening, since it has been answered.
     pub fn screen(&self, transaction: &Transaction) -> Result<(), ScreenFault> {
-        if !self.is_set_up {
+        if !self.is_set_up() {
             return Err(ScreenFault::NoControls);
         }
         transaction.keys.iter().try_for_each(|key| self.screen_key(key))
@@ -54,11 +54,16 @@ impl Controls {
 
     /// Whether decisions may be made at all.
     pub fn is_set_up(&self) -> bool {
-        self.is_set_up
+        self.scalars.set_up_at.is_some()
     }
 
     /// Lets decisions be made from now on, as the first control, block or decision does.
     pub fn mark_set_up(&mut self) {
-        self.is_set_up = true;
+        self.scalars.set_up_at.get_or_insert(self.steady(self.now()));
+    }
+
+    /// Notes that the ledger lacks some of what has come so far, as one of format 2 does.
+    pub fn mark_ledger_begun(&mut self) {
+        self.scalars.set_up_at = self.scalars.set_up_at.map(|_| self.steady(self.now()) + 1);
     }
 }

@@ -2,16 +2,16 @@
 //!
 //! This is a stored format. A new kind of [`Part`] goes at the end; any other change needs a migration.
 
-use super::format_2::{self, Format2Part};
+use super::format_2::{self, Format2Override, Format2Part};
 use super::{Block, Controls, Scalars};
 use crate::bounds::{END_OF_TIME, is_in_range};
-use crate::control::Control;
+use crate::control::{Control, Version};
 use crate::counter::Counter;
-use crate::index::Index;
 use crate::table::{Expiring, Journal, LayeredMap, Revised, to_bytes};
-use crate::{Digester, KeyDigest, Override};
+use crate::{Digester, KeyDigest, Leaps, Override, Zone};
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use window::{Millis, Name, UnreadableSnapshot};
 
 /// Each part starts with one of these. A control is known by its position in the list.
@@ -31,7 +31,11 @@ enum Part {
     Overrides(usize),
     Blocks,
     Receipts(usize),
+    DraftCounters(usize),
 }
+
+/// The scalars, how many layers have been stored, the controls, the zones and the leaps.
+type Header = (Scalars, u64, Vec<Control>, BTreeMap<Name, Zone>, Leaps);
 
 /// The parts of a snapshot, which must be loaded in this order. Each frees what only the snapshot still held.
 pub struct Snapshot(Box<dyn Iterator<Item = Vec<u8>> + Send + Sync>);
@@ -59,20 +63,32 @@ fn map_parts<T: Expiring + Serialize>(
 impl Controls {
     /// A snapshot of the present state. This call is quick, and later changes do not reach it.
     pub fn snapshot(&mut self) -> Snapshot {
-        let tables =
-            self.controls.iter_mut().map(|each| (each.counters.freeze(), each.overrides.clone()));
-        let tables: Vec<_> = tables.collect();
-        let header =
-            (Part::Header, self.scalars, self.is_set_up, self.layers_stored, &self.controls);
+        self.drop_old_leaps();
+        let freeze = |(position, control): (usize, &mut Control)| {
+            let tags = [Part::Counters(position), Part::DraftCounters(position)]
+                .map(|own| to_bytes(&own, Vec::new()));
+            let counters: Vec<_> = tags
+                .into_iter()
+                .zip(control.versions_mut().map(|own| own.counters.freeze()))
+                .collect();
+            (position, counters, control.overrides.clone())
+        };
+        let tables: Vec<_> = self.controls.iter_mut().enumerate().map(freeze).collect();
+        let header = (
+            Part::Header,
+            self.scalars,
+            self.layers_stored,
+            &self.controls,
+            &self.zones,
+            &self.leaps,
+        );
         // Counters come first, since they change most and are held twice until they have been written.
-        let of_controls =
-            tables.into_iter().enumerate().flat_map(|(position, (counters, overrides))| {
-                let tag = to_bytes(&Part::Counters(position), Vec::new());
-                let counters = counters
-                    .into_iter()
-                    .map(move |part| part.encode(|bytes| [&tag, bytes].concat()));
-                counters.chain(map_parts(Part::Overrides(position), overrides))
+        let of_controls = tables.into_iter().flat_map(|(position, counters, overrides)| {
+            let counters = counters.into_iter().flat_map(|(tag, parts)| {
+                parts.into_iter().map(move |part| part.encode(|bytes| [&tag, bytes].concat()))
             });
+            counters.chain(map_parts(Part::Overrides(position), overrides))
+        });
         let receipts =
             [0, 1].map(|pool| journal_parts(Part::Receipts(pool), self.receipts[pool].journal()));
         let parts = std::iter::once(to_bytes(&header, Vec::new()))
@@ -100,16 +116,25 @@ impl Scalars {
         (0..=END_OF_TIME).contains(&self.now)
             && is_in_range(self.shift)
             && is_in_range(self.revision)
+            && self.set_up_at.is_none_or(is_in_range)
             && (self.forgotten_through == Millis::MIN || is_in_range(self.forgotten_through))
     }
 }
 
-fn is_sound(Control { listed, period, tally, .. }: &Control) -> bool {
-    [listed.version, tally.applied, tally.exceeded].into_iter().all(is_in_range)
-        && period.is_some() == listed.definition.calendar().is_some()
+fn is_sound(control: &Control) -> bool {
+    let is_sound = |Version { listed, periods, since, history, .. }: &Version| {
+        is_in_range(listed.version)
+            && (*since == Millis::MIN || is_in_range(*since))
+            && periods.is_sound()
+            && periods.present().is_some() == listed.definition.calendar().is_some()
+            && history.iter().all(|own| is_in_range(own.span.0) && is_in_range(own.span.1))
+    };
+    [control.tally.applied, control.tally.exceeded].into_iter().all(is_in_range)
+        && control.versions().all(is_sound)
 }
 
-fn load_map<T>(
+/// `Old` is how format 2 stored a value.
+fn load_map<T, Old>(
     map: &mut LayeredMap<T>,
     part: Part,
     bytes: &[u8],
@@ -117,11 +142,15 @@ fn load_map<T>(
 ) -> Result<(), UnreadableSnapshot>
 where
     T: Expiring + for<'a> Deserialize<'a>,
+    Old: Into<T> + for<'a> Deserialize<'a>,
 {
     let layers: Vec<(Name, Revised<T>)> =
         if let Part::Format2Overrides(_) | Part::Format2Blocks = part {
-            let values: Vec<(Name, T)> = postcard::from_bytes(bytes)?;
-            values.into_iter().map(|(key, value)| (key, Revised { value, number: 0 })).collect()
+            let values: Vec<(Name, Old)> = postcard::from_bytes(bytes)?;
+            values
+                .into_iter()
+                .map(|(key, value)| (key, Revised { value: value.into(), number: 0 }))
+                .collect()
         } else {
             postcard::from_bytes(bytes)?
         };
@@ -142,9 +171,13 @@ impl Loader {
         let Some(state) = &mut self.state else { return self.load_header(part, bytes) };
         match part {
             Part::Header | Part::Format2Header => return Err(UnreadableSnapshot),
-            Part::Counters(position) | Part::Format2Counters(position) => {
+            Part::Counters(position)
+            | Part::DraftCounters(position)
+            | Part::Format2Counters(position) => {
                 let control = state.controls.get_mut(position).ok_or(UnreadableSnapshot)?;
-                let counters: Vec<Counter> = if let Part::Counters(_) = part {
+                let version =
+                    control.versions_mut().nth(matches!(part, Part::DraftCounters(_)).into());
+                let counters: Vec<Counter> = if !matches!(part, Part::Format2Counters(_)) {
                     postcard::from_bytes(bytes)?
                 } else {
                     let stored = Counter::of_format_2(bytes)?;
@@ -155,15 +188,20 @@ impl Loader {
                     stored.into_iter().map(|(counter, _)| counter).collect()
                 };
                 require(counters.iter().all(Counter::is_in_range))?;
-                control.counters.extend(counters);
+                version.ok_or(UnreadableSnapshot)?.counters.extend(counters);
             }
             Part::Overrides(position) | Part::Format2Overrides(position) => {
                 let control = state.controls.get_mut(position).ok_or(UnreadableSnapshot)?;
-                load_map::<Override>(&mut control.overrides, part, bytes, &state.digester)?;
+                load_map::<Override, Format2Override>(
+                    &mut control.overrides,
+                    part,
+                    bytes,
+                    &state.digester,
+                )?;
             }
             Part::Blocks | Part::Format2Blocks => {
-                state.is_set_up = true;
-                load_map::<Block>(&mut state.blocks, part, bytes, &state.digester)?;
+                state.mark_set_up();
+                load_map::<Block, Block>(&mut state.blocks, part, bytes, &state.digester)?;
             }
             Part::Receipts(pool) => {
                 state.receipts.get_mut(pool).ok_or(UnreadableSnapshot)?.load_part(bytes)?
@@ -180,31 +218,23 @@ impl Loader {
         part: Part,
         bytes: &[u8],
     ) -> Result<Option<Format2Part<'static>>, UnreadableSnapshot> {
-        let ((scalars, is_set_up, layers_stored, controls), of_payments): (
-            (Scalars, bool, u64, Vec<Control>),
-            _,
-        ) = match part {
+        let (header, of_payments): (Header, _) = match part {
             Part::Header => (postcard::from_bytes(bytes)?, None),
             Part::Format2Header => {
                 let (scalars, controls, header) = format_2::read_header(bytes)?;
-                // Format 2 did not store whether it was set up, so every trace of a control or a decision counts.
                 (
-                    (scalars, scalars.revision > 0 || header.last_denial > 0, 0, controls),
+                    (scalars, 0, controls, BTreeMap::new(), Leaps::default()),
                     Some(Format2Part::Header(header)),
                 )
             }
             _ => return Err(UnreadableSnapshot),
         };
-        require(scalars.is_sound() && is_in_range(layers_stored) && controls.iter().all(is_sound))?;
-        let index = Index::of(&controls);
-        let state = self.state.insert(Controls {
-            controls,
-            index,
-            is_set_up,
-            layers_stored,
-            ..Controls::with(scalars)
-        });
-        state.controls.iter_mut().for_each(|control| control.move_period_end(scalars.now));
+        let (scalars, layers_stored, controls, zones, leaps) = header;
+        require(scalars.is_sound() && is_in_range(layers_stored) && leaps.is_sound())?;
+        require(controls.iter().all(is_sound))?;
+        self.state
+            .insert(Controls { controls, layers_stored, zones, leaps, ..Controls::with(scalars) })
+            .reindex();
         Ok(of_payments)
     }
 
@@ -212,7 +242,7 @@ impl Loader {
     pub fn holds_format_2_payment(&self, serial: u32, key: KeyDigest, resets: u32) -> bool {
         let Some(state) = &self.state else { return false };
         state.index.position_of(serial).is_some_and(|position| {
-            state.controls[position].counters.get(&key).is_some()
+            state.controls[position].current.counters.get(&key).is_some()
                 && self.born.get(&(position, key)).is_none_or(|born| *born <= resets)
         })
     }
@@ -220,7 +250,7 @@ impl Loader {
     /// `None` if it was given no part.
     pub fn finish(self) -> Option<Controls> {
         let mut state = self.state?;
-        state.recount();
+        state.add_up();
         Some(state)
     }
 }

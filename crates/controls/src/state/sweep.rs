@@ -1,6 +1,7 @@
 //! Frees what has expired, a little at a time. No answer or decision depends on it.
 
 use super::Controls;
+use crate::control::Version;
 use window::{Millis, Span};
 
 const RECEIPTS_PER_STEP: usize = 1_000;
@@ -15,12 +16,30 @@ impl Garbage {
     }
 }
 
+impl Version {
+    fn sweep_step(&mut self, now: Millis, steady_now: Millis, has_own_calendars: bool) -> bool {
+        let (Some(frame), spent) = (self.frame(steady_now), self.spent_at(now)) else {
+            return false;
+        };
+        let Self { counters, periods, .. } = self;
+        match frame.sliding {
+            Some(window) => counters.sweep_step(now, window.millis(), |own| own.has_expired(frame)),
+            None if has_own_calendars && periods.present().is_some() => {
+                counters.sweep_step(now, now - spent, |own| {
+                    periods.get(own.period).is_none_or(|own| own.end <= spent)
+                })
+            }
+            None => false,
+        }
+    }
+}
+
 impl Controls {
     /// Takes one short step. Returns false if nothing is due.
     pub fn sweep_step(&mut self) -> bool {
         self.garbage.0.pop().is_some()
             || self.sweep_receipts()
-            || self.blocks.sweep_step(self.scalars.now)
+            || self.blocks.sweep_step(self.certain_time(self.now()))
             || self.sweep_controls()
     }
 
@@ -31,13 +50,14 @@ impl Controls {
     }
 
     fn sweep_controls(&mut self) -> bool {
-        let (now, steady_now) = (self.now(), self.steady(self.now()));
+        let (now, certain) = (self.now(), self.certain_time(self.now()));
+        let steady_now = self.steady(now);
         for _ in 0..self.controls.len() {
             self.next_to_sweep %= self.controls.len();
             let has_swept = self.change_tables(self.next_to_sweep, |control| {
-                let frame = control.frame(steady_now);
-                frame.is_some_and(|frame| control.counters.sweep_step(now, frame))
-                    || control.overrides.sweep_step(now)
+                let has_own_calendars = control.has_own_calendars;
+                control.versions_mut().any(|own| own.sweep_step(now, steady_now, has_own_calendars))
+                    || control.overrides.sweep_step(certain)
             });
             if has_swept {
                 return true;
@@ -49,11 +69,13 @@ impl Controls {
 
     /// How long it takes at least until time alone frees any memory. `None` if it never does.
     pub fn time_until_freeing(&self) -> Option<Span> {
-        let counting = self.controls.iter().filter(|control| control.counters.bytes() > 0);
-        let of_counters = counting.filter_map(|control| match control.period {
-            Some(period) => Some(period.end - self.now()),
-            // Its keys expire one by one, at times that no index lists.
-            None => control.frame(0)?.sliding.map(|window| window.millis() / 32),
+        let versions = self.controls.iter().map(|control| &control.current);
+        let of_counters = versions.filter(|own| own.counters.bytes() > 0).filter_map(|version| {
+            match version.periods.present() {
+                Some(period) => Some(period.end - self.now()),
+                // Its keys expire one by one, at times that no index lists.
+                None => version.frame(0)?.sliding.map(|window| window.millis() / 32),
+            }
         });
         let wait: Millis = of_counters.min()?;
         Some(Span::from_millis(wait.max(0).unsigned_abs()))

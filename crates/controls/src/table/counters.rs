@@ -111,23 +111,38 @@ impl Counters {
         }
     }
 
-    /// Frees some expired counters. Returns false if no sweep is due.
-    pub fn sweep_step(&mut self, now: Millis, frame: Frame) -> bool {
-        let Some(window) = frame.sliding.filter(|_| self.bytes > 0) else { return false };
-        let pause = (window.millis() / SWEEPS_PER_WINDOW).max(1_000);
-        self.shards.sweep_step(now, pause, |shard| {
-            let entries = shard.len();
-            let expired = shard.iter().find(|counter| counter.has_expired(frame));
-            if let Some(key) = expired.map(|counter| counter.key) {
-                release(&mut self.unwritten, &key);
-                Arc::make_mut(shard).retain(|counter| {
-                    let has_expired = counter.has_expired(frame);
-                    self.bytes -= if has_expired { counter.bytes() } else { 0 };
-                    !has_expired
-                });
-            }
-            entries
-        })
+    /// Frees some of the counters that have ended, of a window of about this length. Returns false if no sweep is due.
+    pub fn sweep_step(
+        &mut self,
+        now: Millis,
+        window: i64,
+        has_ended: impl Fn(&Counter) -> bool,
+    ) -> bool {
+        let pause = (window / SWEEPS_PER_WINDOW).max(1_000);
+        self.bytes > 0
+            && self.shards.sweep_step(now, pause, |shard| {
+                let entries = shard.len();
+                let expired = shard.iter().find(|counter| has_ended(counter));
+                if let Some(key) = expired.map(|counter| counter.key) {
+                    release(&mut self.unwritten, &key);
+                    Arc::make_mut(shard).retain(|counter| {
+                        let has_expired = has_ended(counter);
+                        self.bytes -= if has_expired { counter.bytes() } else { 0 };
+                        !has_expired
+                    });
+                }
+                entries
+            })
+    }
+
+    /// Moves every time within the frame, and drops what lies before it.
+    pub fn retime(&mut self, frame: Frame, moved: impl Fn(Millis) -> Millis) {
+        for part in std::mem::take(self).into_parts() {
+            let mut live: Vec<_> =
+                part.iter().filter(|own| !own.has_expired(frame)).cloned().collect();
+            live.iter_mut().for_each(|counter| counter.retime(frame, &moved));
+            self.extend(live);
+        }
     }
 
     /// The parts that hold anything, for a snapshot.

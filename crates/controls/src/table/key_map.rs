@@ -98,6 +98,10 @@ impl<T: Expiring> KeyMap<T> {
         }
     }
 
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.shards.iter().flat_map(BTreeMap::values)
+    }
+
     /// Those that hold, in the order of the keys.
     pub fn after(&self, after: Option<&str>, now: Millis) -> impl Iterator<Item = (&Name, &T)> {
         let rest = (after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded);

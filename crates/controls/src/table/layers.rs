@@ -117,7 +117,13 @@ impl<T: Expiring> LayeredMap<T> {
         Page::of(all, limit, |(key, _)| key.clone())
     }
 
-    /// Frees some that have ended. Returns false if no sweep is due.
+    /// All that hold, in no order.
+    pub fn values(&self, now: Millis) -> impl Iterator<Item = &T> {
+        let all = self.standing.values().chain(self.temporary.values());
+        all.map(|layer| &layer.value).filter(move |value| value.holds_at(now))
+    }
+
+    /// Frees some that have ended by `now`. Returns false if no sweep is due.
     pub fn sweep_step(&mut self, now: Millis) -> bool {
         self.temporary.sweep_step(now)
     }

@@ -56,6 +56,14 @@ impl Receipts {
         true
     }
 
+    pub fn retime(&mut self, moved: impl Fn(Millis) -> Millis) {
+        let mut earlier = std::mem::take(self);
+        while let Some(oldest) = earlier.get(earlier.journal.front()) {
+            self.push(&Receipt { arrival: moved(oldest.arrival), ..oldest });
+            earlier.journal.pop_front();
+        }
+    }
+
     /// Adds one of [`Journal::into_parts`].
     pub fn load_part(&mut self, part: &[u8]) -> Result<(), UnreadableSnapshot> {
         for position in self.journal.load_part(part)? {

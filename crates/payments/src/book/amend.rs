@@ -4,48 +4,46 @@ use crate::Book;
 use crate::life::{Amended, Amendment, EventKind, NetworkEvent};
 use crate::payment::{Key, Payment};
 use crate::payments::Found;
-use controls::{Digest, KeyDigest, Precedent, Share, Terms};
+use controls::{Digest, Precedent, Share, Terms};
 use smallvec::SmallVec;
 use window::{Engine, Name, Transaction};
 
 impl Book {
-    /// The controls must have counted an increment in full already.
-    pub(super) fn amend(&mut self, Found { payment: before, is_short }: &Found, amended: Amended) {
+    /// Gives the payment as it is then. The controls in force must have counted an increment in full already.
+    pub(super) fn amend(
+        &mut self,
+        Found { payment: before, is_short }: &Found,
+        amended: Amended,
+    ) -> Payment {
         let (mut after, now) = (before.clone(), self.steady_now());
         if self.payments.config.is_of_format_2()
             && after.arrival <= self.payments.short_forgotten(now)
         {
             after.placement = None;
         }
+        let keys = self.payments.resets.keys_of(before);
         let mut shares: SmallVec<[Share; 2]> =
-            before.parts().iter().map(|part| part.share).collect();
+            before.parts(&keys).iter().map(|(_, share)| *share).collect();
+        let earlier = shares.len();
         if let Amendment::Incremented { amount, .. } = amended.amendment {
             shares.push(Share { amount, is_approved: true });
             let reach = &mut self.payments.scalars.increment_reach;
             *reach = (*reach).max(now - before.arrival);
         }
         self.payments.amend(&mut after, *is_short, amended, now);
-        let keys: SmallVec<[KeyDigest; 4]> = after.key_digests(&self.payments.digester).collect();
-        let is_reset = |key: usize, number| {
-            keys.get(key).is_some_and(|key| number < self.payments.resets.of(key).reset)
-        };
-        for (position, (part, share)) in after.parts().into_iter().zip(shares).enumerate() {
-            let mut contributions = part.contributions.clone();
-            contributions.retain(|own| !own.key().is_some_and(|key| is_reset(key, part.number)));
-            let (time, arrival, is_increment) = (part.time, part.arrival, position > 0);
-            let counted = controls::Counted {
-                time,
-                arrival,
-                keys: &keys,
-                contributions: &contributions,
-                is_increment,
-            };
-            self.controls.change(counted, share, part.share);
+        let parts = after.parts(&keys).into_iter().zip(shares).enumerate();
+        for (place, ((part, share), former)) in parts.filter(|_| !is_short) {
+            if place == earlier && self.controls.has_drafts() {
+                self.controls.count_in_drafts(&part, former, None);
+            }
+            self.controls.change(&part, former, share);
         }
-        let (shift, is_reset) = (-self.controls.steady(0), |key| is_reset(key, after.number));
+        let (shift, is_reset) =
+            (-self.controls.steady(0), |key: usize| after.number < keys[key].reset);
         in_statistics(&mut self.engine, &after, shift, is_reset, |engine, counted| {
             engine.change(counted, before.counted(), after.counted());
         });
+        after
     }
 
     /// The record of a denied id, unless it is of format 2 and so cannot be counted.
@@ -69,7 +67,7 @@ impl Book {
         let terms = Terms {
             time: Some(denied.time - self.controls.steady(0)),
             was_attempted: true,
-            raises: None,
+            ..Terms::default()
         };
         let judgement = self.controls.judge(&cleared, self.now(), Precedent::Approved, terms);
         let (number, reversals) = (self.payments.next_event(), std::mem::take(&mut denied.history));
@@ -77,7 +75,7 @@ impl Book {
         let payment = Payment {
             number,
             arrival: self.steady_now(),
-            contributions: self.controls.count_judged(&cleared, &judgement),
+            contributions: self.controls.count_judged(&cleared, &judgement, number),
             denial: None,
             history: vec![Amended { number, ..amended }],
             ..denied
@@ -105,7 +103,7 @@ impl Book {
                 amended.event().is_some_and(|event| payment.lacks(event) == Ok(true))
             };
             match self.payments.find(id, self.steady_now()) {
-                Some(found) if is_lacking(&found.payment) => self.amend(&found, amended),
+                Some(found) if is_lacking(&found.payment) => drop(self.amend(&found, amended)),
                 Some(_) => {}
                 None => self
                     .denied_with_text(id)

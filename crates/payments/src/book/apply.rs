@@ -17,7 +17,7 @@ impl Book {
             Event::Recorded(recording) => self.apply_recording(recording),
             Event::Decided(request, decision) => self.apply_decision(request, decision),
             Event::Amended(found, amendment) => {
-                self.amend(found, Amended::new(0, self.steady_now(), amendment.clone()))
+                self.amend(found, Amended::new(0, self.steady_now(), amendment.clone()));
             }
             Event::Unmatched(id, event) => {
                 match self.denied_with_text(&self.payments.digester.digest(id)) {
@@ -30,8 +30,10 @@ impl Book {
             }
             Event::KeyReset(key) => self.reset(key, false),
             Event::KeyErased(key) => {
+                let erased_before =
+                    self.payments.resets.of(&self.payments.digester.key(key)).erased;
                 self.reset(key, true);
-                self.controls.erase(key);
+                self.controls.erase(key, erased_before);
                 self.payments.erase_denials(key);
             }
             Event::Cleared { at } => self.clear(*at),
@@ -95,7 +97,8 @@ impl Book {
                 .and_then(|_| handles.split_off(..transaction.keys.len()))
                 .unwrap_or_default();
             let contributions = if has_controls {
-                self.controls.record(transaction, time, exceeded.is_empty())
+                let number = self.payments.scalars.last_event + 1;
+                self.controls.record(transaction, time, exceeded.is_empty(), number)
             } else {
                 Contributions::new()
             };
@@ -107,6 +110,7 @@ impl Book {
                 let payment =
                     Payment { number, arrival, time, exceeded, placement, contributions, ..sent };
                 self.payments.keep(&payment, fingerprint.as_ref().map(|own| &own.id));
+                self.count_in_drafts(&payment, None);
             } else if let Some(own) = fingerprint {
                 self.payments.scalars.last_short += 1;
                 let (number, keys) = (
@@ -141,11 +145,12 @@ impl Book {
             Amended::new(0, now, Amendment::Forced { amount: asked, hold_for: request.hold_for() });
         let (parent, overruled) = match &decision.plan {
             Plan::Retry => return,
-            Plan::Force(found) => return self.amend(found, forced),
+            Plan::Force(found) => return drop(self.amend(found, forced)),
             Plan::New { parent, overruled } => (parent.as_deref(), overruled.as_deref()),
         };
+        let number = self.payments.next_event();
         let mut payment = Payment {
-            number: self.payments.next_event(),
+            number,
             arrival: now,
             time: self.controls.steady(judgement.time),
             is_decision: true,
@@ -156,13 +161,12 @@ impl Book {
             increments: request.increments.clone(),
             grounds: (ruling.is_denial() || !ruling.blocked_keys.is_empty())
                 .then(|| self.controls.grounds(judged, judgement).into()),
-            contributions: self.controls.commit(judged, judgement),
+            contributions: self.controls.commit(judged, judgement, number),
             ..Payment::of(judged, *fingerprint)
         };
         let id = fingerprint.as_ref().map(|own| &own.id);
-        if ruling.is_denial() && self.payments.config.denials_kept > 0 {
-            self.payments
-                .add_denial(&Payment { ruling: Some(ruling.clone().into()), ..payment.clone() });
+        if ruling.is_denial() {
+            self.list_denial(&payment, ruling);
         }
         if !ruling.is_allowed() {
             self.keep_denied(payment);
@@ -227,6 +231,18 @@ impl Book {
             );
         }
         self.payments.keep(&payment, id);
+        self.count_in_drafts(&payment, None);
+    }
+
+    fn list_denial(&mut self, payment: &Payment, ruling: &Ruling) {
+        let denial = || Payment { ruling: Some(ruling.clone().into()), ..payment.clone() };
+        match self.payments.config.denials_kept {
+            0 => self.payments.scalars.denials_since = payment.arrival + 1,
+            _ => self.payments.add_denial(&denial()),
+        }
+        if !ruling.is_allowed() && self.controls.has_drafts() {
+            self.count_in_drafts(&denial(), None);
+        }
     }
 
     fn keep_denied(&mut self, payment: Payment) {
@@ -253,6 +269,7 @@ impl Book {
         empty.advance(at);
         let forgotten = (std::mem::replace(&mut self.engine, empty), self.payments.clear());
         self.controls.clear(at);
+        self.payments.leaps = self.controls.leaps().clone();
         self.sweep = Progress::after(0);
         self.sweep.garbage = Some(Box::new(forgotten));
     }

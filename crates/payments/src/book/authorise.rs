@@ -155,6 +155,7 @@ impl Book {
             time: overruled.as_ref().map(|first| first.time - self.controls.steady(0)),
             raises: case.parent.as_ref().map(|parent| parent.payment.share().amount),
             was_attempted: overruled.is_some(),
+            is_recorded: false,
         };
         match case.request.approval {
             Approval::Forced(timestamp) => {
@@ -253,7 +254,7 @@ impl Book {
         let terms = Terms {
             time: Some(first.time - self.controls.steady(0)),
             was_attempted: true,
-            raises: None,
+            ..Terms::default()
         };
         let judgement =
             self.controls.judge(&case.transaction, case.now, Precedent::Approved, terms);

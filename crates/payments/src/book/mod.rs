@@ -3,14 +3,19 @@
 mod amend;
 mod apply;
 mod authorise;
+mod clock;
 mod correct;
 mod record;
+mod recount;
 mod sweep;
+
+pub use clock::Rewind;
+pub use recount::Slice;
 
 use crate::payments::{Found, Payments};
 use crate::{Amendment, Config, Event};
 use controls::{Controls, Digester};
-use window::{Engine, Millis, UnreadableSnapshot};
+use window::{Engine, Millis};
 
 const MIN_SIDE_ALLOWANCE: u64 = 8 << 20;
 
@@ -48,7 +53,8 @@ impl Book {
         Self::of(engine, controls, payments)
     }
 
-    pub(crate) fn of(engine: Engine, controls: Controls, payments: Payments) -> Self {
+    pub(crate) fn of(engine: Engine, controls: Controls, mut payments: Payments) -> Self {
+        payments.leaps = controls.leaps().clone();
         Self {
             engine,
             controls,
@@ -98,8 +104,16 @@ impl Book {
         }
         self.controls.advance(time);
         self.engine.advance(time);
-        self.payments.expire_awaited(self.steady_now());
+        if self.payments.awaited.len() > 0 {
+            self.payments.expire_awaited(self.given_up_at(self.now()));
+        }
     }
+
+    /// The events that had come by this steady time no longer wait for their payment at `now`.
+    pub(crate) fn given_up_at(&self, now: Millis) -> Millis {
+        self.controls.steady(self.controls.certain_time(now)) - crate::awaited::WAIT
+    }
+
     fn expire_first_hold(&mut self) {
         let time = self.next_hold_expiry();
         self.controls.advance(time);
@@ -116,20 +130,6 @@ impl Book {
                 Amendment::Expired,
             ));
         }
-    }
-
-    /// Changes the settings, and moves every stored time by `shift`.
-    pub fn convert(
-        &mut self,
-        of_engine: window::Config,
-        config: Config,
-        shift: i64,
-    ) -> Result<(), UnreadableSnapshot> {
-        self.payments.configure(config, self.steady_now());
-        self.controls.keep_receipts_for(config.ledger_retention());
-        self.engine = self.engine.take().converted(of_engine, shift)?;
-        self.controls.shift(shift);
-        Ok(())
     }
 
     /// Just the bytes of [`Self::usage`], which is quicker.

@@ -1,12 +1,10 @@
 //! A query, with all that it needs of the book at one moment.
 
 use super::{Query, Statement, UnknownControl};
-use crate::awaited::WAIT;
-use crate::life::Part;
 use crate::payment::{Key, Payment};
 use crate::resets::Tombstone;
 use crate::{Archive, Book, Status};
-use controls::{BLOCK, Contribution, Counts, Digest, KeyDigest, UsageWindow};
+use controls::{BLOCK, Counted, Counts, Digest, KeyDigest, Share, UsageWindow};
 use memchr::memmem::Finder;
 use std::ops::Range;
 use window::{Amount, Millis};
@@ -42,7 +40,10 @@ impl Filter {
         let control = query.control.as_ref().filter(|name| !query.only_denials && *name != BLOCK);
         let window = control
             .map(|name| {
-                controls.view(now).usage_window(name).ok_or_else(|| UnknownControl(name.clone()))
+                controls
+                    .view(now)
+                    .usage_window(name, query.key.as_ref())
+                    .ok_or_else(|| UnknownControl(name.clone()))
             })
             .transpose()?;
         let times = query.from.map_or(Millis::MIN, |from| controls.steady(from))
@@ -50,10 +51,7 @@ impl Filter {
         // A payment that has left a window may have an increment in it.
         let of_usage = window.as_ref().filter(|_| key.is_some());
         let in_window = of_usage.map_or(Millis::MIN, |window| {
-            window
-                .horizon
-                .max(window.period_start)
-                .saturating_sub(book.payments.scalars.increment_reach)
+            window.start().saturating_sub(book.payments.scalars.increment_reach)
         });
         let needles: Vec<&[u8]> = match (&query.id, &query.key, &query.control) {
             (Some(text), ..) => {
@@ -72,7 +70,7 @@ impl Filter {
             key,
             tombstone: key.map(|key| book.payments.resets.of(&key)).unwrap_or_default(),
             first_arrival: times.start.max(in_window),
-            given_up: controls.steady(now) - WAIT,
+            given_up: book.given_up_at(now),
             times,
             shift: -controls.steady(0),
             window,
@@ -89,6 +87,8 @@ impl Filter {
     pub fn select(&self, payment: Payment, is_of_archive: bool) -> Option<Payment> {
         // The archive may have moved on since the excerpt was taken.
         let payment = if is_of_archive { payment.as_of(self.archive.through)? } else { payment };
+        let payment =
+            if is_of_archive { self.archive.retimings.applied_to(payment) } else { payment };
         let status = payment.status();
         let is_listed = match &payment.ruling {
             Some(_) if self.query.only_denials => true,
@@ -148,14 +148,10 @@ impl Filter {
             payment.grounds.as_ref().is_some_and(|grounds| grounds.denied_by.contains(name));
         match &self.window {
             Some(_) if self.key.is_some() => self.usage_of(payment).is_some(),
-            Some(UsageWindow { serial, .. }) => {
-                is_denied_by
-                    || has_exceeded(*serial)
-                    || payment
-                        .parts()
-                        .iter()
-                        .flat_map(|part| part.contributions)
-                        .any(|own| own.serial == *serial)
+            Some(window) => {
+                let counted =
+                    || self.of_parts(payment, |part, _| window.has_counted(part).then_some(0));
+                is_denied_by || has_exceeded(window.serial) || counted().is_some()
             }
             None => {
                 let mut usages = payment.ruling.iter().flat_map(|ruling| &ruling.usages);
@@ -168,17 +164,29 @@ impl Filter {
     /// no part of it is there.
     fn usage_of(&self, payment: &Payment) -> Option<i128> {
         let (window, position) = (self.window.as_ref()?, self.position_of_key(payment)?);
-        let of_part = |part: Part<'_>| {
-            let is_in_counter = |own: &Contribution| {
-                own.key().is_none_or(|key| key == position && part.number > self.tombstone.reset)
-            };
-            let own = part
-                .contributions
-                .iter()
-                .find(|own| own.serial == window.serial && is_in_counter(own))?;
-            let is_in_window = part.time >= window.horizon && part.arrival >= window.period_start;
-            is_in_window.then_some(if own.is_summed() { part.share.amount.nanos() } else { 0 })
-        };
-        payment.parts().into_iter().filter_map(of_part).reduce(|sum, nanos| sum + nanos)
+        self.of_parts(payment, |part, share| {
+            Some(if window.contribution(part, position)?.is_summed() {
+                share.amount.nanos()
+            } else {
+                0
+            })
+        })
+    }
+
+    /// The sum of what `of_part` gives. `None` if it gives nothing.
+    fn of_parts(
+        &self,
+        payment: &Payment,
+        of_part: impl Fn(&Counted<'_>, Share) -> Option<i128>,
+    ) -> Option<i128> {
+        // The record of an allowed increment only answers retries.
+        let payment =
+            Some(payment).filter(|own| own.increments.is_none() || own.ruling.is_some())?;
+        let keys = self.archive.resets.keys_of(&self.archive.masked(payment.clone()));
+        let parts = payment.parts(&keys);
+        parts
+            .iter()
+            .filter_map(|(part, share)| of_part(part, *share))
+            .reduce(|sum, nanos| sum + nanos)
     }
 }

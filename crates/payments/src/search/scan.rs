@@ -74,7 +74,7 @@ impl Scan {
             .then(|| page.payments().next())
             .flatten();
         if let Some(oldest) = oldest {
-            if oldest.arrival < filter.first_arrival {
+            if filter.archive.retimings.arrival_of(&oldest) < filter.first_arrival {
                 self.end = oldest.number;
                 return false;
             }

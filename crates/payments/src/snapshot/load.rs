@@ -60,11 +60,11 @@ impl Loader {
     pub fn load_payments(&mut self, part: &[u8]) -> Result<(), UnreadableSnapshot> {
         let (part, mut bytes) = postcard::take_from_bytes(part)?;
         require(std::mem::replace(&mut self.has_header, true) != matches!(part, Part::Header))?;
-        let Payments { scalars, resets, .. } = &mut self.payments;
+        let Payments { scalars, resets, retimings, .. } = &mut self.payments;
         match part {
             Part::Header => {
-                *scalars = postcard::from_bytes(bytes)?;
-                require(scalars.is_sound())?;
+                (*scalars, *retimings) = postcard::from_bytes(bytes)?;
+                require(scalars.is_sound() && retimings.is_sound())?;
             }
             Part::Tombstones => {
                 let all: Vec<(KeyDigest, Tombstone)> = postcard::from_bytes(bytes)?;
@@ -150,8 +150,13 @@ impl Scalars {
     fn is_sound(&self) -> bool {
         let Self { last_event, last_change, archived, cleared, last_short, last_denied, .. } =
             *self;
-        let times =
-            [self.increment_reach, self.last_arrival, self.ledger_forgotten, self.short_forgotten];
+        let times = [
+            self.increment_reach,
+            self.last_arrival,
+            self.ledger_forgotten,
+            self.short_forgotten,
+            self.denials_since,
+        ];
         [last_event, last_short, last_denied].into_iter().all(is_in_range)
             && [last_change, archived, cleared].iter().all(|number| *number <= last_event)
             && times.into_iter().all(|time| time == Millis::MIN || is_in_range(time))

@@ -48,7 +48,7 @@ impl Book {
         let (first_short, payments) = (self.first_short_page_in_use(), &mut self.payments);
         payments.short.orphaned_bytes = 0;
         let (mut header, resets) = (Vec::new(), payments.resets.clone());
-        put(&(Part::Header, payments.scalars), &mut header);
+        put(&(Part::Header, payments.scalars, &payments.retimings), &mut header);
         let has_erased_text = resets.last_erasure > self.sweep.done.last_erasure;
         let tables = [
             (Part::Short, &payments.short, None),

@@ -3,6 +3,13 @@
 use crate::models;
 use contract::ApiError;
 
+/// The successes of `POST /controls/{name}/overrides`. Its failures are [`ApiError`]s.
+#[must_use]
+pub enum AddOverridesResponse {
+    /// 204: The keys have these limits.
+    Stored,
+}
+
 /// The successes of `PUT /keys/{key}/block`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum BlockKeyResponse {
@@ -80,6 +87,8 @@ pub enum PutControlResponse {
     Replaced(models::Control, Option<String>),
     /// 201: The control is new. Then the header `ETag`.
     Created(models::Control, Option<String>),
+    /// 202: It is stored, and not in force yet. Read it until it has no `state`. Then the header `ETag`.
+    Counting(models::Control, Option<String>),
 }
 
 /// The successes of `PUT /keys/{key}/overrides/{name}`. Its failures are [`ApiError`]s.
@@ -94,6 +103,8 @@ pub enum PutOverrideResponse {
 pub enum ReplaceControlsResponse {
     /// 200: The controls, as they are stored. Then the header `ETag`.
     Ok(models::ControlList, Option<String>),
+    /// 202: They are stored, and those with a `state` are not in force yet. Read them until none has one. Then the header `ETag`.
+    Counting(models::ControlList, Option<String>),
 }
 
 /// The successes of `DELETE /keys/{key}/block`. Its failures are [`ApiError`]s.
@@ -105,6 +116,14 @@ pub enum UnblockKeyResponse {
 
 /// The operations tagged `Controls`. Arguments have been validated against the contract.
 pub trait Controls {
+    /// `POST /controls/{name}/overrides`: Give many keys their own limits
+    fn add_overrides(
+        &self,
+        path: models::AddOverridesPath,
+        headers: models::AddOverridesHeaders,
+        body: models::OverrideList,
+    ) -> impl Future<Output = Result<AddOverridesResponse, ApiError>> + Send;
+
     /// `PUT /keys/{key}/block`: Block a key
     fn block_key(
         &self,
@@ -144,6 +163,7 @@ pub trait Controls {
     fn get_key(
         &self,
         path: models::GetKeyPath,
+        query: models::GetKeyQuery,
     ) -> impl Future<Output = Result<GetKeyResponse, ApiError>> + Send;
 
     /// `GET /keys/{key}/overrides/{name}`: Read a key's override

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 struct Service<A> {
     api: A,
+    add_overrides: Operation,
     block_key: Operation,
     delete_control: Operation,
     delete_override: Operation,
@@ -53,6 +54,7 @@ struct Service<A> {
 pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractError> {
     let service = Arc::new(Service {
         api,
+        add_overrides: contract.operation("addOverrides")?,
         block_key: contract.operation("blockKey")?,
         delete_control: contract.operation("deleteControl")?,
         delete_override: contract.operation("deleteOverride")?,
@@ -100,6 +102,7 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
         .add(Method::GET, "/controls/{name}", &service, get_control)?
         .add(Method::PUT, "/controls/{name}", &service, put_control)?
         .add(Method::GET, "/controls/{name}/overrides", &service, list_overrides)?
+        .add(Method::POST, "/controls/{name}/overrides", &service, add_overrides)?
         .add(Method::POST, "/decisions", &service, decide)?
         .add(Method::GET, "/denials", &service, list_denials)?
         .add(Method::GET, "/health", &service, get_health)?
@@ -130,6 +133,23 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
         .add(Method::POST, "/transactions/check", &service, check_transaction)?
         .add(Method::POST, "/transactions/void", &service, void_transaction)?;
     Ok(routes)
+}
+
+async fn add_overrides<A: Api>(service: Arc<Service<A>>, request: Request) -> Response {
+    use apis::controls::AddOverridesResponse as Answer;
+    let (api, operation) = (&service.api, &service.add_overrides);
+    let stub = pin!(async move {
+        operation.authorize(request.uri(), request.headers()).await?;
+        operation.no_unhonoured_headers(request.headers())?;
+        let (path, request) = operation.path(request).await?;
+        let headers = operation.headers(request.headers())?;
+        operation.no_query(request.uri())?;
+        let (body, _charge) = operation.body(request).await?;
+        match api.add_overrides(path, headers, body).await? {
+            Answer::Stored => respond::empty(204),
+        }
+    });
+    operation.answer(stub).await
 }
 
 async fn block_key<A: Api>(service: Arc<Service<A>>, request: Request) -> Response {
@@ -226,8 +246,8 @@ async fn get_key<A: Api>(service: Arc<Service<A>>, request: Request) -> Response
         operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
-        operation.no_query(request.uri())?;
-        match api.get_key(path).await? {
+        let query = operation.query(request.uri())?;
+        match api.get_key(path, query).await? {
             Answer::Ok(body) => respond::json(200, &body),
         }
     });
@@ -313,6 +333,9 @@ async fn put_control<A: Api>(service: Arc<Service<A>>, request: Request) -> Resp
             Answer::Created(body, header_1) => {
                 respond::json(201, &body).and_then(respond::header("ETag", header_1))
             }
+            Answer::Counting(body, header_1) => {
+                respond::json(202, &body).and_then(respond::header("ETag", header_1))
+            }
         }
     });
     operation.answer(stub).await
@@ -349,6 +372,9 @@ async fn replace_controls<A: Api>(service: Arc<Service<A>>, request: Request) ->
         match api.replace_controls(query, headers, body).await? {
             Answer::Ok(body, header_1) => {
                 respond::json(200, &body).and_then(respond::header("ETag", header_1))
+            }
+            Answer::Counting(body, header_1) => {
+                respond::json(202, &body).and_then(respond::header("ETag", header_1))
             }
         }
     });

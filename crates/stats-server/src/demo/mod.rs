@@ -41,7 +41,7 @@ impl Demo {
             Edit::SetOverride {
                 control: "daily-spend".into(),
                 key: incidents::CORPORATE_CARD.into(),
-                value: Override { ceilings, until: None },
+                value: Override { ceilings, ..Override::default() },
                 distinct_of: None,
             },
             Edit::Block {

@@ -1,22 +1,35 @@
 //! Controls, overrides and blocks.
 
 use super::conditions::{self, etag};
-use super::{Handlers, control_errors, definitions, errors, page_limit, usage};
+use super::{Handlers, control_errors, definitions, errors, overrides, page_limit, usage};
 use contract::ApiError;
-use controls::{Block, Ceilings, Conditions, Edit, EditFault, Edited, Override, View};
+use controls::{Block, Conditions, Edit, EditFault, Edited, Listed, NewOverride, View};
 use stats_api::apis::controls::{
-    BlockKeyResponse, Controls, DeleteControlResponse, DeleteOverrideResponse, GetBlockResponse,
-    GetControlResponse, GetKeyResponse, GetOverrideResponse, ListBlocksResponse,
-    ListControlsResponse, ListOverridesResponse, PutControlResponse, PutOverrideResponse,
-    ReplaceControlsResponse, UnblockKeyResponse,
+    AddOverridesResponse, BlockKeyResponse, Controls, DeleteControlResponse,
+    DeleteOverrideResponse, GetBlockResponse, GetControlResponse, GetKeyResponse,
+    GetOverrideResponse, ListBlocksResponse, ListControlsResponse, ListOverridesResponse,
+    PutControlResponse, PutOverrideResponse, ReplaceControlsResponse, UnblockKeyResponse,
 };
 use stats_api::models;
+use std::time::Duration;
 use window::Name;
+
+/// How long a change waits for its controls to be counted from history.
+const RECOUNT_PATIENCE: Duration = Duration::from_secs(5);
 
 impl Controls for Handlers {
     async fn list_controls(&self) -> Result<ListControlsResponse, ApiError> {
-        let (list, revision) = self.view(|view| (view.list(), view.revision())).await?;
-        let list = list.iter().map(definitions::to_model).collect();
+        let (list, revision) = self
+            .view(|view| {
+                let list: Vec<_> =
+                    view.list().into_iter().map(|own| with_progress(view, own)).collect();
+                (list, view.revision())
+            })
+            .await?;
+        let list = list
+            .iter()
+            .map(|(listed, progress)| definitions::to_model(listed, *progress))
+            .collect();
         Ok(ListControlsResponse::Ok(list, etag(revision)))
     }
 
@@ -33,17 +46,23 @@ impl Controls for Handlers {
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
         let Edited { controls, revision, .. } = self.edit(edit, conditions).await?;
-        let list = controls.iter().map(definitions::to_model).collect();
-        Ok(ReplaceControlsResponse::Ok(list, etag(revision)))
+        let list = self.once_counted(controls).await;
+        let is_counting = list.iter().any(|control| control.state.is_some());
+        let answer = if is_counting {
+            ReplaceControlsResponse::Counting
+        } else {
+            ReplaceControlsResponse::Ok
+        };
+        Ok(answer(list, etag(revision)))
     }
 
     async fn get_control(
         &self,
         path: models::GetControlPath,
     ) -> Result<GetControlResponse, ApiError> {
-        let listed = self.view(|view| view.get(&path.name)).await?;
-        let listed = listed.ok_or_else(|| unknown(path.name))?;
-        Ok(GetControlResponse::Ok(definitions::to_model(&listed), etag(listed.revision)))
+        let found = self.view(|view| Some(with_progress(view, view.get(&path.name)?))).await?;
+        let (listed, progress) = found.ok_or_else(|| unknown(path.name))?;
+        Ok(GetControlResponse::Ok(definitions::to_model(&listed, progress), etag(listed.revision)))
     }
 
     async fn put_control(
@@ -59,12 +78,15 @@ impl Controls for Handlers {
         };
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
-        let Edited { controls, is_created, .. } = self.edit(edit, conditions).await?;
+        let Edited { controls, is_created, revision } = self.edit(edit, conditions).await?;
         // A retry may find that the control has been deleted since.
-        let listed = controls.first().ok_or_else(|| unknown(path.name))?;
-        let answer =
-            if is_created { PutControlResponse::Created } else { PutControlResponse::Replaced };
-        Ok(answer(definitions::to_model(listed), etag(listed.revision)))
+        let control = self.once_counted(controls).await.pop().ok_or_else(|| unknown(path.name))?;
+        let answer = match control.state {
+            Some(_) => PutControlResponse::Counting,
+            None if is_created => PutControlResponse::Created,
+            None => PutControlResponse::Replaced,
+        };
+        Ok(answer(control, etag(revision)))
     }
 
     async fn delete_control(
@@ -85,8 +107,20 @@ impl Controls for Handlers {
         let (after, limit) = (query.after.as_deref(), page_limit(query.limit));
         let page = self.view(|view| view.overrides(&path.name, after, limit)).await?;
         let page = page.ok_or_else(|| unknown(path.name))?;
-        let overrides = page.items.into_iter().map(usage::key_override).collect();
+        let overrides = page.items.into_iter().map(overrides::with_key).collect();
         Ok(ListOverridesResponse::Ok(models::OverridePage { overrides, next: page.next }))
+    }
+
+    async fn add_overrides(
+        &self,
+        path: models::AddOverridesPath,
+        headers: models::AddOverridesHeaders,
+        body: models::OverrideList,
+    ) -> Result<AddOverridesResponse, ApiError> {
+        let edit =
+            Edit::SetOverrides { control: path.name, overrides: overrides::from_list(body)? };
+        self.edit(edit, conditions::of(None, None, headers.idempotency_key)).await?;
+        Ok(AddOverridesResponse::Stored)
     }
 
     async fn put_override(
@@ -95,18 +129,9 @@ impl Controls for Handlers {
         headers: models::PutOverrideHeaders,
         body: models::OverrideRequest,
     ) -> Result<PutOverrideResponse, ApiError> {
-        let ceilings = Ceilings {
-            max_sum: body.max_sum.map(|sum| sum.0),
-            max_count: body.max_count.map(|count| count.0),
-            max_distinct: body.max_distinct.as_ref().map(|distinct| distinct.max.0),
-            max_amount: body.max_amount.map(|amount| amount.0),
-        };
-        let edit = Edit::SetOverride {
-            control: path.name,
-            key: path.key.into(),
-            value: Override { ceilings, until: body.until.map(|until| until.0) },
-            distinct_of: body.max_distinct.and_then(|distinct| distinct.of),
-        };
+        let NewOverride { key, value, distinct_of } =
+            overrides::from_one(path.key.into(), body, None)?;
+        let edit = Edit::SetOverride { control: path.name, key, value, distinct_of };
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
         Ok(PutOverrideResponse::Stored(etag(self.edit(edit, conditions).await?.revision)))
@@ -120,7 +145,8 @@ impl Controls for Handlers {
         let layers = found.ok_or_else(|| unknown(path.name.clone()))?.ok_or_else(|| {
             control_errors::key_lacks(format_args!("has no override of {}", path.name))
         })?;
-        Ok(GetOverrideResponse::Ok(usage::overrides(layers), etag(layers.revision)))
+        let etag = etag(layers.revision);
+        Ok(GetOverrideResponse::Ok(overrides::to_model(layers), etag))
     }
 
     async fn delete_override(
@@ -185,8 +211,13 @@ impl Controls for Handlers {
         Ok(UnblockKeyResponse::Unblocked)
     }
 
-    async fn get_key(&self, path: models::GetKeyPath) -> Result<GetKeyResponse, ApiError> {
-        let key = self.view(|view| view.key(&path.key)).await?;
+    async fn get_key(
+        &self,
+        path: models::GetKeyPath,
+        query: models::GetKeyQuery,
+    ) -> Result<GetKeyResponse, ApiError> {
+        let with = query.with.unwrap_or_default();
+        let key = self.view(|view| view.key(&path.key, &with)).await?;
         Ok(GetKeyResponse::Ok(usage::key_status(key)))
     }
 }
@@ -196,10 +227,20 @@ impl Handlers {
         self.store.read_controls(look).await.map_err(errors::unavailable)
     }
 
+    async fn once_counted(&self, controls: Vec<Listed>) -> Vec<models::Control> {
+        let counted = self.store.once_counted(controls, RECOUNT_PATIENCE).await;
+        counted.iter().map(|(listed, progress)| definitions::to_model(listed, *progress)).collect()
+    }
+
     async fn edit(&self, edit: Edit, conditions: Conditions) -> Result<Edited, ApiError> {
         let edited = self.store.edit(edit, conditions).await;
         edited.map_err(|error| errors::not_written(error, control_errors::not_edited))
     }
+}
+
+fn with_progress(view: View<'_>, listed: Listed) -> (Listed, Option<u8>) {
+    let progress = view.progress(&listed.definition.name);
+    (listed, progress)
 }
 
 fn unknown(name: Name) -> ApiError {

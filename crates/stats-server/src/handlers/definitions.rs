@@ -2,7 +2,8 @@
 
 use contract::{ApiError, Detail};
 use controls::{
-    Calendar, Ceilings, Counts, Definition, Listed, Mode, OtherCurrencies, Unit, Window, Zone,
+    Calendar, Ceilings, Counts, Definition, KeyList, Listed, Mode, OtherCurrencies, Unit, Window,
+    Zone,
 };
 use stats_api::models::{self, Count, Duration, Parsed, Time};
 use window::Name;
@@ -46,8 +47,8 @@ fn definition(name: Name, model: models::Control, parent: &str) -> Result<Defini
                 OtherCurrencies::IgnoreOnly(list.into_iter().map(|currency| currency.0).collect())
             }
         },
-        when: model.when.unwrap_or_default(),
-        unless: model.unless.unwrap_or_default(),
+        when: model.when.unwrap_or_default().into(),
+        unless: model.unless.unwrap_or_default().into(),
         counts: match model.counts {
             None | Some(models::Counts::Approved) => Counts::Approved,
             Some(models::Counts::Attempts) => Counts::Attempts,
@@ -56,11 +57,17 @@ fn definition(name: Name, model: models::Control, parent: &str) -> Result<Defini
             None | Some(models::Mode::Enforce) => Mode::Enforce,
             Some(models::Mode::Shadow) => Mode::Shadow,
         },
+        required: model.required.unwrap_or(false),
+        allow_only: model.allow_only.map(KeyList::from),
+        deny_any: model.deny_any.map(KeyList::from),
+        reset_when: model.reset_when.unwrap_or_default().into(),
+        warn_at: model.warn_at.map(|share| share.0),
+        inherit_from: model.inherit_from.unwrap_or_default(),
     })
 }
 
 fn window(model: models::ControlWindow, parent: &str) -> Result<Window, ApiError> {
-    let models::CalendarWindow { calendar, time_zone } = match model {
+    let models::CalendarWindow { calendar, time_zone, start_day } = match model {
         models::ControlWindow::Sliding(length) => return Ok(Window::Sliding(length.0)),
         models::ControlWindow::Calendar(calendar) => calendar,
     };
@@ -68,19 +75,32 @@ fn window(model: models::ControlWindow, parent: &str) -> Result<Window, ApiError
         models::Calendar::Day => Unit::Day,
         models::Calendar::Week => Unit::Week,
         models::Calendar::Month => Unit::Month,
+        models::Calendar::Quarter => Unit::Quarter,
         models::Calendar::Year => Unit::Year,
+        models::Calendar::Lifetime => {
+            let given =
+                start_day.map(|_| "window/startDay").or(time_zone.map(|_| "window/timeZone"));
+            let refuse =
+                |field| Err(invalid(parent, field, "has no effect on a lifetime: leave it out"));
+            return given.map_or(Ok(Window::Lifetime), refuse);
+        }
     };
     let zone = Zone::named(time_zone.as_deref().unwrap_or("UTC"))
         .map_err(|fault| invalid(parent, "window/timeZone", fault))?;
-    Ok(Window::Calendar(Calendar { unit, zone }))
+    Ok(Window::Calendar(Calendar { unit, zone, start_day: start_day.map_or(1, day) }))
 }
 
-fn invalid(parent: &str, field: &str, message: impl std::fmt::Display) -> ApiError {
+/// The schema allows none that is too large.
+pub(super) fn day(Count(day): Count) -> u8 {
+    day.try_into().unwrap_or(u8::MAX)
+}
+
+pub(super) fn invalid(parent: &str, field: &str, message: impl std::fmt::Display) -> ApiError {
     ApiError::validation([Detail::new(format!("{parent}/{field}"), message)])
 }
 
 /// With its defaults written out, where they have an effect.
-pub(super) fn to_model(listed: &Listed) -> models::Control {
+pub(super) fn to_model(listed: &Listed, progress: Option<u8>) -> models::Control {
     let definition = &*listed.definition;
     let ceilings = definition.ceilings;
     let if_any = |keys: &[Name]| (!keys.is_empty()).then(|| keys.to_vec());
@@ -102,6 +122,12 @@ pub(super) fn to_model(listed: &Listed) -> models::Control {
         max_count: ceilings.max_count.map(Count),
         max_distinct: distinct.map(|(of, max)| models::MaxDistinct { of, max: Count(max) }),
         max_amount: ceilings.max_amount.map(Parsed),
+        required: definition.required.then_some(true),
+        allow_only: definition.allow_only.clone().map(Vec::from),
+        deny_any: definition.deny_any.clone().map(Vec::from),
+        reset_when: if_any(&definition.reset_when),
+        warn_at: definition.warn_at.map(Parsed),
+        inherit_from: if_any(&definition.inherit_from),
         when: if_any(&definition.when),
         unless: if_any(&definition.unless),
         counts: Some(match definition.counts {
@@ -111,6 +137,8 @@ pub(super) fn to_model(listed: &Listed) -> models::Control {
         mode: Some(mode_model(definition.mode)),
         version: Some(Count(listed.version)),
         counting_since: Some(Time(listed.counting_since)),
+        state: listed.is_counting.then_some(models::ControlState::Counting),
+        progress: listed.is_counting.then(|| Count(progress.unwrap_or(0).into())),
     }
 }
 
@@ -122,17 +150,27 @@ pub(super) fn mode_model(mode: Mode) -> models::Mode {
 }
 
 fn window_model(window: &Window) -> models::ControlWindow {
-    let Calendar { unit, zone } = match window {
+    let Calendar { unit, zone, start_day } = match window {
         Window::Sliding(length) => return models::ControlWindow::Sliding(Duration(*length)),
         Window::Calendar(calendar) => calendar,
+        Window::Lifetime => {
+            let (calendar, time_zone, start_day) = (models::Calendar::Lifetime, None, None);
+            return models::ControlWindow::Calendar(models::CalendarWindow {
+                calendar,
+                time_zone,
+                start_day,
+            });
+        }
     };
     models::ControlWindow::Calendar(models::CalendarWindow {
         calendar: match unit {
             Unit::Day => models::Calendar::Day,
             Unit::Week => models::Calendar::Week,
             Unit::Month => models::Calendar::Month,
+            Unit::Quarter => models::Calendar::Quarter,
             Unit::Year => models::Calendar::Year,
         },
         time_zone: Some(zone.name().to_owned()),
+        start_day: (*start_day > 1).then_some(Count((*start_day).into())),
     })
 }

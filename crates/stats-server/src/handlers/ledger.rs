@@ -65,6 +65,7 @@ fn later_event(time: Millis, amendment: Amendment) -> models::PaymentEvent {
         Amendment::Captured(amount) => event(Type::TransactionCaptured, time, Some(amount)),
         Amendment::Voided => event(Type::TransactionVoided, time, None),
         Amendment::Expired => event(Type::TransactionExpired, time, None),
+        Amendment::Reinstated => event(Type::TransactionReinstated, time, None),
         Amendment::Forced { amount, .. } => event(Type::TransactionForced, time, Some(amount)),
         Amendment::Incremented { id, amount, .. } => {
             named(Type::TransactionIncremented, Some(amount), id)

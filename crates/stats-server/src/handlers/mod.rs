@@ -13,6 +13,7 @@ mod feeds;
 mod figures;
 mod ledger;
 mod operations;
+pub(crate) mod overrides;
 mod statistics;
 mod transactions;
 mod usage;

@@ -1,8 +1,9 @@
-//! Rulings, usage, tallies, overrides and blocks in the contract's shapes.
+//! Rulings, usage, tallies and blocks in the contract's shapes.
 
 use super::definitions::mode_model;
+use super::overrides;
 use controls::{
-    Block, Ceilings, ControlUsage, KeyView, Layers, Listed, Override, Reasons, Ruling, Tally,
+    Block, ControlUsage, KeyUsage, KeyView, Layers, Listed, Override, Reasons, Ruling, Tally,
 };
 use stats_api::models::{self, Count, Parsed, Reason, Time};
 use window::{Name, Transaction};
@@ -28,14 +29,39 @@ pub(super) fn denial(transaction: &Transaction, ruling: Ruling) -> models::Denia
         allowed: ruling.is_allowed(),
         denied_by: ruling.denied_by,
         blocked_keys: if_any(ruling.blocked_keys),
-        controls: ruling.usages.into_iter().map(|usage| full(usage, None)).collect(),
+        controls: ruling.usages.into_iter().map(full).collect(),
     }
 }
 
 pub(super) fn key_status(KeyView { block, controls }: KeyView) -> models::KeyStatus {
     models::KeyStatus {
         block: block.map(blocks),
-        controls: controls.into_iter().map(|(usage, own)| full(usage, own)).collect(),
+        controls: controls.into_iter().map(of_key).collect(),
+    }
+}
+
+fn of_key(own: KeyUsage) -> models::Standing {
+    let source =
+        |field| own.sources.iter().find(|(own, _)| *own == field).map(|(_, key)| key.clone());
+    let limits_from = own.sources.first().map(|_| models::LimitSources {
+        max_sum: source("maxSum"),
+        max_count: source("maxCount"),
+        max_distinct: source("maxDistinct"),
+        max_amount: source("maxAmount"),
+        allow_only: source("allowOnly"),
+        deny_any: source("denyAny"),
+        start_day: source("startDay"),
+        time_zone: source("timeZone"),
+    });
+    models::Standing {
+        allow_only: own.allow_only.map(Vec::from),
+        deny_any: own.deny_any.map(Vec::from),
+        start_day: own.calendar.as_ref().map(|own| Count(own.start_day.into())),
+        time_zone: own.calendar.map(|own| own.zone.name().to_owned()),
+        limits_from,
+        exempt: own.is_exempt.then_some(true),
+        r_override: own.overrides.map(overrides::to_model),
+        ..full(own.usage)
     }
 }
 
@@ -45,7 +71,7 @@ pub(super) fn control_tally((listed, tally): (Listed, Tally)) -> models::Control
         mode: mode_model(listed.definition.mode),
         applied: Count(tally.applied),
         exceeded: Count(tally.exceeded),
-        since: Time(listed.counting_since),
+        since: Time(tally.since),
     }
 }
 
@@ -59,30 +85,6 @@ pub(super) fn key_block((key, layers): (Name, Layers<Block>)) -> models::KeyBloc
     models::KeyBlock { key, reason, until, standing }
 }
 
-pub(super) fn overrides(Layers { top, beneath, .. }: Layers<Override>) -> models::Override {
-    let models::StandingOverride { max_sum, max_count, max_distinct, max_amount } =
-        limits(top.ceilings);
-    let (until, standing) = (top.until.map(Time), beneath.map(|beneath| limits(beneath.ceilings)));
-    models::Override { max_sum, max_count, max_distinct, max_amount, until, standing }
-}
-
-pub(super) fn key_override((key, layers): (Name, Layers<Override>)) -> models::KeyOverride {
-    let models::Override { max_sum, max_count, max_distinct, max_amount, until, standing } =
-        overrides(layers);
-    models::KeyOverride { key, max_sum, max_count, max_distinct, max_amount, until, standing }
-}
-
-fn limits(
-    Ceilings { max_sum, max_count, max_distinct, max_amount }: Ceilings,
-) -> models::StandingOverride {
-    models::StandingOverride {
-        max_sum: max_sum.map(|sum| Parsed(sum.into())),
-        max_count: max_count.map(Count),
-        max_distinct: max_distinct.map(|max| models::DistinctCeiling { max: Count(max) }),
-        max_amount: max_amount.map(|amount| Parsed(amount.into())),
-    }
-}
-
 /// What is used and what is left.
 fn brief(usage: ControlUsage) -> models::Standing {
     let (sum, remaining_sum) = usage.sum().unzip();
@@ -90,6 +92,7 @@ fn brief(usage: ControlUsage) -> models::Standing {
     let (distinct, remaining_distinct) = usage.distinct().unzip();
     models::Standing {
         exceeded: usage.is_exceeded(),
+        warning: usage.is_warning().then_some(true),
         name: usage.control,
         key: usage.key,
         mode: mode_model(usage.mode),
@@ -108,14 +111,20 @@ fn brief(usage: ControlUsage) -> models::Standing {
         max_count: None,
         max_distinct: None,
         max_amount: None,
+        allow_only: None,
+        deny_any: None,
+        start_day: None,
+        time_zone: None,
+        limits_from: None,
+        exempt: None,
         r_override: None,
     }
 }
 
 /// With what the control said at the time.
-fn full(usage: ControlUsage, own: Option<Layers<Override>>) -> models::Standing {
-    let models::StandingOverride { max_sum, max_count, max_distinct, max_amount } =
-        limits(usage.ceilings);
+fn full(usage: ControlUsage) -> models::Standing {
+    let models::StandingOverride { max_sum, max_count, max_distinct, max_amount, .. } =
+        overrides::limits(Override { ceilings: usage.ceilings, ..Override::default() });
     models::Standing {
         version: Some(Count(usage.version)),
         currency: usage.currency.map(Parsed),
@@ -123,7 +132,6 @@ fn full(usage: ControlUsage, own: Option<Layers<Override>>) -> models::Standing 
         max_count,
         max_distinct,
         max_amount,
-        r_override: own.map(overrides),
         ..brief(usage)
     }
 }
@@ -135,6 +143,9 @@ fn reasons(reasons: Reasons) -> Vec<Reason> {
         (reasons.max_distinct, Reason::MaxDistinct),
         (reasons.max_amount, Reason::MaxAmount),
         (reasons.currency, Reason::Currency),
+        (reasons.allow_only, Reason::AllowOnly),
+        (reasons.deny_any, Reason::DenyAny),
+        (reasons.missing_key, Reason::MissingKey),
     ];
     all.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)).collect()
 }

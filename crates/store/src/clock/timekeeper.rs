@@ -4,6 +4,7 @@
 //! service wrong after NTP has corrected it.
 
 use super::{Clock, roughly};
+use controls::SHORTEST_LEAP;
 use std::sync::Arc;
 use window::Millis;
 
@@ -32,6 +33,8 @@ pub(crate) struct Timekeeper {
     highest_offset: Millis,
     step: Option<Step>,
     steps_seen: u64,
+    /// The time just after a long step forward that it has followed, until somebody takes note.
+    leapt_to: Option<Millis>,
 }
 
 /// What the wall clock read at some moment between two readings of the monotonic clock.
@@ -52,7 +55,15 @@ struct Step {
 impl Timekeeper {
     /// It tells no useful time until it has been set.
     pub fn new(clock: Arc<dyn Clock>, reads_wall: bool) -> Self {
-        Self { clock, reads_wall, offset: 0, highest_offset: 0, step: None, steps_seen: 0 }
+        Self {
+            clock,
+            reads_wall,
+            offset: 0,
+            highest_offset: 0,
+            step: None,
+            steps_seen: 0,
+            leapt_to: None,
+        }
     }
 
     /// The monotonic clock.
@@ -111,6 +122,8 @@ impl Timekeeper {
                 if after - step.since >= LASTING && !agrees && size >= -LONGEST_PAUSE {
                     self.offset += size;
                     self.highest_offset = self.offset;
+                    self.leapt_to =
+                        (size > SHORTEST_LEAP).then_some(before + self.offset).or(self.leapt_to);
                     self.end_step("has kept its new time for five minutes: following it");
                 }
             }
@@ -161,6 +174,15 @@ impl Timekeeper {
     /// Zero if this difference between two clocks is too small to be a step.
     pub fn as_step(difference: Millis) -> Millis {
         if difference.unsigned_abs() < SMALLEST_STEP.unsigned_abs() { 0 } else { difference }
+    }
+
+    pub fn has_leap(&self) -> bool {
+        self.leapt_to.is_some()
+    }
+
+    #[inline]
+    pub fn take_leap(&mut self) -> Option<Millis> {
+        self.leapt_to.take()
     }
 
     pub fn steps_seen(&self) -> u64 {

@@ -96,6 +96,16 @@ impl LedgerFile {
         let own = self.0.clone();
         Box::pin(blocking(move || work(&own).map_err(|fault| error(&own.path, fault))))
     }
+
+    /// For what decisions wait for.
+    fn look_up<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Database) -> Result<T, Fault> + Send + 'static,
+    ) -> Reply<T> {
+        let own = self.0.clone();
+        let work = move || read(&own.look_ups, work).map_err(|fault| error(&own.path, fault));
+        Box::pin(briefly_blocking(LOOK_UP_PATIENCE, work))
+    }
 }
 
 impl Connections {
@@ -179,12 +189,11 @@ impl Ledger for LedgerFile {
     }
 
     fn find(&self, ids: Vec<Digest>) -> Reply<Vec<Payment>> {
-        let own = self.0.clone();
-        let find = move || {
-            read(&own.look_ups, |database| database.find(ids))
-                .map_err(|fault| error(&own.path, fault))
-        };
-        Box::pin(briefly_blocking(LOOK_UP_PATIENCE, find))
+        self.look_up(|database| database.find(ids))
+    }
+
+    fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>> {
+        self.look_up(move |database| database.pages_before(end, count))
     }
 
     fn scan(&self, scan: Scan) -> Reply<Scan> {

@@ -37,6 +37,9 @@ pub(crate) trait Ledger: Send + Sync + 'static {
     /// Some of the pages from this index on, for a backup. None if there are no more.
     fn pages(&self, first: u64) -> Reply<Vec<Page>>;
 
+    /// The last `count` pages before this index, newest first, for a recount. Decisions wait meanwhile.
+    fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>>;
+
     /// Stores the changes durably. Repeating it is safe. If it `may_trim`, it also deletes some of the payments that are
     /// forgotten, and tells whether more are left.
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool>;

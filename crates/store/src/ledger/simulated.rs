@@ -79,6 +79,10 @@ impl Ledger for SimulatedLedger {
         self.call(&[], move |file| file.with(|database| database.pages(first)))
     }
 
+    fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>> {
+        self.call(&[], move |file| file.with(|database| database.pages_before(end, count)))
+    }
+
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool> {
         let lag = self.draw(&[(Fault::SlowLedger, 30)]).map_or(0, |_| fastrand::u64(..7_000));
         let written = self.call(&[(Fault::KillInLedger, 10)], move |file| {

@@ -77,6 +77,11 @@ pub(crate) trait Draft: Sized + Send + 'static {
         time: Millis,
     ) -> impl Future<Output = Result<Snapshot, LogError>> + Send;
 
+    /// Keeps other replicas waiting for some seconds more, as adding a chunk does.
+    fn renew(&mut self) -> impl Future<Output = Result<(), LogError>> + Send {
+        std::future::ready(Ok(()))
+    }
+
     /// Lets other replicas go on at once. A draft that is dropped holds them up for some seconds.
     fn abandon(self) -> impl Future<Output = Result<(), LogError>> + Send {
         std::future::ready(Ok(()))

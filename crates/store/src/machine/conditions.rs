@@ -28,7 +28,7 @@ impl Machine {
                 Some(Effect::KeyedClear(Command::Conditional(conditional))),
             );
         }
-        let (outcome, is_accepted) = self.change(command);
+        let (outcome, is_accepted) = self.change(command, false);
         if is_accepted {
             self.remember(keyed, &outcome);
         }
@@ -42,7 +42,7 @@ impl Machine {
             let lifted = self.book.controls.edit(&Edit::Unblock { key: key.clone() });
             debug_assert!(lifted.is_ok());
         }
-        let (outcome, _) = self.change(command.without_conditions());
+        let (outcome, _) = self.change(command.without_conditions(), true);
         self.remember(keyed_change(command), &outcome);
     }
 
@@ -104,6 +104,7 @@ fn keyed(command: &Command, conditions: &Conditions) -> Option<KeyedChange> {
             Edit::Put { .. } => "put-control",
             Edit::Delete { .. } => "delete-control",
             Edit::SetOverride { .. } | Edit::ReplaceOverrides { .. } => "put-override",
+            Edit::SetOverrides { .. } => "post-overrides",
             Edit::RemoveOverride { .. } | Edit::RemoveTemporaryOverride { .. } => "delete-override",
             Edit::Block { .. } | Edit::ReplaceBlocks { .. } => "block",
             Edit::Unblock { .. } | Edit::RemoveTemporaryBlock { .. } => "unblock",

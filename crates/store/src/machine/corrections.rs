@@ -1,12 +1,12 @@
-//! The commands that can have conditions: corrections, erasures and edits.
+//! The commands that are made again as they are, after a wrong clock or on another branch of the log.
 
 use super::Machine;
 use crate::command::{Command, ControlsOutcome, Outcome};
 use payments::Correction;
 
 impl Machine {
-    /// Applies a correction, an erasure or an edit. Also says whether it was accepted.
-    pub fn change(&mut self, command: &Command) -> (Outcome, bool) {
+    /// Applies a correction, an erasure or an edit. Also says whether it was accepted. It `is_repeat` if it has been before.
+    pub fn change(&mut self, command: &Command, is_repeat: bool) -> (Outcome, bool) {
         match command {
             Command::Correct(correction) => {
                 let decided = self.book.correct(correction);
@@ -28,12 +28,20 @@ impl Machine {
                 Err(in_use) => (ControlsOutcome::KeyInUse(in_use).into(), false),
             },
             Command::Edit(edit) => {
-                let edited = self.book.controls.edit(edit);
+                let edited = self.book.edit(edit, is_repeat);
                 let is_accepted = edited.is_ok();
                 (ControlsOutcome::Edited(edited).into(), is_accepted)
             }
             Command::Fetched(found) => {
                 self.book.fetch(found);
+                (Outcome::default(), true)
+            }
+            Command::Recount(slice) => {
+                self.book.recount(slice);
+                (Outcome::default(), true)
+            }
+            Command::Leap { to } => {
+                self.book.leap(*to);
                 (Outcome::default(), true)
             }
             _ => (Outcome::default(), false),

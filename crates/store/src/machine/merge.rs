@@ -9,7 +9,7 @@ use crate::clock::Timekeeper;
 use crate::command::{Command, Outcome};
 use crate::log::Entry;
 use crate::snapshot::Change;
-use controls::{Block, Edit, Layers, View};
+use controls::{Block, Edit, Layers, NewOverride, View};
 use std::collections::HashSet;
 use window::{Name, UnreadableSnapshot};
 
@@ -70,7 +70,7 @@ impl<'a> Merge<'a> {
             }
             _ => {}
         }
-        if other.settings == settings { Ok(()) } else { own.convert(other.settings, 0) }
+        if other.settings == settings { Ok(()) } else { own.convert(other.settings) }
     }
 
     /// The parts of a change, each with whether it is to be made. `theirs` is what its sender could see.
@@ -101,7 +101,7 @@ impl<'a> Merge<'a> {
                     ours.list().iter().all(|own| has_seen(Some(&own.definition.name), Some(key)));
                 return vec![(command.clone(), is_made)];
             }
-            Command::Correct(_) => return vec![(command.clone(), true)],
+            Command::Correct(_) | Command::Leap { .. } => return vec![(command.clone(), true)],
             _ => return Vec::new(),
         };
         let judged = |part: Edit| {
@@ -124,7 +124,7 @@ impl<'a> Merge<'a> {
                 | Edit::RemoveTemporaryBlock { key } => {
                     has_seen(None, Some(key)) || outlasts(&part, ours.blocks_of(key).map(values))
                 }
-                Edit::ReplaceAll { .. } | Edit::UpdateZones(_) => true,
+                Edit::ReplaceAll { .. } | Edit::SetOverrides { .. } | Edit::UpdateZones(_) => true,
             };
             (Command::Edit(part.into()), is_made)
         };
@@ -132,8 +132,17 @@ impl<'a> Merge<'a> {
     }
 }
 
-/// A list of controls changes each by itself, and deletes only those that its sender had.
+/// A list of overrides or controls changes each by itself, and deletes only those that its sender had.
 fn parts_of(edit: &Edit, theirs: &View<'_>) -> Vec<Edit> {
+    if let Edit::SetOverrides { control, overrides } = edit {
+        let one = |NewOverride { key, value, distinct_of }| Edit::SetOverride {
+            control: control.clone(),
+            key,
+            value,
+            distinct_of,
+        };
+        return overrides.iter().cloned().map(one).collect();
+    }
     let Edit::ReplaceAll { definitions, may_reset } = edit else { return vec![edit.clone()] };
     let names = theirs.list().into_iter().map(|listed| listed.definition.name.clone());
     let dropped = names.filter(|name| definitions.iter().all(|kept| kept.name != *name));
@@ -191,7 +200,7 @@ impl Machine {
         }
         let mut outcome = Outcome::default();
         for (change, is_made) in changes {
-            match is_made.then(|| self.change(&change)) {
+            match is_made.then(|| self.change(&change, true)) {
                 Some((own, true)) => outcome = own,
                 _ => warn_of_dropped(&change),
             }
@@ -303,7 +312,7 @@ mod tests {
     fn an_override_that_the_sender_never_saw_stays() {
         let (control, key) = (|| "a".into(), || "card:1".into());
         let ceilings = Ceilings { max_count: Some(1), ..Ceilings::default() };
-        let value = Override { ceilings, until: None };
+        let value = Override { ceilings, ..Override::default() };
         let set =
             edit(Edit::SetOverride { control: control(), key: key(), value, distinct_of: None });
         let remove = edit(Edit::RemoveOverride { control: control(), key: key() });

@@ -40,7 +40,7 @@ pub(crate) enum Effect {
     /// With the limits that it exceeded, if it was a check.
     Recorded(Vec<Transaction>, Exceeded),
     Cleared,
-    /// A correction, an erasure or an edit that was not refused, or what the ledger said for one.
+    /// A correction, an erasure or an edit that was not refused, or what the ledger or the clock said for those.
     Accepted(Command),
     /// A clear that had an idempotency key. Repeating the command restores only that key.
     KeyedClear(Command),
@@ -109,16 +109,34 @@ impl Machine {
     ) -> Result<(Decided, Option<Effect>), UnreadableSnapshot> {
         // First, since how far the time had moved on between entries differs from replica to replica.
         self.advance(stamp);
+        let applied = self.apply_now(stamp, command)?;
+        if applied.1.is_some() {
+            self.book.note_running();
+        }
+        Ok(applied)
+    }
+
+    #[inline]
+    fn apply_now(
+        &mut self,
+        stamp: Stamp,
+        command: Command,
+    ) -> Result<(Decided, Option<Effect>), UnreadableSnapshot> {
         match command {
-            Command::Configure(ref settings) => self.convert(**settings, 0)?,
+            Command::Configure(ref settings) => self.convert(**settings)?,
             Command::Probation { since } => {
                 let since = self.probation_at(since).map_or(since, |earlier| earlier.since);
                 self.probation =
                     Some(Probation { since, until: stamp.time.saturating_add(LASTING) });
             }
             Command::Archived { through } => self.book.note_archived(through),
-            Command::Correct(_) | Command::Erase(_) | Command::Edit(_) | Command::Fetched(_) => {
-                let (outcome, is_accepted) = self.change(&command);
+            Command::Correct(_)
+            | Command::Erase(_)
+            | Command::Edit(_)
+            | Command::Fetched(_)
+            | Command::Recount(_)
+            | Command::Leap { .. } => {
+                let (outcome, is_accepted) = self.change(&command, false);
                 return Ok((Ok(outcome), is_accepted.then_some(Effect::Accepted(command))));
             }
             Command::Conditional(conditional) => {
@@ -221,9 +239,10 @@ impl Machine {
         free(self, bytes);
     }
 
-    /// Changes the settings, and moves every stored time by `shift`.
-    pub fn convert(&mut self, settings: Settings, shift: i64) -> Result<(), UnreadableSnapshot> {
-        self.book.convert(settings.config, settings.payments, shift)?;
+    /// Changes the settings.
+    pub fn convert(&mut self, settings: Settings) -> Result<(), UnreadableSnapshot> {
+        let rewind = self.book.convert(settings.config, settings.payments, 0)?;
+        debug_assert!(rewind.is_none(), "the clock has not moved");
         (self.settings, self.generation) = (settings, self.generation + 1);
         Ok(())
     }

@@ -76,7 +76,7 @@ fn read(directory: &Path, given: GivenSettings) -> Result<Machine, StorageError>
             super::sweep(&mut machine);
         }
         if machine.book.bytes() >= settings.config.memory_limit && machine.settings != settings {
-            machine.convert(settings, 0).map_err(|fault| StorageError::io(directory, fault))?;
+            machine.convert(settings).map_err(|fault| StorageError::io(directory, fault))?;
         }
         Ok(())
     })?;

@@ -7,6 +7,7 @@ mod archiving;
 mod checkpoints;
 mod inbox;
 mod live_snapshot;
+mod recounting;
 mod recovery;
 mod replay;
 mod rewind;
@@ -67,6 +68,9 @@ struct Pipeline<L> {
     probe_bytes: Option<usize>,
     checkpoints: Checkpoints,
     archiving: Archiving,
+    /// The last slice of a recount could not be had or appended, so the next waits for a tick.
+    is_recount_paused: bool,
+    has_warned_of_recount: bool,
     /// The last trouble logged, so that each is logged once.
     last_logged: Option<String>,
     memory_warning: MemoryWarning,
@@ -113,6 +117,8 @@ impl<L: Migrate> Pipeline<L> {
             probe_bytes: None,
             checkpoints: Checkpoints::default(),
             archiving: Archiving::default(),
+            is_recount_paused: false,
+            has_warned_of_recount: false,
             last_logged: None,
             memory_warning: MemoryWarning::None,
         }
@@ -122,6 +128,7 @@ impl<L: Migrate> Pipeline<L> {
     async fn run(mut self) -> Result<(), StorageError> {
         let mut next_tick = Instant::now();
         while !self.shared.stop.initialized() {
+            let is_recounting = self.is_recounting();
             tokio::select! {
                 biased;
                 stored = self.checkpoints.stored() => self.note_checkpoint(stored?),
@@ -129,8 +136,10 @@ impl<L: Migrate> Pipeline<L> {
                 () = self.shared.inbox.filled() => {}
                 _ = self.shared.stop.wait() => {}
                 () = sleep_until(next_tick) => {}
+                () = std::future::ready(()), if is_recounting => {}
             }
             let is_tick = Instant::now() >= next_tick;
+            self.is_recount_paused &= !is_tick;
             match self.turn(is_tick).await {
                 Ok(()) if is_tick => next_tick = Instant::now() + TICK,
                 Ok(()) => {}
@@ -210,6 +219,7 @@ impl<L: Log> Pipeline<L> {
             }
         };
         self.checkpoints.note_interruption();
+        self.is_recount_paused = true;
         self.shared.lock().unavailable = Some(unavailable);
         self.shared.inbox.fail_all(unavailable);
         Ok(pause)

@@ -2,11 +2,13 @@
 //! the log.
 
 use super::Pipeline;
+use super::recounting::archived_before;
 use super::replay::{Replay, begin_replacement, store_in};
 use super::undo::Undo;
 use crate::clock::{LASTING, LONGEST_PAUSE};
-use crate::log::{Log, LogError};
+use crate::log::{Draft, Log, LogError};
 use crate::machine::Probation;
+use payments::{Book, Rewind};
 use window::Millis;
 
 /// A probation that has less than this left is prolonged while the clock shows that its start was wrong.
@@ -47,7 +49,7 @@ impl<L: Log> Pipeline<L> {
     async fn move_times(&mut self, step: Millis) -> Result<(), LogError> {
         let Some(position) = self.position else { return Ok(()) };
         self.checkpoints.finish().await?;
-        let draft = match begin_replacement(&mut self.log).await {
+        let mut draft = match begin_replacement(&mut self.log).await {
             Ok(draft) => draft,
             Err(LogError::Rejected(cause)) => {
                 tracing::warn!(
@@ -60,16 +62,43 @@ impl<L: Log> Pipeline<L> {
         let mut replay = Replay::new(self.take_machine().await?, position);
         replay.catch_up(&mut self.log).await?;
         let Replay { mut machine, position, .. } = replay;
-        machine.book.advance(self.shared.lock().time.now());
-        machine
-            .convert(machine.settings, step)
-            .map_err(|fault| self.log.error(fault.to_string()))?;
+        let now = self.shared.lock().time.now();
+        machine.book.advance(now);
+        let (book, settings) = (&mut machine.book, machine.settings);
+        let rewind = book.convert(settings.config, settings.payments, step);
+        if let Some(rewind) = rewind.map_err(|fault| self.log.error(fault.to_string()))? {
+            self.bring_back(book, rewind, &mut draft).await?;
+        }
         machine.probation = None;
         machine.version.note_rewrite(machine.book.now());
         let snapshot = store_in(draft, &mut machine, None, position).await?;
         self.shared.lock().time.follow(step);
         self.put_machine(Replay::new(machine, snapshot.position), snapshot);
         self.shared.lock().unavailable = self.probe_bytes.map(|_| crate::Unavailable::NotWritable);
+        Ok(())
+    }
+
+    /// Reads the whole ledger. Nothing is decided meanwhile, since the counters lack what the wrong clock has ended.
+    async fn bring_back(
+        &mut self,
+        book: &mut Book,
+        mut rewind: Rewind,
+        draft: &mut L::Draft,
+    ) -> Result<(), LogError> {
+        let pages = self.shared.tuning.slice_pages;
+        while rewind.cursor > 0 {
+            let archived =
+                archived_before(self.shared.ledger.as_deref(), book, rewind.cursor, pages);
+            let archived =
+                archived.await.map_err(|error| LogError::Unreachable(error.to_string()))?;
+            let slice = book.slice_before(rewind.cursor, archived, pages);
+            book.rewind(&mut rewind, &slice);
+            draft.renew().await?;
+            tokio::task::yield_now().await;
+        }
+        tracing::warn!(
+            "the clock had been ahead: brought back the counters, holds and blocks that it had ended"
+        );
         Ok(())
     }
 }

@@ -5,7 +5,7 @@ use super::replay::{commands_of, note_version, unreadable};
 use super::{Interruption, Pipeline};
 use crate::clock::Reading;
 use crate::command::{Command, Decided};
-use crate::log::{Append, Entry, Log, LogError, Page, Rejection, Request};
+use crate::log::{Append, Entry, Kind, Log, LogError, Page, Rejection, Request};
 use crate::{Unavailable, format};
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
@@ -71,7 +71,9 @@ impl<L: Log> Pipeline<L> {
         answers: &mut Vec<Answer>,
     ) -> Result<Vec<Decided>, Interruption> {
         let mut deadline = Instant::now() + ROUND_TIMEOUT;
-        if self.probe_bytes.is_some() || !self.change_settings(deadline).await? {
+        self.plan_leap();
+        if self.probe_bytes.is_some() || !self.log_before_time_moves(deadline).await? {
+            self.is_recount_paused = true;
             answers.extend(writes.into_iter().map(|write| write.answer));
             return self.exchange(&mut Proposal::default(), deadline).await.map(|_| Vec::new());
         }
@@ -83,6 +85,11 @@ impl<L: Log> Pipeline<L> {
                 self.wait_for_archive(is_tight).await?;
             }
             self.log_archived().await?;
+        }
+        let slice = self.next_slice(writes.len()).await;
+        let has_slice = slice.is_some();
+        own_commands.extend(slice);
+        if self.shared.ledger.is_some() {
             let found = self.look_up(&mut writes).await;
             if !found.is_empty() {
                 own_commands.push(Command::Fetched(found));
@@ -107,14 +114,28 @@ impl<L: Log> Pipeline<L> {
         if !proposal.outcomes.is_empty() {
             proposal.outcomes.drain(..own_commands.len());
             (self.own_commands, self.unlogged_probation) = (Vec::new(), 0);
+            self.is_recount_paused &= !has_slice || rejection.is_some();
         }
         Ok(if rejection.is_some() { Vec::new() } else { proposal.outcomes })
     }
 
-    /// Logs a planned change of settings before the time moves on, so that a longer retention keeps what aged while the
-    /// service was down. Returns false if the log does not take it.
-    async fn change_settings(&mut self, deadline: Instant) -> Result<bool, Interruption> {
-        let is_change = |command: &Command| matches!(command, Command::Configure(_));
+    /// Takes note of a long step forward that the time has followed.
+    fn plan_leap(&mut self) {
+        let mut state = self.shared.lock();
+        if self.shared.kind == Kind::Volatile {
+            state.stamp_in_place();
+        } else if let Some(to) =
+            state.time.take_leap().filter(|_| state.machine.book.controls.is_set_up())
+        {
+            self.own_commands.push(Command::Leap { to });
+        }
+    }
+
+    /// Logs a planned leap or change of settings before the time moves on, so that nothing is forgotten for the leap, and
+    /// a longer retention keeps what aged while the service was down. Returns false if the log does not take it.
+    async fn log_before_time_moves(&mut self, deadline: Instant) -> Result<bool, Interruption> {
+        let is_change =
+            |command: &Command| matches!(command, Command::Configure(_) | Command::Leap { .. });
         if !self.own_commands.iter().any(is_change) {
             return Ok(true);
         }
@@ -221,8 +242,14 @@ impl<L: Log> Pipeline<L> {
             let (now, wall) = state.time.now_and_wall();
             // A restart could not tell that the time is in doubt, unless the probation is logged with it.
             let is_in_doubt = now < self.unlogged_probation && proposal.commands.is_empty();
+            let is_leaping = state.time.has_leap()
+                || self.own_commands.iter().any(|own| matches!(own, Command::Leap { .. }));
             let latest = state.machine.book.now();
-            let time = if proposal.keeps_time || is_in_doubt { latest } else { now.max(latest) };
+            let time = if proposal.keeps_time || is_in_doubt || is_leaping {
+                latest
+            } else {
+                now.max(latest)
+            };
             (state.time.elapsed(), time, wall)
         };
         let append = (!proposal.commands.is_empty()).then(|| Append {

@@ -60,6 +60,8 @@ pub(crate) struct Tuning {
     /// cost less for each payment.
     pub batch_bytes: u64,
     pub batch_events: u64,
+    /// The most pages of history that one round counts.
+    pub slice_pages: usize,
     /// What a new storage hashes keys and ids with. `None` has it drawn at random.
     pub secret: Option<[u8; 16]>,
 }
@@ -83,6 +85,7 @@ impl Default for Tuning {
             step_items: 1_000,
             batch_bytes: 16 << 20,
             batch_events: 1 << 18,
+            slice_pages: 32,
             secret: None,
         }
     }
@@ -213,6 +216,14 @@ impl State {
     pub fn stamp(&mut self) -> Stamp {
         let (time, wall) = self.time.now_and_wall();
         Stamp { time, wall: wall.unwrap_or(time) }
+    }
+
+    /// Like [`Self::stamp`], for a log that appends nothing. The state hears of a leap at once.
+    #[inline]
+    pub fn stamp_in_place(&mut self) -> Stamp {
+        let stamp = self.stamp();
+        self.time.take_leap().into_iter().for_each(|to| self.machine.book.leap(to));
+        stamp
     }
 
     /// Like [`Machine::apply`], and holds a snapshot under way to its share of memory.

@@ -65,8 +65,9 @@ impl<L: Log> Pipeline<L> {
             }
             let wanted = self.wanted_settings(&replay.machine.settings)?;
             if self.era != Some(replay.machine.era) {
-                // A probation that was planned in an earlier era has times that no longer apply.
-                self.own_commands.retain(|command| !matches!(command, Command::Probation { .. }));
+                // What was planned in an earlier era has times that no longer apply.
+                self.own_commands.retain(|command| !is_about_time(command));
+                self.shared.lock().time.take_leap();
                 self.unlogged_probation = 0;
                 (stored, wall) = self.set_time(&mut replay).await?;
             }
@@ -253,7 +254,7 @@ impl<L: Log> Pipeline<L> {
         let now = self.shared.lock().time.now();
         if self.given.is_some() {
             // These were planned for a state that has been replaced before this replica served from it.
-            self.own_commands.retain(|command| matches!(command, Command::Probation { .. }));
+            self.own_commands.retain(is_about_time);
         }
         let is_change = self.given.is_some() && wanted != machine.settings;
         if is_change {
@@ -272,6 +273,9 @@ impl<L: Log> Pipeline<L> {
         if has_data && (is_after_gap || is_shortened) {
             self.plan_probation(stored, now);
         }
+        if is_after_gap && machine.book.controls.is_set_up() {
+            self.own_commands.push(Command::Leap { to: now });
+        }
         let retention = wanted.config.retention;
         if is_set_by_wall
             && machine.book.engine.bytes() > 0
@@ -289,6 +293,10 @@ impl<L: Log> Pipeline<L> {
         self.own_commands.push(Command::Probation { since });
         self.unlogged_probation = now + LASTING;
     }
+}
+
+fn is_about_time(command: &Command) -> bool {
+    matches!(command, Command::Probation { .. } | Command::Leap { .. })
 }
 
 fn report_migration(format: u32) {

@@ -141,7 +141,7 @@ impl Undone {
         }
         let longest = self.certain.settings.keeping_as_long_as(&settings);
         self.certain.book.advance(time.min(self.undo.since));
-        self.certain.convert(if time < self.undo.since { settings } else { longest }, 0)
+        self.certain.convert(if time < self.undo.since { settings } else { longest })
     }
 
     fn add(&mut self, change: Change) -> Result<(), UnreadableSnapshot> {
@@ -161,7 +161,7 @@ impl Undone {
 
     fn lengthen_retentions(&mut self) -> Result<(), UnreadableSnapshot> {
         self.certain.book.advance(self.undo.since);
-        self.certain.convert(self.undo.settings.keeping_as_long_as(&self.certain.settings), 0)
+        self.certain.convert(self.undo.settings.keeping_as_long_as(&self.certain.settings))
     }
 
     fn finish(mut self) -> Result<(Machine, Option<Provisional>), UnreadableSnapshot> {

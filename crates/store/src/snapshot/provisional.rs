@@ -36,7 +36,7 @@ impl Provisional {
     pub fn apply_to(self, machine: &mut Machine) -> Result<(), UnreadableSnapshot> {
         self.changes.into_iter().try_for_each(|change| change.apply_to(machine))?;
         machine.book.advance(self.time);
-        machine.convert(self.settings.into(), 0)
+        machine.convert(self.settings.into())
     }
 }
 
@@ -83,6 +83,7 @@ impl Change {
                     | Command::Erase(_)
                     | Command::Correct(Correction::Reset { .. })
                     | Command::Clear
+                    | Command::Leap { .. }
             )
         )
     }
@@ -99,8 +100,11 @@ impl Change {
             + size_of_val(&self.denied_by[..])
     }
 
-    /// Moves it back to `time` if it is later. Its timestamps keep their age.
-    pub fn no_later_than(self, time: Millis) -> Self {
+    /// Moves it back to `time` if it is later. Its timestamps keep their age, and a leap ends there.
+    pub fn no_later_than(mut self, time: Millis) -> Self {
+        if let Some(Command::Leap { to }) = self.command() {
+            self.command = format::encode(&Command::Leap { to: to.min(time) });
+        }
         let ahead = (self.at - time).max(0);
         Self { at: self.at - ahead, clock_step: self.clock_step + ahead, ..self }
     }
@@ -124,6 +128,7 @@ impl Change {
             }
             other => machine.repeat_change(&other),
         }
+        machine.book.note_running();
         Ok(())
     }
 }

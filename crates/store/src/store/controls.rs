@@ -3,8 +3,13 @@
 use super::Store;
 use crate::command::{Command, ControlsOutcome};
 use crate::{Unavailable, WriteError};
-use controls::{Conditions, Edit, EditFault, Edited, Ruling, View};
+use controls::{Conditions, Edit, EditFault, Edited, Listed, Ruling, View};
 use payments::{Book, DecisionFault, Request};
+use std::time::Duration;
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+/// Between two looks at a recount.
+const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 impl Store {
     /// Holds a transaction to every control and block, and records it if it is allowed, in one atomic step.
@@ -48,11 +53,43 @@ impl Store {
         edit: Edit,
         conditions: Conditions,
     ) -> Result<Edited, WriteError<EditFault>> {
+        let zones = self.shared.lock().machine.book.controls.zones_needed_by(&edit);
+        if let Some(zones) = zones {
+            self.write(Command::Edit(zones.into())).await?;
+        }
         let outcome = self.write(Command::Edit(edit.into()).under(conditions)).await?;
         match outcome.of_controls.map(|own| *own) {
             Some(ControlsOutcome::Edited(edited)) => edited.map_err(WriteError::Refused),
             _ => Err(Unavailable::NotWritable.into()),
         }
+    }
+
+    /// Gives these controls as they are once they have been counted from history, or else after `patience`. Each that
+    /// is still being counted comes with its [progress](View::progress).
+    pub async fn once_counted(
+        &self,
+        mut controls: Vec<Listed>,
+        patience: Duration,
+    ) -> Vec<(Listed, Option<u8>)> {
+        let (deadline, mut pause) = (Instant::now() + patience, Duration::ZERO);
+        let mut progress = vec![None; controls.len()];
+        while controls.iter().any(|own| own.is_counting) && Instant::now() < deadline {
+            sleep_until(deadline.min(Instant::now() + pause)).await;
+            pause = LONGEST_PAUSE.min(2 * pause + Duration::from_millis(1));
+            // In memory, nothing else wakes the pipeline before its next tick. A failure leaves the last news.
+            let _ = timeout_at(deadline, self.shared.inbox.catch_up()).await;
+            let book = &self.shared.lock().machine.book;
+            let view = book.controls.view(book.now());
+            for (own, progress) in controls.iter_mut().zip(&mut progress) {
+                let Some(present) =
+                    view.get(&own.definition.name).filter(|new| new.revision == own.revision)
+                else {
+                    continue;
+                };
+                (*progress, *own) = (view.progress(&own.definition.name), present);
+            }
+        }
+        controls.into_iter().zip(progress).collect()
     }
 
     /// Looks at the controls at the present time. Writes wait meanwhile, so be brief.

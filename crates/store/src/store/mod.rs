@@ -272,6 +272,7 @@ impl Store {
                 return Ok(state);
             }
             if self.shared.kind == Kind::Volatile {
+                let stamp = state.stamp_in_place();
                 state.machine.advance(stamp);
                 return Ok(state);
             }
@@ -306,7 +307,7 @@ impl Store {
     fn write_in_place(&self, command: Command) -> Result<Decided, NotWritten> {
         let mut state = self.shared.lock();
         state.writable()?;
-        let stamp = state.stamp();
+        let stamp = state.stamp_in_place();
         if !state.machine.surely_admits([&command].into_iter()) {
             state.machine.advance(stamp);
             state.machine.admit(&command, &mut 0)?;

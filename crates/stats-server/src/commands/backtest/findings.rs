@@ -78,7 +78,7 @@ impl Findings {
         };
         let mut controls: Vec<_> = definitions.iter().map(of_control).collect();
         controls.sort_by(|one, other| one.definition.name.cmp(&other.definition.name));
-        let calendar = Calendar { unit: Unit::Day, zone };
+        let calendar = Calendar::new(Unit::Day, zone);
         Self {
             transactions: 0,
             denied: Tally::default(),

@@ -118,7 +118,7 @@ fn decide_all(
             if let Some(id) = payments.retried_ids.get(row.id) {
                 first_answers.insert(id.as_str(), controls.grounds(&transaction, &judgement));
             }
-            controls.commit(&transaction, &judgement);
+            controls.commit(&transaction, &judgement, position as u64);
         }
         tell(&transaction, &judgement.ruling);
         if position % ROWS_PER_SWEEP == 0 {

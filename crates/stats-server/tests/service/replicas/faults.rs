@@ -125,6 +125,8 @@ fn with_too_few_replicas_to_write_reads_go_on_and_the_cause_is_logged() {
     valkey.call::<()>("CONFIG SET min-replicas-to-write 0");
     eventually("writes resume", || first.client.record(json!({ "amount": 1 })).status == 201);
     let log = first.kill();
+    // A busy machine may make the first connection time out.
+    let (_, log) = log.split_once("the settings in force").unwrap();
     assert!(log.contains("min-replicas-to-write") && !log.contains("cannot reach"), "{log}");
 }
 

@@ -66,13 +66,27 @@ impl Database {
         Ok(true)
     }
 
+    /// See [`Ledger::pages_before`](crate::ledger::Ledger::pages_before).
+    pub fn pages_before(&self, end: u64, count: usize) -> Result<Vec<Page>> {
+        self.listed_pages(
+            "SELECT page FROM summaries WHERE page < ? ORDER BY page DESC LIMIT ?",
+            end,
+            count as i64,
+        )
+    }
+
     /// See [`Ledger::pages`](crate::ledger::Ledger::pages).
     pub fn pages(&self, first: u64) -> Result<Vec<Page>> {
-        let _moment = self.connection.unchecked_transaction()?;
-        let indexes = self.indexes(
+        self.listed_pages(
             "SELECT page FROM summaries WHERE page >= ? ORDER BY page LIMIT ?",
-            (first as i64, PAGES_PER_READ),
-        )?;
+            first,
+            PAGES_PER_READ,
+        )
+    }
+
+    fn listed_pages(&self, query: &str, bound: u64, count: i64) -> Result<Vec<Page>> {
+        let _moment = self.connection.unchecked_transaction()?;
+        let indexes = self.indexes(query, (bound as i64, count))?;
         indexes.into_iter().map(|index| self.listed_page(index)).collect()
     }
 }

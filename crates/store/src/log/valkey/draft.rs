@@ -97,6 +97,10 @@ impl Draft for ValkeyDraft {
         Ok(())
     }
 
+    async fn renew(&mut self) -> Result<(), LogError> {
+        self.call(Call::step("renew")).await.map(drop)
+    }
+
     async fn publish(mut self, after: Position, time: Millis) -> Result<Snapshot, LogError> {
         let position = match self.purpose {
             Purpose::Checkpoint => after,

@@ -65,6 +65,13 @@ function steps.add()
   return OK
 end
 
+function steps.renew()
+  if state.draft ~= request.id then return DIVERGED end
+  write_even_if_full()
+  set('writer_seen', wall)
+  return OK
+end
+
 function steps.abandon()
   if state.draft == request.id then end_draft() end
   return OK
