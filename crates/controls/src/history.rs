@@ -20,7 +20,7 @@ pub(crate) struct History {
     pub cursor: u64,
     /// Or all the way that it needs to.
     pub is_whole: bool,
-    /// The steady time at which it began, and the arrival of the oldest payment that it has read.
+    /// The steady time at which it began, or once it has ended that. And the arrival of the oldest payment that it has read.
     pub span: (Millis, Millis),
     /// It leaves out what came up to this event.
     after: u64,
@@ -95,8 +95,8 @@ impl History {
             let distinct = roles.iter().positions(|role| role.is_distinct && is_counted);
             Contribution::new(serial, key, is_summed, distinct)
         };
-        let own = roles.iter().positions(|role| role.has_counter);
-        let own = own.filter(|key| part.number > part.keys[*key].reset).map(Some);
+        let own = roles.iter().positions(|role| role.has_counter).map(Some);
+
         let all = own.chain(basis.per.is_none().then_some(None)).map(contribution).collect();
         if part.is_decision && roles.iter().any(|role| role.resets) {
             return (!part.is_increment && !part.was_attempted && !part.is_denial)
@@ -123,7 +123,7 @@ impl History {
 
     /// Keeps what the key meant, without its text. `erased_before` is the event that last erased it.
     pub fn erase(&mut self, key: &str, digest: KeyDigest, erased_before: u64) {
-        let role = Role { has_counter: false, ..self.role_of(key) };
+        let role = self.role_of(key);
         if role != Role::default() {
             self.erased.entry(digest).or_insert((role, erased_before));
         }

@@ -33,7 +33,11 @@ impl Closure {
 
     /// The new time of a timestamp. One within the leap was given by a right clock, some time before the `arrival`.
     pub fn moved_within(self, time: Millis, arrival: Millis) -> Millis {
-        if time < self.end && time > Millis::MIN { (time + self.by).min(arrival) } else { time }
+        if time < self.end && time > Millis::MIN {
+            time.saturating_add(self.by).min(arrival)
+        } else {
+            time
+        }
     }
 
     pub(crate) fn length(self) -> i64 {
@@ -57,7 +61,8 @@ impl Leaps {
 
     /// Says that the time is about to jump from `now` to `end`. Several replicas may say so.
     pub(crate) fn add(&mut self, now: Millis, end: Millis) {
-        let start = self.0.last().map_or(now, |last| last.1.max(now));
+        // It starts after `now`, so that what came by then stays before its end when it is closed.
+        let start = self.0.last().map_or(now + 1, |last| last.1.max(now + 1));
         self.0.extend((end - start > SHORTEST_LEAP).then_some((start, end)));
         if self.0.len() > MAX_LEAPS {
             let shortest = (0..MAX_LEAPS).min_by_key(|place| self.0[*place].1 - self.0[*place].0);
@@ -69,8 +74,12 @@ impl Leaps {
     #[inline]
     pub(crate) fn note_running(&mut self, now: Millis) -> bool {
         let mut ahead = self.0.iter_mut().rev().take_while(|(_, end)| now < *end);
-        let Some((start, end)) = ahead.find(|(start, _)| *start < now) else { return false };
-        *(if now - *start < *end - now { start } else { end }) = now;
+        let Some((start, end)) = ahead.find(|(start, _)| *start <= now) else { return false };
+        if now - *start < *end - now {
+            *start = now + 1
+        } else {
+            *end = now
+        }
         true
     }
 

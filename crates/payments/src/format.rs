@@ -54,6 +54,7 @@ enum StoredAmendment {
         hold_for: Option<Span>,
         age: i64,
         contributions: Contributions,
+        was_attempted: bool,
     },
     Forced {
         amount: Amount,
@@ -131,7 +132,7 @@ impl Payment {
         self.keys.iter().for_each(|key| key.pack(bytes));
         put_any((flags & AGE != 0).then_some(self.arrival - self.time), bytes);
         put_any((flags & HISTORY != 0).then_some(self.history.len()), bytes);
-        for Amended { number, at, amendment, time, contributions } in &self.history {
+        for Amended { number, at, amendment, time, contributions, was_attempted } in &self.history {
             let stored = match amendment.clone() {
                 Amendment::Captured(amount) => StoredAmendment::Captured(amount),
                 Amendment::Voided => StoredAmendment::Voided,
@@ -144,6 +145,7 @@ impl Payment {
                     hold_for,
                     age: at - time,
                     contributions: contributions.clone(),
+                    was_attempted: *was_attempted,
                 },
                 Amendment::Forced { amount, hold_for } => {
                     StoredAmendment::Forced { amount, hold_for }
@@ -202,7 +204,15 @@ impl Payment {
                 StoredAmendment::Expired => Amendment::Expired,
                 StoredAmendment::Reinstated => Amendment::Reinstated,
                 StoredAmendment::Reported(event) => Amendment::Reported(event),
-                StoredAmendment::Incremented { id, amount, hold_for, age, contributions } => {
+                StoredAmendment::Incremented {
+                    id,
+                    amount,
+                    hold_for,
+                    age,
+                    contributions,
+                    was_attempted,
+                } => {
+                    amended.was_attempted = was_attempted;
                     (amended.time, amended.contributions) =
                         (is_in_range(age).then(|| at - age)?, contributions);
                     Amendment::Incremented { id, amount, hold_for }

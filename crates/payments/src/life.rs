@@ -82,6 +82,8 @@ pub(crate) struct Amended {
     /// When an increment counts, and where.
     pub time: Millis,
     pub contributions: Contributions,
+    /// The increment had been denied or allowed in part, so the controls that count attempts do not take it again.
+    pub was_attempted: bool,
 }
 
 /// What has become of a payment.
@@ -123,7 +125,14 @@ pub(crate) struct Life {
 
 impl Amended {
     pub fn new(number: Number, at: Millis, amendment: Amendment) -> Self {
-        Self { number, at, amendment, time: at, contributions: Contributions::new() }
+        Self {
+            number,
+            at,
+            amendment,
+            time: at,
+            contributions: Contributions::new(),
+            was_attempted: false,
+        }
     }
 
     pub fn event(&self) -> Option<&NetworkEvent> {
@@ -290,8 +299,9 @@ impl Payment {
         let with_nanos =
             |nanos: i128| Share { amount: Amount::from_nanos(nanos).unwrap_or_default(), ..share };
         for (place, nanos) in self.kept_of_increments(share.amount) {
-            let Amended { number, at: arrival, time, ref contributions, .. } = self.history[place];
-            let (is_increment, is_decision, was_attempted) = (true, true, false);
+            let Amended { number, at: arrival, time, ref contributions, was_attempted, .. } =
+                self.history[place];
+            let (is_increment, is_decision) = (true, true);
             parts[0].1 = with_nanos(parts[0].1.amount.nanos() - nanos);
             let part = Counted {
                 number,

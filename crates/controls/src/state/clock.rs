@@ -20,7 +20,7 @@ impl Controls {
         }
     }
 
-    /// Notes that a command has changed something now. Returns whether that has shortened a leap.
+    /// Notes that a payment arrives now. Returns whether that has shortened a leap.
     #[inline]
     pub fn note_running(&mut self) -> bool {
         self.leaps.note_running(self.steady(self.now()))
@@ -87,7 +87,7 @@ impl Controls {
         for version in self.controls.iter_mut().flat_map(Control::versions_mut) {
             version.since = moved(version.since);
             version.periods.retime(&moved);
-            if let Some(frame) = version.frame(now).filter(|frame| frame.sliding.is_some()) {
+            if let Some(frame) = version.frame(now) {
                 version.counters.retime(frame, &moved);
                 version.lost = (past.last_event, moved(version.lost.1.max(frame.horizon)));
             }

@@ -53,6 +53,7 @@ pub struct UsageWindow {
     horizon: Millis,
     /// A payment that arrived earlier is of another period.
     period_start: Millis,
+    reach: Millis,
     born: u64,
     lost: (u64, Millis),
     history: Option<Arc<History>>,
@@ -64,9 +65,10 @@ impl UsageWindow {
         self.horizon.max(self.period_start)
     }
 
-    /// Whether the control has counted the part at any time.
+    /// Whether the control counted the part when it came, or has it from history within its reach.
     pub fn has_counted(&self, part: &Counted<'_>) -> bool {
-        self.contributions(part).next().is_some()
+        part.contributions.iter().any(|own| own.serial == self.serial)
+            || (part.time >= self.reach && self.contributions(part).next().is_some())
     }
 
     /// Where the part is in the counter of its key at this position, or in the control's one counter for all.
@@ -200,6 +202,7 @@ impl View<'_> {
             horizon: frame.map_or(Millis::MAX, |frame| frame.horizon),
             period_start: cycle.map_or(Millis::MIN, |cycle| cycle.period.steady_start),
             born: counter.map_or(0, |counter| counter.born),
+            reach: version.reach(state.steady(now), control.has_own_calendars),
             lost: version.lost,
             history: version.history.clone(),
         })

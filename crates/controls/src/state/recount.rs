@@ -164,7 +164,9 @@ impl Controls {
             let (now, shift) = (self.now(), self.scalars.shift);
             draft.since = draft.since.max(self.ledger_since(draft.definition(), past));
             draft.history.take_if(|_| !past.has_payments);
-            draft.history.iter_mut().for_each(|own| Arc::make_mut(own).through = past.last_event);
+            if let Some(history) = draft.history.as_mut().map(Arc::make_mut) {
+                (history.through, history.span.0) = (past.last_event, now - shift);
+            }
             draft.listed.is_counting = false;
             let control = &mut self.controls[position];
             // Otherwise it has only been counted again, after a wrong clock.

@@ -1,7 +1,7 @@
 //! Frees what has expired, a little at a time. No answer or decision depends on it.
 
 use super::Controls;
-use crate::control::Version;
+use crate::control::{Control, Version};
 use window::{Millis, Span};
 
 const RECEIPTS_PER_STEP: usize = 1_000;
@@ -41,12 +41,31 @@ impl Controls {
             || self.sweep_receipts()
             || self.blocks.sweep_step(self.certain_time(self.now()))
             || self.sweep_controls()
+            || self.sweep_histories()
     }
 
     pub(super) fn sweep_receipts(&mut self) -> bool {
         let last_forgotten = self.last_forgotten(self.steady(self.now()));
         let mut pop = || self.receipts.iter_mut().any(|pool| pool.pop_if_through(last_forgotten));
         (0..RECEIPTS_PER_STEP).take_while(|_| pop()).count() > 0
+    }
+
+    /// A control needs its history until all that it counted from there has left its window.
+    fn sweep_histories(&mut self) -> bool {
+        let now = self.steady(self.now());
+        let is_spent = |position: &&usize| {
+            let Control { current, has_own_calendars, .. } = &self.controls[**position];
+            let mut first = current.reach(now, *has_own_calendars);
+            if *has_own_calendars && current.periods.present().is_some() {
+                // A period that has been stretched twice began up to three periods ago.
+                first = current.spent_at(current.spent_at(first));
+            }
+            current.history.as_ref().is_some_and(|own| own.span.0 < first)
+        };
+        let Some(&position) = self.index.recounted.iter().find(is_spent) else { return false };
+        self.controls[position].current.history = None;
+        self.add_up();
+        true
     }
 
     fn sweep_controls(&mut self) -> bool {
@@ -72,7 +91,7 @@ impl Controls {
         let versions = self.controls.iter().map(|control| &control.current);
         let of_counters = versions.filter(|own| own.counters.bytes() > 0).filter_map(|version| {
             match version.periods.present() {
-                Some(period) => Some(period.end - self.now()),
+                Some(period) => Some(period.end.saturating_sub(self.now())),
                 // Its keys expire one by one, at times that no index lists.
                 None => version.frame(0)?.sliding.map(|window| window.millis() / 32),
             }

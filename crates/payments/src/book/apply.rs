@@ -111,6 +111,7 @@ impl Book {
                     Payment { number, arrival, time, exceeded, placement, contributions, ..sent };
                 self.payments.keep(&payment, fingerprint.as_ref().map(|own| &own.id));
                 self.count_in_drafts(&payment, None);
+                self.note_running();
             } else if let Some(own) = fingerprint {
                 self.payments.scalars.last_short += 1;
                 let (number, keys) = (
@@ -178,6 +179,7 @@ impl Book {
             };
             let raise = Amended {
                 time: payment.time,
+                was_attempted: overruled.is_some(),
                 contributions: std::mem::take(&mut payment.contributions),
                 ..Amended::new(0, now, raise)
             };
@@ -209,6 +211,7 @@ impl Book {
         if ruling.is_denial() {
             self.payments.trim_denied(self.side_allowance());
         }
+        self.note_running();
     }
 
     /// Puts a payment that the controls have counted into the statistics and the ledger.

@@ -32,9 +32,9 @@ impl Book {
         self.payments.leaps = self.controls.leaps().clone();
     }
 
-    /// Notes that a command has changed something now, so that no leap goes over this time.
+    /// Notes that a payment arrives now, so that no leap goes over this time.
     #[inline]
-    pub fn note_running(&mut self) {
+    pub(super) fn note_running(&mut self) {
         if self.controls.note_running() {
             self.payments.leaps = self.controls.leaps().clone();
         }

@@ -53,6 +53,10 @@ impl Cases {
             self.note("maxCount", stand.reasons.max_count);
             self.note("maxDistinct", stand.reasons.max_distinct);
             self.note("maxAmount", stand.reasons.max_amount);
+            self.note("allowOnly", stand.reasons.allow_only);
+            self.note("denyAny", stand.reasons.deny_any);
+            self.note("a missing key", stand.reasons.missing_key);
+            self.note("a warning", stand.is_warning);
             self.note("another currency", stand.reasons.currency);
             self.note("a refund", request.transaction().amount.nanos() < 0);
             self.note(
@@ -97,6 +101,12 @@ impl Cases {
             Correction::Reset { .. } => return self.note("a reset", true),
         };
         let Some(payment) = naive.payment(&Some(id.clone())) else { return };
+        let drafts = naive.controls.iter().filter_map(|own| own.draft.as_ref());
+        let mut entries = drafts.flat_map(|own| &own.entries);
+        self.note(
+            "a correction behind a cursor",
+            entries.any(|entry| entry.payment == payment.number),
+        );
         for control in naive.controls.iter().filter(|control| !control.entries.is_empty()) {
             let has_turned = control
                 .dates
@@ -116,6 +126,10 @@ impl Cases {
     ) {
         self.note("a refused reset", refused == Some(Refused::WouldReset));
         for (old, new) in before.controls.iter().zip(&after.controls) {
+            self.note(
+                "a change during a recount",
+                old.draft.is_some() && old.latest().listed != new.latest().listed,
+            );
             let is_changed =
                 old.listed.version + 1 == new.listed.version && !old.entries.is_empty();
             self.note("an edit that keeps counters", is_changed && !new.entries.is_empty());
@@ -126,6 +140,7 @@ impl Cases {
     /// The periods with something in them, and the overrides, that end by `now`.
     pub fn note_turns(&mut self, naive: &NaiveControls, now: Millis) {
         for control in &naive.controls {
+            self.note("a stretched period", control.periods.values().any(|own| own.is_stretched));
             let mut ends = control.overrides.iter().filter_map(|replaced| replaced.until);
             let mut temporary =
                 control.overrides.iter().filter(|each| each.until.is_some_and(|end| end <= now));
@@ -136,8 +151,8 @@ impl Cases {
                 temporary.any(|each| has_standing(&each.key)),
             );
             self.note("an override that ends", ends.any(|end| end <= now));
-            let (Some(Window::Calendar(Calendar { unit, zone })), Some(dates), Some(end)) =
-                (&control.definition().window, &control.dates, control.period_end)
+            let (Some(Window::Calendar(Calendar { unit, zone, .. })), Some(dates), Some(end)) =
+                (&control.definition().window, &control.dates, control.period.map(|own| own.end))
             else {
                 continue;
             };

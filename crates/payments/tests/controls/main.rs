@@ -9,3 +9,4 @@ mod pair;
 mod random;
 #[path = "../support/mod.rs"]
 mod support;
+mod twins;

@@ -1,8 +1,8 @@
 //! Makes up controls, edits and requests that contend for a few keys. The store's simulation uses them too.
 
 use controls::{
-    BLOCK, Block, Calendar, Ceilings, Conditions, Counts, Definition, Edit, IfMatch, Mode,
-    OtherCurrencies, Override, Unit, Window, Zone,
+    BLOCK, Block, Calendar, Ceilings, Conditions, Counts, Definition, Edit, IfMatch, KeyList, Mode,
+    NewOverride, OtherCurrencies, Override, OwnCalendar, Unit, Window, Zone,
 };
 use fastrand::Rng;
 use payments::{Approval, Correction, EventKind, NetworkEvent, Query, Request};
@@ -144,7 +144,7 @@ impl Maker {
             definitions.push(self.definition("a"));
         }
         self.rng.shuffle(&mut definitions);
-        let may_reset = self.known.is_empty() || !self.one_in(3);
+        let may_reset = self.rng.bool();
         Edit::ReplaceAll { definitions, may_reset }
     }
 
@@ -153,8 +153,15 @@ impl Maker {
         match self.rng.u8(..40) {
             0 | 1 => self.whole_list(),
             2 => Edit::Delete { name: name.into() },
-            3..16 => Edit::Put { definition: self.changed(name), may_reset: self.rng.bool() },
-            16..28 => self.set_override(name, now),
+            3..16 => Edit::Put { definition: self.changed(name), may_reset: self.one_in(4) },
+            16..26 => {
+                let NewOverride { key, value, distinct_of } = self.new_override(name, now);
+                Edit::SetOverride { control: name.into(), key, value, distinct_of }
+            }
+            26 | 27 => {
+                let overrides = (0..2).map(|_| self.new_override(name, now)).collect();
+                Edit::SetOverrides { control: name.into(), overrides }
+            }
             28 => Edit::RemoveOverride { control: name.into(), key: self.key() },
             29 => Edit::RemoveTemporaryOverride {
                 control: name.into(),
@@ -234,40 +241,74 @@ impl Maker {
         }
     }
 
-    fn set_override(&mut self, name: &str, now: Millis) -> Edit {
+    /// Of up to `most` keys and ranges.
+    fn list(&mut self, most: u8) -> KeyList {
+        let item = |maker: &mut Self| {
+            if maker.one_in(4) {
+                maker.one_of(&["c:1..2", "d:02..9", "m:0..1"]).into()
+            } else {
+                maker.key()
+            }
+        };
+        (0..self.rng.u8(1..=most)).map(|_| item(self)).collect()
+    }
+
+    fn start_day(&mut self, unit: Unit) -> u8 {
+        match unit {
+            Unit::Week => self.rng.u8(1..=7),
+            Unit::Month | Unit::Quarter => self.one_of(&[1, 1, 2, 8, 29, 30, 31]),
+            Unit::Day | Unit::Year => 1,
+        }
+    }
+
+    fn new_override(&mut self, name: &str, now: Millis) -> NewOverride {
         let own = self.known.iter().find(|own| own.name == name).cloned().unwrap_or_default();
         let ceilings =
             if self.one_in(10) { self.ceilings() } else { self.ceilings_like(own.ceilings) };
         let ceilings = if self.rng.bool() { self.some_of(ceilings) } else { ceilings };
-        let key = match own.per.filter(|_| !self.one_in(10)) {
-            Some(per) => format!("{per}:{}", self.rng.u8(1..3)).into(),
-            None => self.key(),
+        let kinds = Vec::from_iter(own.per.iter().chain(&own.inherit_from).cloned());
+        let key = match kinds.is_empty() || self.one_in(10) {
+            false => format!("{}:{}", self.one_of(&kinds), self.rng.u8(1..3)).into(),
+            true => self.key(),
         };
-        let (value, distinct_of) =
-            (Override { ceilings, until: self.until(now) }, self.one_in(10).then(|| "c".into()));
-        Edit::SetOverride { control: name.into(), key, value, distinct_of }
+        let calendar = match own.window {
+            Some(Window::Calendar(usual)) if self.rng.bool() => Some(usual.unit),
+            _ => self.one_in(40).then_some(Unit::Month),
+        };
+        let calendar = calendar.map(|unit| {
+            let (day, zone) = (self.start_day(unit), self.one_of(&self.zones.clone()).into());
+            let (start_day, time_zone) =
+                self.one_of(&[(Some(day), None), (None, Some(&zone)), (Some(day), Some(&zone))]);
+            Box::new(OwnCalendar { start_day, time_zone: time_zone.cloned(), since: 0 })
+        });
+        let until = self.until(now).filter(|_| calendar.is_none() || self.one_in(10));
+        let (allow_only, deny_any) =
+            (self.one_in(10).then(|| self.list(3)), self.one_in(10).then(|| self.list(1)));
+        let value = Override { ceilings, until, allow_only, deny_any, calendar };
+        NewOverride { key, value, distinct_of: self.one_in(10).then(|| "c".into()) }
     }
 
-    fn definition(&mut self, name: &str) -> Definition {
+    pub fn definition(&mut self, name: &str) -> Definition {
         loop {
             let all = self.ceilings();
             let ceilings = self.some_of(all);
-            let window = if self.rng.bool() {
-                Window::Sliding(self.span())
-            } else {
-                use Unit::*;
-                let zone = Zone::named(self.one_of(&self.zones.clone())).unwrap();
-                Window::Calendar(Calendar {
-                    unit: self.one_of(&[Day, Day, Day, Week, Month, Year]),
-                    zone,
-                })
+            let window = match self.rng.u8(..16) {
+                0 => Window::Lifetime,
+                1..8 => Window::Sliding(self.span()),
+                _ => {
+                    use Unit::*;
+                    let zone = Zone::named(self.one_of(&self.zones.clone())).unwrap();
+                    let unit =
+                        self.one_of(&[Day, Day, Day, Day, Week, Month, Month, Quarter, Year]);
+                    Window::Calendar(Calendar { unit, zone, start_day: self.start_day(unit) })
+                }
             };
             let others = self.currencies.iter().flatten().copied().take(1).collect();
             let others = [OtherCurrencies::Ignore, OtherCurrencies::IgnoreOnly(others)];
-            let [when, unless] = [4, 1].map(|most| {
-                let count = if self.one_in(4) { self.rng.u8(1..=most) } else { 0 };
-                (0..count).map(|_| self.key()).collect()
+            let [when, unless, reset_when] = [(4, 4), (4, 1), (6, 1)].map(|(rarity, most)| {
+                if self.one_in(rarity) { self.list(most) } else { KeyList::default() }
             });
+            let inherit_from = self.one_of(&[&[][..], &[], &["m"], &["d", "m"]]);
             let definition = Definition {
                 name: name.into(),
                 description: self.one_in(8).then(|| "why".into()),
@@ -285,6 +326,12 @@ impl Maker {
                 unless,
                 counts: if self.one_in(4) { Counts::Attempts } else { Counts::Approved },
                 mode: if self.one_in(4) { Mode::Shadow } else { Mode::Enforce },
+                required: self.one_in(20),
+                allow_only: self.one_in(30).then(|| self.list(4)),
+                deny_any: self.one_in(20).then(|| self.list(1)),
+                reset_when,
+                warn_at: self.one_in(4).then(|| "0.5".parse().unwrap()),
+                inherit_from: inherit_from.iter().map(|kind| (*kind).into()).collect(),
             };
             if definition.check().is_ok() || self.one_in(100) {
                 return definition;
@@ -309,6 +356,7 @@ impl Maker {
             8 => (own.mode, own.description) = (new.mode, new.description),
             9..12 => own.ceilings = self.ceilings_like(own.ceilings),
             12 => return new,
+            13 => (own.reset_when, own.inherit_from) = (new.reset_when, new.inherit_from),
             _ => {}
         }
         own

@@ -5,7 +5,7 @@ use crate::makeup::KEYS;
 use crate::naive::{Everything, NaiveControls, Refused, Shown, Verdict};
 use crate::support::{self, reloaded};
 use controls::{Conditions, Edit, KeyedChange, ScreenFault, Unmet};
-use payments::{Book, Config, Correction, Query, Request};
+use payments::{Book, Config, Correction, Query, Request, Slice};
 use window::{Engine, Exceeded, Millis, Name, Span, Timestamp, Transaction};
 
 const SECRET: [u8; 16] = [7; 16];
@@ -53,7 +53,9 @@ impl Pair {
 
     /// Also moves the stored times by `step`.
     pub fn configure(&mut self, config: Config, step: Millis) {
-        self.real.convert(*self.real.engine.config(), config, step).unwrap();
+        let rewind = self.real.convert(*self.real.engine.config(), config, step).unwrap();
+        self.cases.note("a clock that is put right", rewind.is_some());
+        support::rewind(&mut self.real, rewind);
         self.naive.configure(config);
         if step != 0 {
             self.naive.shift(step);
@@ -143,10 +145,30 @@ impl Pair {
     }
 
     pub fn edit(&mut self, edit: &Edit) {
+        self.real.controls.zones_needed_by(edit).iter().for_each(|zones| self.edit(zones));
         let (before, edited) =
-            (self.naive.clone(), self.real.controls.edit(edit).map_err(Refused::from));
+            (self.naive.clone(), self.real.edit(edit, false).map_err(Refused::from));
         assert_eq!(edited, self.naive.edit(edit), "{edit:?}: {}", self.context);
         self.cases.note_edit(&before, &self.naive, edited.err());
+    }
+
+    /// Counts up to so many more events of history. Returns false if nothing is being counted.
+    pub fn recount(&mut self, events: u64) -> bool {
+        assert_eq!(
+            self.real.controls.recount_cursor(),
+            self.naive.recount_cursor(),
+            "{}",
+            self.context
+        );
+        let Some(end) = self.naive.recount_cursor() else { return false };
+        let numbers = end.saturating_sub(events)..end;
+        self.real.recount(&Slice { numbers: numbers.clone(), archived: Vec::new() });
+        self.naive.recount(numbers.clone());
+        self.cases.note(
+            "a recount that stops at its window",
+            numbers.start > 0 && self.naive.recount_cursor().is_none(),
+        );
+        true
     }
 
     /// Returns whether they hold.

@@ -4,9 +4,9 @@ use crate::cases::Cases;
 use crate::makeup::Maker;
 use crate::pair::{Pair, assert_retry_at};
 use crate::support::Stored;
-use controls::{Edit, KeyedChange};
+use controls::{Edit, KeyedChange, Window};
 use fastrand::Rng;
-use payments::{Config, Correction, Event, Request};
+use payments::{Amendment, Config, Correction, Event, Request};
 use window::{Millis, Name, Span};
 
 const HOUR: Millis = 3_600_000;
@@ -56,7 +56,7 @@ fn random_operations_match_a_naive_model() {
         cases = run.pair.cases;
     }
     assert!(cases.0.values().all(|count| *count > 0), "{:#?}", cases.0);
-    assert_eq!(cases.0.len(), 59, "{:#?}", cases.0);
+    assert_eq!(cases.0.len(), 69, "{:#?}", cases.0);
 }
 
 impl Run {
@@ -91,7 +91,9 @@ impl Run {
                 self.pair.configure(self.pair.naive.config, step);
                 self.pair.cases.note("a step back", true);
             }
-            6..10 => self.configure(),
+            6..8 => self.configure(),
+            8..10 | 990.. => self.leap_or_put_right(),
+            940..990 => _ = self.pair.recount(self.maker.one_of(&[1, 5, 20, 100])),
             10..16 => self.pair.erase(&self.maker.key()),
             16..30 => self.pair.correct(&Correction::Reset { key: self.maker.key() }),
             30..70 => {
@@ -99,7 +101,10 @@ impl Run {
             }
             70..140 => {
                 let (edit, conditions) = (self.any_edit(), self.maker.preconditions());
-                if self.pair.check_preconditions(&conditions, &edit) {
+                // A list of overrides takes no preconditions.
+                if matches!(edit, Edit::SetOverrides { .. })
+                    || self.pair.check_preconditions(&conditions, &edit)
+                {
                     self.edit(&edit);
                 }
             }
@@ -145,6 +150,28 @@ impl Run {
         }
     }
 
+    fn leap_or_put_right(&mut self) {
+        let Pair { real, naive, .. } = &mut self.pair;
+        if let Some((start, end)) = naive.leaps.last().filter(|_| self.maker.rng.bool()) {
+            let (config, step) =
+                (naive.config, start - end + self.maker.one_of(&[0, 0, 7, -7, -HOUR]));
+            self.pair.configure(config, step);
+            let history = self.pair.naive.search(&Default::default()).unwrap();
+            let mut events = history.iter().flat_map(|shown| &shown.0.history);
+            return self
+                .pair
+                .cases
+                .note("a reinstated hold", events.any(|own| own.1 == Amendment::Reinstated));
+        }
+        let to = naive.now + self.maker.one_of(&[HOUR, 3 * HOUR, DAY, 40 * DAY]);
+        real.leap(to);
+        naive.leap(to);
+        // Now and then it is announced, and not followed.
+        if !self.maker.one_in(8) {
+            self.pair.advance(to);
+        }
+    }
+
     fn configure(&mut self) {
         let config = Config {
             correction_period: Span::from_millis(self.maker.one_of(&[HOUR, DAY, 35 * DAY]) as u64),
@@ -169,8 +196,13 @@ impl Run {
 
     fn edit(&mut self, edit: &Edit) {
         self.pair.edit(edit);
-        self.maker.known =
-            self.pair.naive.controls.iter().map(|each| each.definition().clone()).collect();
+        self.maker.known = self
+            .pair
+            .naive
+            .controls
+            .iter()
+            .map(|each| each.latest().definition().clone())
+            .collect();
     }
 
     /// Often to the very moment when something ends, or to just before. Returns how many holds expired.
@@ -220,10 +252,11 @@ impl Run {
             "an id decided afresh",
             known == self.sent.len() && is_pool_full && !verdict.is_retry,
         );
-        if let Some(retry_at) = verdict
-            .retry_at
-            .filter(|_| !is_dry && request.increments.is_none() && self.maker.one_in(4))
-        {
+        // A clearing that was waiting has a denied payment count after all.
+        let is_cleared = naive.payment(&request.transaction().id).is_some();
+        if let Some(retry_at) = verdict.retry_at.filter(|_| {
+            !is_dry && !is_cleared && request.increments.is_none() && self.maker.one_in(4)
+        }) {
             cases.note("retryAt, tried", assert_retry_at(real, &request, retry_at, context));
         }
     }
@@ -256,7 +289,17 @@ impl Run {
 
     /// With time, no more is left than after a clear.
     fn assert_all_expires(&mut self) {
-        self.pair.advance(self.pair.naive.now + 400 * DAY);
+        while self.pair.recount(u64::MAX) {}
+        let lifetimes = self
+            .pair
+            .naive
+            .controls
+            .iter()
+            .filter(|own| own.definition().window == Some(Window::Lifetime));
+        for name in Vec::from_iter(lifetimes.map(|own| own.definition().name.clone())) {
+            self.edit(&Edit::Delete { name });
+        }
+        self.pair.advance(self.pair.naive.now + 1_200 * DAY);
         let Pair { real, context, .. } = &mut self.pair;
         while real.sweep_step() {}
         let bytes = real.bytes();

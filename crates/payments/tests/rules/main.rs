@@ -22,6 +22,7 @@ fn daily_spend() -> Definition {
         name: "daily-spend".into(),
         per: Some("card".into()),
         window: Some(Window::Calendar(Calendar {
+            start_day: 1,
             unit: Unit::Day,
             zone: Zone::named("UTC").unwrap(),
         })),
@@ -80,5 +81,5 @@ fn reset_under(key: &str) -> KeyedChange {
 }
 
 fn spent(book: &Book, key: &str) -> String {
-    book.controls.view(book.now()).key(key).controls[0].0.sum().unwrap().0.to_string()
+    book.controls.view(book.now()).key(key, &[]).controls[0].usage.sum().unwrap().0.to_string()
 }

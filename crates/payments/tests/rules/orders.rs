@@ -136,8 +136,11 @@ fn every_order_with_repeats_gives_captured_plus_held() {
                     .unwrap();
             let summary =
                 book.engine.read(Scope { currency: None, key: Some("card:1") }, MINUTE).unwrap();
-            let count =
-                book.controls.view(book.now()).key("card:1").controls[0].0.count().unwrap().0;
+            let count = book.controls.view(book.now()).key("card:1", &[]).controls[0]
+                .usage
+                .count()
+                .unwrap()
+                .0;
             assert_eq!(
                 (listed.len(), listed[0].counted, spent(&book, "card:1")),
                 (1, sum, sum.to_string()),

@@ -18,7 +18,7 @@ fn held() -> Request {
 fn sample() -> Book {
     let mut book = under(vec![daily_spend(), cards_per_device()]);
     let ceilings = Ceilings { max_sum: "900".parse().ok(), ..Ceilings::default() };
-    let value = Override { ceilings, until: Some(NOON + HOUR) };
+    let value = Override { ceilings, until: Some(NOON + HOUR), ..Override::default() };
     book.controls
         .edit(&Edit::SetOverride {
             control: "daily-spend".into(),
@@ -58,11 +58,11 @@ fn a_stored_snapshot_loads_whole() {
     let stored = load(&format_2(|_| true)).unwrap();
     for mut book in [reloaded(&mut load(&format_2(|_| true)).unwrap()), stored, sample()] {
         let view = book.controls.view(NOON);
-        assert_eq!(view.key("card:1").controls[0].0.sum().unwrap().1.to_string(), "150");
-        assert_eq!(view.key("device:1").controls[0].0.distinct(), Some((1, 2)));
-        assert_eq!(view.key("card:2").block.unwrap().top.reason.unwrap(), "stolen");
+        assert_eq!(view.key("card:1", &[]).controls[0].usage.sum().unwrap().1.to_string(), "150");
+        assert_eq!(view.key("device:1", &[]).controls[0].usage.distinct(), Some((1, 2)));
+        assert_eq!(view.key("card:2", &[]).block.unwrap().top.reason.unwrap(), "stolen");
         let tallies = view.tallies().into_iter().map(|(_, tally)| tally);
-        assert!(tallies.eq([1, 3].map(|applied| Tally { applied, exceeded: 0 })));
+        assert!(tallies.eq([1, 3].map(|applied| Tally { applied, exceeded: 0, since: NOON })));
         let denial = &denials(&book)[0];
         assert_eq!(
             (denial.id.as_deref(), &denial.keys[..]),
@@ -159,7 +159,7 @@ fn a_snapshot_with_an_extreme_number_anywhere_is_refused_or_can_be_used() {
 
 /// Tests are built with overflow checks, so this panics if a number is out of range.
 fn put_to_use(mut book: Book) {
-    let _ = (book.controls.view(book.now()).key("device:1"), book.time_until_free(1 << 30));
+    let _ = (book.controls.view(book.now()).key("device:1", &[]), book.time_until_free(1 << 30));
     for (id, amount) in [("allowed", "1"), ("too-much", "999")] {
         let request = request(id, amount, &["card:1", "device:1"]);
         decide(&mut book, &request);

@@ -109,19 +109,6 @@ impl Machine {
     ) -> Result<(Decided, Option<Effect>), UnreadableSnapshot> {
         // First, since how far the time had moved on between entries differs from replica to replica.
         self.advance(stamp);
-        let applied = self.apply_now(stamp, command)?;
-        if applied.1.is_some() {
-            self.book.note_running();
-        }
-        Ok(applied)
-    }
-
-    #[inline]
-    fn apply_now(
-        &mut self,
-        stamp: Stamp,
-        command: Command,
-    ) -> Result<(Decided, Option<Effect>), UnreadableSnapshot> {
         match command {
             Command::Configure(ref settings) => self.convert(**settings)?,
             Command::Probation { since } => {

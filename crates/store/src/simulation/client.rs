@@ -72,6 +72,8 @@ impl Client {
             | Command::DecideUnscreened(_)
             | Command::Fetched(_)
             | Command::Archived { .. }
+            | Command::Recount(_)
+            | Command::Leap { .. }
             | Command::Conditional(_) => panic!("no client sends this"),
         };
         let mut oracle = self.oracle.lock();

@@ -99,6 +99,7 @@ impl Cluster {
                 step_items: one_of(&[8, 100]),
                 batch_bytes: one_of(&[300, 3_000, 1 << 20]),
                 batch_events: one_of(&[20, 200, 1 << 18]),
+                slice_pages: one_of(&[1, 1, 32]),
                 secret: Some(fastrand::u128(..).to_le_bytes()),
             },
         }

@@ -14,7 +14,7 @@ const BRIEF: Millis = 5 * MINUTE - 20_000;
 
 impl Cluster {
     pub async fn any_scenario(&mut self) {
-        match fastrand::u8(..13) {
+        match fastrand::u8(..14) {
             0 => self.downtime().await,
             1 => self.expire_all().await,
             2 => self.brief_step().await,
@@ -24,6 +24,7 @@ impl Cluster {
             6 | 7 => self.wrong_clocks().await,
             8 => self.wrong_retentions().await,
             9 => self.new_settings().await,
+            10 => self.long_wrong_clock().await,
             _ => self.storm().await,
         }
         self.follow_clock().await;
@@ -81,8 +82,24 @@ impl Cluster {
     /// All that is stored keeps its age.
     async fn step_back(&mut self) {
         self.note("step back");
+        self.step_back_by(any_distance(1)).await;
+    }
+
+    /// The clock is ahead for too long to be undone, from a start or a step on, and is then put right.
+    async fn long_wrong_clock(&mut self) {
+        self.note("long wrong clock");
+        if fastrand::bool() {
+            self.shut_down().await;
+        }
+        let ahead = self.step_clock(any_distance(6 * MINUTE), Fault::LastingStepForward);
+        self.oracle.lock().expect_offsets(self.right_offset, self.clock.offset());
+        self.outlast_step(&[NETWORK, KILLS, REFUSALS]).await;
+        self.step_back_by(ahead).await;
+    }
+
+    async fn step_back_by(&mut self, distance: Millis) {
         self.outlast_probation().await;
-        let step = self.step_clock(-any_distance(1), Fault::LastingStepBack);
+        let step = self.step_clock(-distance, Fault::LastingStepBack);
         self.oracle.lock().expect_offsets(self.right_offset, self.clock.offset());
         self.oracle.lock().may_move_times = true;
         // After a small step, a restart and its probation would make the step look like the end of a wrong start.

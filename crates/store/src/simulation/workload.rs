@@ -66,6 +66,9 @@ impl Workload {
         let command = self.unconditional();
         let mut conditions = match command {
             _ if !self.has_controls => return command,
+            Command::Edit(ref edit) if matches!(**edit, controls::Edit::SetOverrides { .. }) => {
+                Conditions::default()
+            }
             Command::Edit(_) => self.maker.preconditions(),
             Command::Clear => {
                 Conditions { if_absent: fastrand::u8(..4) == 0, ..Conditions::default() }

@@ -128,7 +128,6 @@ impl Change {
             }
             other => machine.repeat_change(&other),
         }
-        machine.book.note_running();
         Ok(())
     }
 }

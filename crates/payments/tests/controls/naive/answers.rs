@@ -1,5 +1,6 @@
 //! Answers in a form that both the model and the real controls can give, and the reads.
 
+use super::limits::{has_any, has_one_of_each_kind};
 use super::{Layer, NaiveControls, kind, layers};
 use controls::{
     Block, Ceilings, ControlUsage, EditFault, Layers, Listed, Mode, Override, Reasons, Ruling,
@@ -28,6 +29,7 @@ pub struct Stand {
     pub reasons: Reasons,
     pub resets_at: Option<Millis>,
     pub clears_at: Option<Millis>,
+    pub is_warning: bool,
     pub sum: Option<(Decimal, Decimal)>,
     pub count: Option<(u64, u64)>,
     pub distinct: Option<(u64, u64)>,
@@ -41,7 +43,12 @@ pub enum Refused {
     Unknown,
 }
 
-type KeyStands = (Option<Layers<Block>>, Vec<(Stand, Option<Layers<Override>>)>);
+type KeyStands = (Option<Layers<Block>>, Vec<(Stand, Option<Layers<Override>>, bool)>);
+
+/// Each key is asked for alone, and with a key that it may inherit from.
+fn with_each(keys: &[&str]) -> Vec<Vec<Name>> {
+    keys.iter().flat_map(|key| [vec![(*key).into()], vec![(*key).into(), "m:1".into()]]).collect()
+}
 
 /// All that can be read about the controls and some keys.
 #[derive(Debug, PartialEq)]
@@ -68,6 +75,7 @@ impl From<&ControlUsage> for Stand {
             reasons: real.reasons,
             resets_at: real.resets_at,
             clears_at: real.clears_at,
+            is_warning: real.is_warning(),
             sum: real.sum(),
             count: real.count(),
             distinct: real.distinct(),
@@ -98,9 +106,12 @@ impl Everything {
     pub fn of(view: View<'_>, keys: &[&str]) -> Self {
         let overrides =
             |each: &Listed| view.overrides(&each.definition.name, None, 100).unwrap().items;
-        let key = |key: &&str| {
-            let found = view.key(key);
-            let stands = found.controls.iter().map(|(real, replaced)| (real.into(), *replaced));
+        let key = |keys: &Vec<Name>| {
+            let found = view.key(&keys[0], &keys[1..]);
+            let stands = found
+                .controls
+                .into_iter()
+                .map(|own| ((&own.usage).into(), own.overrides, own.is_exempt));
             (found.block, stands.collect())
         };
         Self {
@@ -108,7 +119,7 @@ impl Everything {
             tallies: view.tallies(),
             blocks: view.blocks(None, 100).items,
             overrides: view.list().iter().map(overrides).collect(),
-            keys: keys.iter().map(key).collect(),
+            keys: with_each(keys).iter().map(key).collect(),
         }
     }
 }
@@ -116,24 +127,43 @@ impl Everything {
 impl NaiveControls {
     pub fn everything(&self, keys: &[&str]) -> Everything {
         Everything {
-            list: (self.revision, self.controls.iter().map(|each| each.listed.clone()).collect()),
-            tallies: self.controls.iter().map(|each| (each.listed.clone(), each.tally)).collect(),
+            list: (
+                self.revision,
+                self.controls.iter().map(|each| each.latest().listed.clone()).collect(),
+            ),
+            tallies: self
+                .controls
+                .iter()
+                .filter(|each| each.is_in_force())
+                .map(|each| (each.listed.clone(), each.tally))
+                .collect(),
             blocks: by_key(&self.blocks),
             overrides: self.controls.iter().map(|each| by_key(&each.overrides)).collect(),
-            keys: keys.iter().map(|key| self.key(key)).collect(),
+            keys: with_each(keys).iter().map(|keys| self.key(keys)).collect(),
         }
     }
 
-    fn key(&self, name: &str) -> KeyStands {
-        let key = Some(name.into());
+    fn key(&self, keys: &[Name]) -> KeyStands {
+        let (name, key) = (&keys[0], Some(keys[0].clone()));
         let on_kind = self.controls.iter().filter(|control| {
-            control.definition().per.as_deref().is_some_and(|per| kind(name) == Some(per))
+            let of_kind = |list: &[Name], key: &Name| {
+                Vec::from_iter(
+                    list.iter()
+                        .filter(|own| kind(own).is_some() && kind(own) == kind(key))
+                        .cloned(),
+                )
+            };
+            let can_meet = keys
+                .iter()
+                .all(|key| has_one_of_each_kind(&of_kind(&control.definition().when, key), keys));
+            can_meet
+                && control.definition().per.as_deref().is_some_and(|per| kind(name) == Some(per))
         });
         let stands = on_kind.map(|control| {
-            let reasons = control.reasons(&key, self.now, None);
-            let clears_at = control.clears_at(&key, self.now);
-            let stand = Stand { clears_at, ..control.stand(key.clone(), self.now, reasons) };
-            (stand, layers(&control.overrides, name))
+            let reasons = control.reasons((&key, keys), self.now, None);
+            let clears_at = control.clears_at((&key, keys), self.now);
+            let stand = Stand { clears_at, ..control.stand((&key, keys), self.now, reasons) };
+            (stand, layers(&control.overrides, name), has_any(&control.definition().unless, keys))
         });
         (layers(&self.blocks, name), stands.collect())
     }

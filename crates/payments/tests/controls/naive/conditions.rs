@@ -34,8 +34,9 @@ impl NaiveControls {
         let named = |name| self.controls.iter().find(|each| each.definition().name == name);
         match edit {
             Edit::ReplaceAll { .. } | Edit::UpdateZones(_) => Some(self.revision),
-            Edit::Put { definition, .. } => Some(named(&definition.name)?.listed.revision),
-            Edit::Delete { name } => Some(named(name)?.listed.revision),
+            Edit::Put { definition, .. } => Some(named(&definition.name)?.latest().listed.revision),
+            Edit::Delete { name } => Some(named(name)?.latest().listed.revision),
+            Edit::SetOverrides { .. } => None,
             Edit::SetOverride { control, key, .. }
             | Edit::ReplaceOverrides { control, key, .. }
             | Edit::RemoveOverride { control, key }
@@ -63,7 +64,7 @@ impl NaiveControls {
     }
 
     pub fn screen(&self, sent: &Transaction) -> Result<(), ScreenFault> {
-        if !self.is_set_up {
+        if self.set_up_at.is_none() {
             return Err(ScreenFault::NoControls);
         }
         let mut known = Vec::new();
@@ -76,7 +77,8 @@ impl NaiveControls {
             known.extend(
                 [&own.per, &own.distinct_of].into_iter().filter_map(|kind| kind.as_deref()),
             );
-            known.extend(own.when.iter().chain(&own.unless).filter_map(|key| kind(key)));
+            known.extend(own.inherit_from.iter().map(|kind| kind.as_str()));
+            known.extend(super::listed_keys(own).filter_map(|key| kind(key)));
         }
         let plain = |kind: &str| kind.replace(' ', "").to_lowercase();
         for key in &sent.keys {

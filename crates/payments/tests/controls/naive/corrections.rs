@@ -93,11 +93,13 @@ impl NaiveControls {
             life,
             history: Vec::new(),
             has_lost_key: false,
+            is_placed: true,
             ..denied.clone()
         };
         payment.note(at, 0, clearing);
         self.news.push((number, Some((denied.time, cleared)), Some(amount)));
-        self.payments.push(payment.into());
+        self.payments.push(payment.clone().into());
+        self.count_in_drafts(&payment, number);
         self.deliver_all(&denied.sent.id, denied.history.clone());
     }
 
@@ -141,13 +143,26 @@ impl NaiveControls {
         if self.blocks.iter().any(|own| own.key == key) {
             return Err(KeyInUse::Blocked);
         }
-        for definition in self.controls.iter().map(|control| control.definition()) {
-            if definition.when.contains(key) || definition.unless.contains(key) {
-                return Err(KeyInUse::Named(definition.name.clone()));
+        for control in &self.controls {
+            let lists = control
+                .overrides
+                .iter()
+                .flat_map(|own| own.value.allow_only.iter().chain(&own.value.deny_any));
+            let mut named = [control, control.latest()]
+                .into_iter()
+                .flat_map(|own| super::listed_keys(own.definition()));
+            if named.any(|own| own == key) || lists.into_iter().any(|list| list.contains(key)) {
+                return Err(KeyInUse::Named(control.definition().name.clone()));
             }
         }
         self.reset(key);
-        self.controls.iter_mut().for_each(|control| control.overrides.retain(|own| own.key != key));
+        self.ended_blocks.retain(|own| own.key != key);
+        for control in &mut self.controls {
+            control.for_both(|control| {
+                control.overrides.retain(|own| own.key != key);
+                control.ended_overrides.retain(|own| own.key != key && !control.has_own_lists);
+            });
+        }
         self.denials.retain(|denial| !denial.keys.contains(key));
         for payment in self
             .payments
@@ -168,19 +183,29 @@ impl NaiveControls {
             Arc::make_mut(self.payments.iter_mut().find(|own| own.number == number).unwrap());
         payment.note(at, self.now - payment.arrival, amendment);
         let (parts, counted) = (payment.life.parts(number), payment.life.counted());
-        for entry in self.controls.iter_mut().flat_map(|control| &mut control.entries) {
-            if let Some((_, nanos)) = parts.iter().find(|(number, _)| *number == entry.payment) {
-                (entry.nanos, entry.is_void) = (*nanos, counted.is_none());
-            }
+        for control in &mut self.controls {
+            control.for_both(|control| {
+                for entry in &mut control.entries {
+                    if let Some((_, nanos)) =
+                        parts.iter().find(|(number, _)| *number == entry.payment)
+                    {
+                        (entry.nanos, entry.is_void) = (*nanos, counted.is_none());
+                    }
+                }
+            });
         }
         self.news.push((number, None, counted));
         self.forget();
     }
 
     fn reset(&mut self, key: &Name) {
-        self.next_event();
+        let (number, own) = (self.next_event(), Some(key.clone()));
+        self.resets.insert(key.clone(), number);
         for control in &mut self.controls {
-            control.entries.retain(|entry| entry.key.as_ref() != Some(key));
+            control.for_both(|control| {
+                control.entries.retain(|entry| entry.key != own);
+                control.periods.remove(&own);
+            });
         }
     }
 }

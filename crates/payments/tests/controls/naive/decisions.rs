@@ -209,8 +209,8 @@ impl NaiveControls {
         let life = &mut payment.life;
         (life.first, life.is_forced) =
             (payment.approved.unwrap_or(asked.amount).nanos(), request.is_forced());
-        (life.hold, life.lapse) = (
-            hold_for.filter(|_| parent.is_none()).map(|hold| hold.millis()),
+        (life.holds, life.lapse) = (
+            Vec::from_iter(hold_for.filter(|_| parent.is_none()).map(|hold| (0, hold.millis()))),
             (!is_allowed).then_some(State::Denied),
         );
         life.refusal = parent.as_ref().map(|_| CorrectionFault::Increment);
@@ -222,7 +222,10 @@ impl NaiveControls {
             .filter(|first| first.state() == State::Denied)
             .for_each(|denied| self.overrule(denied));
         match (is_allowed, parent) {
-            (false, _) => self.denied.extend(asked.id.is_some().then(|| payment.into())),
+            (false, _) => {
+                self.count_in_drafts(&payment, payment.number);
+                self.denied.extend(asked.id.is_some().then(|| payment.into()))
+            }
             (true, Some(parent)) => {
                 self.payments.push(Payment { counters: Vec::new(), ..payment }.into());
                 let (id, raised) = (
@@ -236,7 +239,12 @@ impl NaiveControls {
                     id: id.clone(),
                     nanos: amount.nanos(),
                     time: ask.time - raised.arrival,
+                    arrival: self.now - raised.arrival,
+                    was_attempted: ask.was_attempted,
                 });
+                self.increment_reach = self.increment_reach.max(self.now - raised.arrival);
+                let raised = raised.clone();
+                self.count_in_drafts(&raised, number);
                 self.amend(
                     parent.number,
                     self.now,
@@ -246,7 +254,9 @@ impl NaiveControls {
             (true, None) => {
                 earlier.iter().for_each(|denied| payment.follow(denied, request, self.now));
                 self.news.push((payment.number, Some((ask.time, asked.clone())), Some(amount)));
-                self.payments.push(payment.into());
+                payment.is_placed = true;
+                self.payments.push(payment.clone().into());
+                self.count_in_drafts(&payment, payment.number);
                 earlier
                     .iter()
                     .for_each(|denied| self.deliver_all(&asked.id, denied.history.clone()));
@@ -255,12 +265,13 @@ impl NaiveControls {
         if request.increments.is_none() {
             self.catch_up(&asked.id);
         }
+        self.note_running();
         self.forget();
         verdict
     }
 
     fn tally(&mut self, verdict: &Verdict) {
-        self.is_set_up = true;
+        self.set_up_at.get_or_insert(self.now);
         for control in &mut self.controls {
             let name = &control.listed.definition.name;
             let own = || verdict.stands.iter().filter(|stand| stand.control.0 == *name);
@@ -277,15 +288,22 @@ impl NaiveControls {
         exceeded: &[bool],
         is_live: bool,
     ) -> Option<u64> {
-        let (is_allowed, ask) = (!exceeded.contains(&true), Ask::of(sent, time, self.now));
+        let (is_allowed, ask) = (
+            !exceeded.contains(&true),
+            Ask { is_decision: false, ..Ask::of(sent, time, self.now) },
+        );
         let counters = self.count(self.last_event + 1, &ask, is_allowed);
         if counters.is_empty() && (!is_live || self.controls.is_empty() || sent.keys.is_empty()) {
             return None;
         }
         let (route, life) =
             (Route::Recorded(exceeded.to_vec()), Life::of(sent.amount, !is_allowed));
-        let payment = Payment { route, life, ..self.new_payment(&ask, counters) };
-        self.payments.push(payment.into());
+        let payment =
+            Payment { route, life, is_placed: is_live, ..self.new_payment(&ask, counters) };
+        self.payments.push(payment.clone().into());
+        self.count_in_drafts(&payment, payment.number);
+        self.note_running();
+        self.forget();
         Some(self.last_event)
     }
 
@@ -319,6 +337,8 @@ impl NaiveControls {
             has_lost_key: false,
             keys: BTreeSet::from_iter(sent.keys.iter().cloned()).into_iter().collect(),
             counters,
+            recounted: Vec::new(),
+            is_placed: false,
             history: Vec::new(),
         }
     }

@@ -18,7 +18,8 @@ pub struct Life {
     total: Option<i128>,
     voided_total: Option<i128>,
     pub lapse: Option<State>,
-    pub hold: Option<Millis>,
+    /// When each hold or renewal began, and how long it was for.
+    pub holds: Vec<(Millis, Millis)>,
     pub is_forced: bool,
     /// It is an increment, or a denied check.
     pub refusal: Option<CorrectionFault>,
@@ -32,6 +33,8 @@ pub struct Raise {
     pub id: Name,
     pub nanos: i128,
     pub time: Millis,
+    pub arrival: Millis,
+    pub was_attempted: bool,
 }
 
 impl Life {
@@ -84,9 +87,12 @@ impl Life {
 
     pub fn state(&self) -> State {
         match (self.has_ended(), self.captured(), self.lapse) {
-            (false, ..) => {
-                self.hold.map_or(State::Counts, |hold| State::Held(Span::from_millis(hold as u64)))
-            }
+            (false, ..) => self
+                .holds
+                .iter()
+                .map(|(at, length)| at + length)
+                .max()
+                .map_or(State::Counts, |hold| State::Held(Span::from_millis(hold as u64))),
             (_, _, Some(State::Awaited)) => State::Awaited,
             (_, Some(_), _) => State::Counts,
             (_, _, Some(State::Denied)) => State::Denied,
@@ -185,11 +191,22 @@ impl Life {
         }
     }
 
+    /// `moved` is given a time, and for a timestamp its arrival.
+    pub fn retime(&mut self, moved: impl Fn(Millis, Option<Millis>) -> Millis) {
+        let holds = self.holds.iter_mut().map(|(at, _)| at);
+        holds
+            .chain(self.reversals.iter_mut().map(|(at, ..)| at))
+            .for_each(|at| *at = moved(*at, None));
+        for raise in &mut self.raises {
+            raise.arrival = moved(raise.arrival, None);
+            raise.time = moved(raise.time, Some(raise.arrival));
+        }
+    }
+
     /// An increment must be among the `raises` already.
     pub fn amend(&mut self, amendment: &Amendment, now: Millis) {
-        let renewed = |hold_for: &Option<Span>| {
-            self.hold.map(|hold| hold.max(hold_for.map_or(0, |span| now + span.millis())))
-        };
+        let hold = |hold_for: &Option<Span>| hold_for.map(|span| (now, span.millis()));
+        let is_held = !self.holds.is_empty();
         match amendment {
             Amendment::Captured(amount) => {
                 (self.total, self.replaced) = (Some(amount.nanos()), self.events.len())
@@ -200,6 +217,7 @@ impl Life {
                     (None, self.events.len(), Some(State::Voided));
             }
             Amendment::Expired => self.lapse = Some(State::Expired),
+            Amendment::Reinstated => self.lapse = None,
             Amendment::Reported(event) => {
                 if let EventKind::PartialReversal(amount) = event.kind {
                     self.reversals.push((now, self.raises.len(), amount.nanos()));
@@ -207,17 +225,15 @@ impl Life {
                 self.events.push(event.clone())
             }
             Amendment::Incremented { hold_for, .. } => {
-                self.hold = renewed(hold_for);
+                self.holds.extend(hold(hold_for).filter(|_| is_held));
                 if self.lapse == Some(State::Expired) && hold_for.is_some() {
                     self.lapse = None;
                 }
             }
             Amendment::Forced { amount, hold_for } => {
-                self.hold = if self.lapse.is_some() || hold_for.is_none() {
-                    hold_for.map(|span| now + span.millis())
-                } else {
-                    renewed(hold_for)
-                };
+                let begins_anew = self.lapse.is_some() || hold_for.is_none();
+                self.holds.retain(|_| !begins_anew);
+                self.holds.extend(hold(hold_for).filter(|_| begins_anew || is_held));
                 (self.first, self.is_forced, self.lapse) = (amount.nanos(), true, None);
             }
         }

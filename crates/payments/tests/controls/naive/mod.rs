@@ -2,12 +2,15 @@
 
 mod answers;
 mod calendar;
+mod clock;
 mod conditions;
 mod control;
 mod corrections;
 mod decisions;
 mod edits;
 mod life;
+mod limits;
+mod recounts;
 mod search;
 mod verdicts;
 
@@ -16,22 +19,30 @@ pub use life::Life;
 pub use search::Shown;
 
 use control::Control;
-use controls::{Block, KeyedChange, Layers, Tally};
+use controls::{Block, KeyedChange, Layers, Listed};
 use payments::{Amendment, Config};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use window::{Amount, Millis, Name, Span, Transaction};
 
 #[derive(Clone)]
 pub struct NaiveControls {
     pub config: Config,
-
     pub now: Millis,
     /// By name.
     pub controls: Vec<Control>,
     revision: u64,
     blocks: Vec<Layer<Block>>,
     layers_stored: u64,
-    is_set_up: bool,
+    ended_blocks: Vec<Layer<Block>>,
+    zones: BTreeSet<Name>,
+    set_up_at: Option<Millis>,
+    denials_since: Millis,
+    increment_reach: Millis,
+    /// The event that last reset each key.
+    resets: BTreeMap<Name, u64>,
+    pub leaps: Vec<(Millis, Millis)>,
+    shift: Millis,
     /// Each with its arrival and its revision.
     receipts: Vec<(Arc<KeyedChange>, Millis, u64)>,
     /// Those of the ledger, oldest first. They are shared, since the simulation makes many copies.
@@ -74,6 +85,10 @@ pub struct Payment {
     keys: Vec<Name>,
     /// The counters that took it.
     counters: Vec<u64>,
+    /// Those that took it from history, each with the number of the part.
+    recounted: Vec<(u64, u64)>,
+    /// The statistics have taken it.
+    is_placed: bool,
     history: Vec<(Millis, Amendment)>,
 }
 
@@ -115,7 +130,14 @@ impl NaiveControls {
             revision: 0,
             blocks: Vec::new(),
             layers_stored: 0,
-            is_set_up: false,
+            ended_blocks: Vec::new(),
+            zones: BTreeSet::new(),
+            set_up_at: None,
+            denials_since: Millis::MIN / 2,
+            increment_reach: 0,
+            resets: BTreeMap::new(),
+            leaps: Vec::new(),
+            shift: 0,
             receipts: Vec::new(),
             payments: Vec::new(),
             denied: Vec::new(),
@@ -153,40 +175,20 @@ impl NaiveControls {
         self.payments.iter().filter_map(expiry).min()
     }
 
-    /// Counters, ids and holds keep their age. Whatever ends at a given time still does.
-    pub fn shift(&mut self, step: Millis) {
-        self.now += step;
-        self.forgotten += step;
-        self.receipts.iter_mut().for_each(|(_, arrival, _)| *arrival += step);
-        for payment in self
-            .payments
-            .iter_mut()
-            .chain(&mut self.denied)
-            .chain(&mut self.denials)
-            .chain(&mut self.awaited)
-        {
-            let Payment { arrival, time, history, .. } = Arc::make_mut(payment);
-            history
-                .iter_mut()
-                .map(|(at, _)| at)
-                .chain([arrival, time])
-                .for_each(|time| *time += step);
-        }
-        for control in &mut self.controls {
-            control.entries.iter_mut().for_each(|entry| entry.time += step);
-            control.find_period_end(self.now);
-        }
-    }
-
     pub fn clear(&mut self) {
         (self.payments, self.denied, self.denials, self.awaited) = Default::default();
-        self.forgotten = Millis::MIN / 2;
+        self.leaps.retain(|(_, end)| *end > self.forgotten);
+        (self.forgotten, self.denials_since, self.increment_reach) =
+            (Millis::MIN / 2, Millis::MIN / 2, 0);
+        self.set_up_at = self.set_up_at.map(|_| self.now);
         self.next_event();
-        for control in &mut self.controls {
-            control.entries.clear();
-            control.tally = Tally::default();
-            control.listed.counting_since = self.now;
+        self.promote_drafts_of_edit();
+        for position in 0..self.controls.len() {
+            let earlier = self.controls[position].clone();
+            let listed = Listed { counting_since: self.now, ..earlier.listed.clone() };
+            self.controls[position] = self.new_version(listed, Some(&earlier));
         }
+        self.forget();
     }
 
     /// The newest payment of the ledger that has this id.
@@ -201,23 +203,29 @@ impl NaiveControls {
     fn pass_to(&mut self, now: Millis) {
         if now > self.now {
             self.now = now;
-            self.controls.iter_mut().for_each(|control| control.pass_to(now));
-            self.blocks.retain(|block| holds_at(block.until, now));
+            self.controls.iter_mut().for_each(|control| control.for_both(|own| own.pass_to(now)));
+            self.ended_blocks
+                .extend(self.blocks.extract_if(.., |block| !holds_at(block.until, now)));
             self.forget();
         }
     }
 
     fn forget(&mut self) {
         let lifetime = self.config.correction_period.max(self.config.id_retention).millis();
-        self.forgotten = self.forgotten.max(self.now - lifetime);
+        self.forgotten = self.forgotten.max(self.running_back(lifetime));
         self.payments.retain(|payment| {
             self.forgotten < payment.arrival || matches!(payment.state(), State::Held(_))
         });
-        self.denied.retain(|payment| self.now < payment.arrival + lifetime);
-        self.awaited.retain(|payment| self.now < payment.arrival + WAIT);
-        self.receipts.retain(|(_, arrival, _)| self.now < arrival + lifetime);
+        self.denied.retain(|payment| self.forgotten < payment.arrival);
+        let given_up = self.now - WAIT - self.leapt_since(self.forgotten);
+        self.awaited.retain(|payment| given_up < payment.arrival);
+        self.receipts.retain(|(_, arrival, _)| self.forgotten < *arrival);
         self.denied.drain(..self.denied.len().saturating_sub(self.config.denied_ids_kept as usize));
-        self.denials.drain(..self.denials.len().saturating_sub(self.config.denials_kept as usize));
+        let dropped = self
+            .denials
+            .drain(..self.denials.len().saturating_sub(self.config.denials_kept as usize));
+        self.denials_since =
+            dropped.map(|own| own.arrival + 1).fold(self.denials_since, Millis::max);
     }
 
     fn next_event(&mut self) -> u64 {
@@ -254,4 +262,12 @@ fn layers<T: Clone>(all: &[Layer<T>], key: &str) -> Option<Layers<T>> {
 
 fn kind(key: &str) -> Option<&str> {
     key.bytes().position(|byte| byte == b':').map(|colon| &key[..colon])
+}
+
+fn listed_keys(own: &controls::Definition) -> impl Iterator<Item = &Name> {
+    let lists = [&own.when, &own.unless, &own.reset_when]
+        .into_iter()
+        .chain(&own.allow_only)
+        .chain(&own.deny_any);
+    lists.flat_map(|list| list.iter())
 }

@@ -1,5 +1,6 @@
 //! Which payments and denials a query finds.
 
+use super::answers::Stand;
 use super::{NaiveControls, Payment, Route, State, Verdict};
 use controls::{BLOCK, Counts};
 use payments::{Query, Statement, Status, UnknownControl};
@@ -21,7 +22,7 @@ impl Payment {
         if let Route::Decision { first, .. } = &self.route { Some(first) } else { None }
     }
 
-    fn denied_by(&self) -> Vec<Name> {
+    pub(super) fn denied_by(&self) -> Vec<Name> {
         self.first_answer().map(|first| first.denied_by.clone()).unwrap_or_default()
     }
 
@@ -112,11 +113,14 @@ impl NaiveControls {
             let mut exceeded = stands.iter().zip(counters).filter(|(stand, _)| stand.is_exceeded());
             match control {
                 Some(control) if query.key.is_some() => {
+                    let (key, keys) = (
+                        query.key.clone().filter(|_| control.definition().per.is_some()),
+                        query.key.as_slice(),
+                    );
                     let of_part = |(number, _): &(u64, i128)| {
-                        control.entries.iter().find(|entry| {
-                            entry.payment == *number
-                                && (entry.key.is_none() || entry.key == query.key)
-                        })
+                        control
+                            .entries_of((&key, keys), self.now)
+                            .find(|entry| entry.payment == *number)
                     };
                     let entries = Vec::from_iter(
                         payment.life.parts(payment.number).iter().filter_map(of_part),
@@ -130,16 +134,27 @@ impl NaiveControls {
                 }
                 _ if payment.denied_by().contains(name) => {}
                 Some(control) if payment.counters.contains(&control.counters) => {}
+                Some(control)
+                    if payment.recounted.iter().any(|(counters, part)| {
+                        let raise = payment.life.raises.iter().find(|raise| raise.number == *part);
+                        *counters == control.counters
+                            && raise.map_or(payment.time, |raise| payment.arrival + raise.time)
+                                >= control.reach(self.now)
+                    }) => {}
                 Some(control) => drop(exceeded.find(|(_, own)| **own == control.counters)?),
                 None => drop(exceeded.find(|(stand, _)| stand.control.0 == name)?),
             }
         }
         Some(Shown(
             payment.statement(counted),
-            payment
-                .first_answer()
-                .filter(|_| query.only_denials)
-                .map(|first| Verdict { approved: None, ..first.clone() }),
+            payment.first_answer().filter(|_| query.only_denials).map(|first| {
+                let stands = first
+                    .stands
+                    .iter()
+                    .map(|own| Stand { is_warning: false, ..own.clone() })
+                    .collect();
+                Verdict { approved: None, stands, ..first.clone() }
+            }),
         ))
     }
 }

@@ -27,7 +27,7 @@ impl NaiveControls {
     pub(super) fn denying(&self, ask: &Ask, at: Millis) -> BTreeSet<Name> {
         let exceeded = self.applying(&ask.sent).filter(move |(control, key)| {
             control.definition().mode == Mode::Enforce
-                && control.reasons(key, at, Some(ask)) != Reasons::default()
+                && control.reasons((key, &ask.sent.keys), at, Some(ask)) != Reasons::default()
         });
         let block = self.blocked_keys(&ask.sent, at).first().map(|_| BLOCK.into());
         block
@@ -64,14 +64,18 @@ impl NaiveControls {
         for (control, key) in self.applying(&ask.sent) {
             let own = control.entries.iter().filter(|entry| entry.key == key);
             moments.extend(own.map(|entry| control.leaves_at(entry)));
+            moments.extend(
+                control.cycle((&key, &ask.sent.keys), self.now, false).map(|(_, end, _)| end),
+            );
             moments.extend(control.overrides.iter().filter_map(|replaced| replaced.until));
         }
+        moments.remove(&Millis::MAX);
         moments.into_iter().find(|moment| self.denying(ask, *moment).is_empty())
     }
 
     pub(super) fn reasons(&self, ask: &Ask) -> Vec<Reasons> {
         self.applying(&ask.sent)
-            .map(|(control, key)| control.reasons(&key, self.now, Some(ask)))
+            .map(|(control, key)| control.reasons((&key, &ask.sent.keys), self.now, Some(ask)))
             .collect()
     }
 
@@ -83,7 +87,7 @@ impl NaiveControls {
             denied_by,
             blocked_keys: self.blocked_keys(&ask.sent, self.now),
             stands: stands
-                .map(|((control, key), why)| control.stand(key, self.now, *why))
+                .map(|((control, key), why)| control.stand((&key, &ask.sent.keys), self.now, *why))
                 .collect(),
             is_retry: false,
             approved: None,

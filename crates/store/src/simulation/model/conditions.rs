@@ -22,6 +22,7 @@ fn operation(command: &Command) -> &'static str {
             Edit::Delete { .. } => "DELETE control",
             Edit::SetOverride { .. } => "PUT override",
             Edit::RemoveOverride { .. } | Edit::RemoveTemporaryOverride { .. } => "DELETE override",
+            Edit::SetOverrides { .. } => "POST overrides",
             Edit::Block { .. } => "PUT block",
             Edit::Unblock { .. } | Edit::RemoveTemporaryBlock { .. } => "DELETE block",
             _ => "PUT controls",
@@ -68,7 +69,7 @@ impl Model {
     }
 
     fn retried(&self, edit: &Edit, first_revision: u64) -> Edited {
-        let all = self.controls.controls.iter().map(|control| control.listed.clone());
+        let all = self.controls.controls.iter().map(|control| control.latest().listed.clone());
         let controls = match edit {
             Edit::ReplaceAll { .. } => all.collect(),
             Edit::Put { definition, .. } => {

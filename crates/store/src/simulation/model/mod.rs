@@ -104,6 +104,16 @@ impl Model {
             Command::Probation { .. } | Command::Fetched(_) | Command::Archived { .. } => {
                 Answer::Done
             }
+            Command::Recount(slice) => {
+                self.controls.recount(slice.numbers.clone());
+                self.note(|| Change::Recounted(slice.numbers.clone()));
+                Answer::Done
+            }
+            Command::Leap { to } => {
+                self.controls.leap(*to);
+                self.note(|| Change::Leapt(*to));
+                Answer::Done
+            }
             Command::Correct(correction) => {
                 self.correct(correction).map_or_else(Answer::NotCorrected, |is_awaited| {
                     self.note(|| Change::Corrected(correction.clone()));
@@ -164,6 +174,12 @@ impl Model {
 
     fn tell_statistics(&mut self) {
         for (number, begun, counted) in std::mem::take(&mut self.controls.news) {
+            for list in [&mut self.naive.list, &mut self.naive.suspended]
+                .into_iter()
+                .filter(|_| begun.is_some())
+            {
+                list.retain(|(_, earlier)| earlier.id != Some(naive::tag(number)));
+            }
             self.naive.list.extend(
                 begun.map(|(time, sent)| {
                     (time, Transaction { id: Some(naive::tag(number)), ..sent })
@@ -362,6 +378,7 @@ impl Model {
         (*old, *id_retention, *now) = (config, of_payments.id_retention, *now + shift);
         self.controls.configure(of_payments);
         self.controls.shift(shift);
+        self.tell_statistics();
     }
 }
 

@@ -23,6 +23,8 @@ pub(super) enum Change {
     Corrected(Correction),
     Erased(Name),
     Edited(Box<Edit>),
+    Recounted(std::ops::Range<u64>),
+    Leapt(Millis),
     /// The idempotency key of the change before it, and that change if it is an edit.
     Remembered(KeyedChange, Option<Box<Edit>>),
 }
@@ -45,14 +47,14 @@ impl Model {
         for (time, change) in &mut doubt.changes {
             *time = now.min(*time);
             self.advance(*time);
-            self.repeat(change);
+            self.repeat(change, now);
         }
         self.advance(now);
         self.convert(config, of_payments, 0);
         self.doubt = Some(doubt);
     }
 
-    fn repeat(&mut self, change: &Change) {
+    fn repeat(&mut self, change: &Change, latest: Millis) {
         match change {
             Change::Recorded(sent, exceeded) => {
                 self.naive.keep(self.naive.now, sent, exceeded.clone());
@@ -76,7 +78,9 @@ impl Model {
                 self.erase(key).unwrap();
             }
             Change::Remembered(keyed, edit) => self.remember(keyed, edit.as_deref()),
-            Change::Edited(edit) => _ = self.controls.edit(edit).unwrap(),
+            Change::Edited(edit) => _ = self.controls.edit_or_repeat(edit, true).unwrap(),
+            Change::Recounted(numbers) => self.controls.recount(numbers.clone()),
+            Change::Leapt(to) => self.controls.leap(latest.min(*to)),
         }
     }
 }

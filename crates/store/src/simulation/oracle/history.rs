@@ -85,7 +85,12 @@ impl Oracle {
         }
         let with_request = |command: Command| {
             let request = match &command {
-                Command::Probation { .. } | Command::Fetched(_) | Command::Archived { .. } => None,
+                Command::Probation { .. }
+                | Command::Fetched(_)
+                | Command::Archived { .. }
+                | Command::Recount(_)
+                | Command::Leap { .. } => None,
+                Command::Edit(edit) if matches!(**edit, controls::Edit::UpdateZones(_)) => None,
                 Command::Configure(settings) => {
                     assert_eq!(
                         (settings.config, settings.payments),
@@ -130,6 +135,10 @@ impl Oracle {
             match command {
                 Command::Fetched(_) => self.count("fetches from the ledger"),
                 Command::Archived { .. } => self.count("batches for the ledger"),
+                Command::Recount(slice) if slice.archived.is_empty() => {
+                    self.count("slices from memory")
+                }
+                Command::Recount(_) => self.count("slices from the ledger"),
                 _ => {}
             }
             let Some((ticket, earliest_time)) = request else { continue };
@@ -158,8 +167,10 @@ impl Oracle {
                 );
                 assert!(time <= wall + LONGEST_LAG, "the times were not moved back to the clock");
                 model.advance(time - step);
+                let leaps = model.controls.leapt_since(Millis::MIN / 2);
                 model.convert(model.naive.config, model.controls.config, step);
-                "moves of the stored times"
+                let is_put_right = model.controls.leapt_since(Millis::MIN / 2) < leaps;
+                if is_put_right { "clocks put right" } else { "moves of the stored times" }
             }
             _ => {
                 assert_eq!(

@@ -8,7 +8,7 @@ use super::questions::{Finding, Question, View};
 use crate::command::Command;
 use crate::log::Stamp;
 use crate::log::simulated::{Process, SimulatedClock, Storage};
-use controls::{Definition, Edit};
+use controls::Definition;
 use history::{History, Proposal};
 use parking_lot::Mutex;
 use payments::Correction;
@@ -137,7 +137,7 @@ impl Oracle {
                 command.without_conditions(),
                 Command::Correct(Correction::Report { .. })
             ) || matches!(command, Command::Decide(request) if request.increments.is_some() || request.is_forced())
-                || matches!(command.without_conditions(), Command::Edit(edit) if matches!(**edit, Edit::SetOverride { .. }));
+                || matches!(command.without_conditions(), Command::Edit(edit) if edit.overrides().next().is_some());
             (model.size() > before || is_unlisted) && model.naive.config.memory_limit < 1 << 30
         };
         let times = [
@@ -228,7 +228,7 @@ impl Oracle {
             .controls
             .controls
             .iter()
-            .map(|each| each.definition().clone())
+            .map(|each| each.latest().definition().clone())
             .collect()
     }
 
