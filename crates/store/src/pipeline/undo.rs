@@ -107,7 +107,9 @@ impl Undone {
             Some(Effect::Accepted(command)) => self.add(Change::of_command(stamp.time, &command)),
             Some(Effect::Decision(request, denial)) => {
                 // A clear drops the decision, which in format 2 may be all that has set the storage up.
-                self.certain.book.controls.mark_set_up();
+                if settings.payments.rules < payments::RULES {
+                    self.certain.book.controls.mark_set_up();
+                }
                 self.add(Change::of_decision(stamp.time, request, denial))
             }
             Some(Effect::Recorded(transactions, exceeded)) => self.add(Change::new(

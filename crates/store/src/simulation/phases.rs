@@ -106,7 +106,7 @@ impl Cluster {
         self.storage.lock().sync();
     }
 
-    async fn turn_ready(&mut self) {
+    pub async fn turn_ready(&mut self) {
         let wanted = (self.config, self.of_payments);
         let is_ready = |Replica { store, clients, .. }: &Replica| {
             let Settings { config, payments, .. } = store.status().settings;

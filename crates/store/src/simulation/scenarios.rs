@@ -203,6 +203,8 @@ impl Cluster {
         let end = self.clock.steady() + BRIEF / 3;
         self.traffic(60, &[NETWORK, KILLS, REFUSALS]).await;
         self.end_faults();
+        // A start that never logs anything leaves the next to be judged by itself.
+        self.turn_ready().await;
         self.wait(one_of(&[0, end - self.clock.steady() - 10_000])).await;
         self.traffic(10, &[]).await;
     }

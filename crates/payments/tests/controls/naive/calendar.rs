@@ -15,6 +15,7 @@ impl Dates {
         Self(calendar.unit, calendar.zone.time_zone().unwrap(), calendar.start_day as i8)
     }
 
+    #[allow(dead_code, reason = "the simulation does not ask")]
     pub fn are_in_one_period(&self, one: Millis, other: Millis) -> bool {
         self.label(one) == self.label(other)
     }
