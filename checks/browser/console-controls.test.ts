@@ -16,6 +16,18 @@ import {
   startConsole,
 } from "./console";
 
+const POLICY = {
+  ...SPEND,
+  name: "policy",
+  window: { calendar: "quarter", startDay: 15 },
+  required: true,
+  allowOnly: ["mcc:3000..3999", "mcc:7011", "land:US"],
+  denyAny: ["mcc:3500"],
+  resetWhen: ["auth:pin"],
+  warnAt: "0.8",
+  inheritFrom: ["team", "company"],
+};
+
 const SHAPES: [Json, ...string[]][] = [
   [DAILY_SPEND, "Each card: at most 500 USD a day, New York time.", "Payments in other currencies are denied."],
   [
@@ -49,6 +61,15 @@ const SHAPES: [Json, ...string[]][] = [
     "All payments together: at most 900 719 925 474 099.123456789 EUR, 0 payments and 2 different “address” keys a month, UTC; at most 20 EUR in one payment.",
     "Payments in GBP and USD are ignored, and the rest in other currencies would be denied.",
   ],
+  [
+    POLICY,
+    "Each card: at most 500 USD a quarter from day 15, UTC; only with mcc:3000..3999 or mcc:7011, and with land:US; never with mcc:3500; a payment must have a “card” key.",
+    "A payment with auth:pin passes, and starts the count again.",
+    "Warns from 80% of a limit.",
+    "Overrides of a payment's team, then its company apply too.",
+  ],
+  [{ name: "once", per: "card", window: { calendar: "lifetime" }, maxCount: 1 }, "Each card: at most 1 payment ever."],
+  [{ name: "casinos", denyAny: ["mcc:7995"] }, "Any one payment: never with mcc:7995."],
 ];
 
 test("every shape of control reads as a sentence, on a phone too", async (context) => {
@@ -158,8 +179,64 @@ test("an edit keeps all other fields, and what someone else has changed meanwhil
   deepEqual(await service.call("GET", "controls/whole"), { ...before, maxCount: 1000, maxAmount: "30", version: 3 });
 });
 
-test("counters are reset only after a warning", async (context) => {
+test("editing a control or an override keeps the fields that the form does not show", async (context) => {
+  const service = await startConsole(context, [POLICY]);
+  const [path, until] = ["keys/card:1/overrides/policy", "2099-01-01T00:00:00Z"];
+  const standing = { maxSum: "7", allowOnly: ["mcc:1"], denyAny: [], startDay: 31, timeZone: "Asia/Tokyo" };
+  await service.call("PUT", path, standing);
+  await service.call("PUT", path, { denyAny: ["mcc:2"], until });
+  const before = await service.call("GET", "controls/policy");
+  const page = await service.visit("controls");
+  await press(page, "Edit: policy");
+  await fill(page, { "Total amount": "600", "Time zone": "Europe/Berlin" });
+  await press(page, "Save");
+  await says(page, "Saved policy.");
+  const window = { ...POLICY.window, timeZone: "Europe/Berlin" };
+  const after = await service.call("GET", "controls/policy");
+  deepEqual(after, { ...before, maxSum: "600", window, version: 2, countingSince: after.countingSince });
+
+  const key = await service.visit("key?key=card:1");
+  for (const [action, sum, words] of [
+    ["Change override", "9", "this key: 9 USD and never with mcc:2, until"],
+    ["Change standing override", "8", "8 USD, only with mcc:1, no denied keys, periods from day 31 and Tokyo time"],
+  ]) {
+    await press(key, `${action}: policy`);
+    await fill(key, { "Total amount in USD": sum });
+    await press(key, "Save");
+    await says(key, words);
+  }
+  const expected = { maxSum: "9", denyAny: ["mcc:2"], until, standing: { ...standing, maxSum: "8" } };
+  deepEqual(await service.call("GET", path), expected);
+});
+
+test("another period is counted from history, and says so while that lasts", async (context) => {
   const service = await startConsole(context, [SPEND]);
+  await service.decide("a", "450", ["card:1"]);
+  const page = await service.visit("controls");
+  // No ledger of a test takes five seconds to count.
+  await page.route(/\/controls(\/spend)?$/, async (route) => {
+    if (route.request().url().endsWith("/statistics/controls")) return route.continue();
+    const response = await route.fetch();
+    const slow = (own: Json): Json => (own.version === 2 ? { ...own, state: "counting", progress: 40 } : own);
+    const body = await response.json();
+    const status = route.request().method() === "PUT" && response.ok() ? 202 : response.status();
+    await route.fulfill({ response, status, json: Array.isArray(body) ? body.map(slow) : slow(body) });
+  });
+  await press(page, "Edit: spend");
+  await fill(page, { "Counted over": "lifetime" });
+  await press(page, "Save");
+  await says(page, "Saved spend.");
+  await says(page.locator(".control"), "at most 500 USD ever.");
+  await says(page.locator(".control"), "Not in force yet: counting past payments, 40% done.");
+  equal((await service.call<{ controls: Json[] }>("GET", "keys/card:1")).controls[0].sum, "450");
+  await press(page, "To shadow: spend");
+  await press(dialog(page), "Move to shadow");
+  await says(page, "spend is now in shadow.");
+  await page.unrouteAll({ behavior: "wait" });
+});
+
+test("counters that the ledger cannot fill are reset only after a warning", async (context) => {
+  const service = await startConsole(context, [SPEND], "--correction-period", "1ms", "--id-retention", "1ms");
   const used = async (): Promise<unknown> =>
     (await service.call<{ controls: Json[] }>("GET", "keys/card:1")).controls[0].sum;
   await service.decide("a", "450", ["card:1"]);

@@ -22,6 +22,8 @@ test("each denial gives its reason with figures, and can be found by key, id or 
     { name: "tries", per: "ip", window: "1h", maxCount: 1, counts: "attempts" },
     { name: "cards", per: "device", window: "1h", maxDistinct: { of: "card", max: 1 }, mode: "shadow" },
     { name: "large", when: ["mcc:1"], currency: "USD", maxAmount: "20" },
+    { name: "fuel", when: ["fleet:1"], per: "driver", required: true },
+    { name: "shops", when: ["fleet:1"], allowOnly: ["shop:1"], denyAny: ["shop:2"] },
   ]);
   const page = await service.visit("denials", PHONE);
   await says(page, "No denials yet");
@@ -33,7 +35,8 @@ test("each denial gives its reason with figures, and can be found by key, id or 
   await service.decide("amount", "21", ["mcc:1"]);
   await service.decide("currency", "1", ["card:3"], "EUR");
   await service.decide("block", "1", ["card:9"]);
-  await lists(page, ["block", "currency", "amount", "shadow", "count", "sum"]);
+  await service.decide("keys", "1", ["fleet:1", "shop:2"]);
+  await lists(page, ["keys", "block", "currency", "amount", "shadow", "count", "sum"]);
   for (const text of [
     "90 071 992 547 409.93 USD",
     "spend: over the limit of 500 USD in any hour. card:1 stood at 450 USD, with 50 USD left.",
@@ -42,6 +45,9 @@ test("each denial gives its reason with figures, and can be found by key, id or 
     "large: over the limit of 20 USD for one payment.",
     "spend: the payment is in EUR, and the limit is in USD.",
     "card:9 was blocked.",
+    "fuel: the payment lacks a “driver” key that is required.",
+    "shops: the payment lacks a key from the list of those allowed.",
+    "shops: the payment has a key from the list of those denied.",
   ])
     await says(page, text);
   equal(await page.getByText("Shadow: allowed").count(), 1);
@@ -63,10 +69,10 @@ test("each denial gives its reason with figures, and can be found by key, id or 
   await lists(page, ["sum"]);
 
   // The denial must not be explained by a period that the control has only now.
-  await service.call("PUT", "controls/spend?reset=true", { ...SPEND, window: "2h", maxSum: "7" });
+  await service.call("PUT", "controls/spend", { ...SPEND, window: "2h", maxSum: "7" });
   await says(page, "over the limit of 500 USD. card:1");
   await page.getByRole("link", { name: "card:1" }).first().click();
-  await says(page, "0 of 7 USD used");
+  await says(page, "450 of 7 USD used");
 });
 
 test("the list can be paused and paged, and holds still under a selection or the focus", async (context) => {

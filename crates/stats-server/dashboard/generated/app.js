@@ -546,6 +546,7 @@ function faultsOf(failure) {
 }
 
 // src/console/sentence.ts
+var WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 function sentence(control) {
   const { per, currency, maxSum, maxCount, maxDistinct, maxAmount } = control;
   const inWindow = [
@@ -553,19 +554,31 @@ function sentence(control) {
     maxCount && counted(maxCount, countedThing(control)),
     maxDistinct && different(maxDistinct.max, maxDistinct.of)
   ].filter((part2) => Boolean(part2));
-  if (!per && inWindow.length === 0 && maxAmount) return `Any one payment: at most ${money(maxAmount, currency)}.`;
+  const isPerPayment = !per && inWindow.length === 0;
   const limits = [
     inWindow.length > 0 && `at most ${listed(inWindow)} ${period(control)}`.trim(),
-    maxAmount && `at most ${money(maxAmount, currency)} in one payment`
+    maxAmount && `at most ${money(maxAmount, currency)}${isPerPayment ? "" : " in one payment"}`,
+    ...keyLists(control),
+    control.required && `a payment must have a \u201C${per}\u201D key`
   ].filter(Boolean);
-  return `${per ? `Each ${per}` : "All payments together"}: ${limits.join("; ") || "no limit yet"}.`;
+  const all = isPerPayment && limits.length > 0 ? "Any one payment" : "All payments together";
+  return `${per ? `Each ${per}` : all}: ${limits.join("; ") || "no limit yet"}.`;
+}
+function keyLists({ allowOnly, denyAny }) {
+  return [
+    allowOnly ? `only with ${oneOfEach(allowOnly)}` : "",
+    denyAny ? denyAny.length > 0 ? `never with ${anyOf(denyAny)}` : "no denied keys" : ""
+  ].filter(Boolean);
 }
 function conditions(control) {
-  const { when, unless, counts } = control;
+  const { when, unless, counts, resetWhen, warnAt, inheritFrom } = control;
   return [
-    when?.length ? `Only for payments with ${byKind(when).map(anyOf).join(", and with ")}.` : "",
+    when?.length ? `Only for payments with ${oneOfEach(when)}.` : "",
     unless?.length ? `Not for payments with ${anyOf(unless)}.` : "",
     counts === "attempts" ? "Denied and voided payments count too." : "",
+    resetWhen?.length ? `A payment with ${anyOf(resetWhen)} passes, and starts the count again.` : "",
+    warnAt ? `Warns from ${Number((100 * Number(warnAt)).toFixed(7))}% of a limit.` : "",
+    inheritFrom?.length ? `Overrides of a payment's ${inheritFrom.join(", then its ")} apply too.` : "",
     control.maxSum || control.maxAmount ? otherCurrencies(control) : ""
   ].filter(Boolean);
 }
@@ -574,10 +587,17 @@ function countedThing(control) {
 }
 function period({ window }) {
   if (!window) return "";
-  if (typeof window !== "string") return `a ${window.calendar}, ${zone(window.timeZone ?? "UTC")}`;
+  if (typeof window !== "string") {
+    const { calendar, startDay, timeZone } = window;
+    if (calendar === "lifetime") return "ever";
+    return `a ${calendar}${startDay ? ` from ${firstDay(startDay, calendar)}` : ""}, ${zone(timeZone ?? "UTC")}`;
+  }
   const [length, unit] = splitDuration(window);
   if (length === "1" && unit === "d") return "in any 24 hours";
   return `in any ${length === "1" ? UNITS2[unit] : counted(length, UNITS2[unit] ?? unit)}`;
+}
+function firstDay(startDay, calendar) {
+  return calendar === "week" && WEEKDAYS[Number(startDay) - 1] || `day ${startDay}`;
 }
 function zone(name) {
   if (!name.includes("/") || name.startsWith("Etc/")) return name;
@@ -589,6 +609,9 @@ function otherCurrencies({ currency, otherCurrencies: others, mode }) {
   if (others === "ignore") return `Payments ${rest} are ignored.`;
   if (!Array.isArray(others) || others.length === 0) return `Payments ${rest} ${denied}.`;
   return `Payments in ${listed(others)} are ignored, and the rest ${rest} ${denied}.`;
+}
+function oneOfEach(keys) {
+  return byKind(keys).map(anyOf).join(", and with ");
 }
 function anyOf(keys) {
   return listed(keys, "disjunction");
@@ -709,9 +732,11 @@ var OTHERS = { deny: "Deny them", ignore: "Ignore them", list: "Ignore some, den
 var PERIODS = {
   sliding: "A sliding window",
   day: "A calendar day",
-  week: "A week, from Monday",
+  week: "A calendar week",
   month: "A calendar month",
+  quarter: "A calendar quarter",
   year: "A calendar year",
+  lifetime: "A lifetime",
   none: "None"
 };
 function controlForm(control) {
@@ -790,20 +815,28 @@ function windowFields({ window }) {
   zones.id = "time-zones";
   zone2.setAttribute("list", zones.id);
   const [sliding, zoneField] = [[field("Length", length), field("Unit", unit)], field("Time zone", zone2)];
+  const startDay = numberInput("/window/startDay", calendar?.startDay);
+  const startField = field("Start day", startDay, "Empty means 1. For a week, 1 is Monday.");
   kind.oninput = () => {
     for (const each of sliding) each.hidden = kind.value !== "sliding";
-    zoneField.hidden = kind.value === "sliding" || kind.value === "none";
+    zoneField.hidden = ["sliding", "lifetime", "none"].includes(kind.value);
+    startField.hidden = !["week", "month", "quarter"].includes(kind.value);
     kind.name = kind.value === "sliding" ? "period" : "/window";
   };
   kind.dispatchEvent(new Event("input"));
   const read3 = () => {
     if (kind.value === "none") return void 0;
-    if (kind.value !== "sliding") return { calendar: kind.value, timeZone: zone2.value.trim() || "UTC" };
+    if (kind.value !== "sliding")
+      return {
+        calendar: kind.value,
+        timeZone: zoneField.hidden ? void 0 : zone2.value.trim() || "UTC",
+        startDay: startField.hidden ? void 0 : typedCount(startDay)
+      };
     const count = typedCount(length) ?? "";
     if (!/^[1-9]\d*$/.test(count)) throw new Mistake(length.name, "Enter the length as a whole number above zero.");
     return count + unit.value;
   };
-  return { fields: [field("Counted over", kind), ...sliding, zoneField, zones], read: read3 };
+  return { fields: [field("Counted over", kind), ...sliding, zoneField, startField, zones], read: read3 };
 }
 function otherCurrencyFields({ otherCurrencies: own }) {
   const kind = choice("/otherCurrencies", OTHERS, Array.isArray(own) ? "list" : own ?? "deny");
@@ -859,10 +892,12 @@ async function create(control, signal) {
     }
   }
 }
-function asRequest({ version: _version, countingSince: _since, ...control }) {
-  const { maxCount, maxDistinct } = control;
+function asRequest({ version: _version, countingSince: _since, progress: _progress, ...control }) {
+  const { window, maxCount, maxDistinct } = control;
+  const calendar = typeof window === "object" ? window : void 0;
   return {
     ...control,
+    window: calendar?.startDay ? { ...calendar, startDay: asNumber(calendar.startDay) } : window,
     maxCount: maxCount && asNumber(maxCount),
     maxDistinct: maxDistinct && { ...maxDistinct, max: asNumber(maxDistinct.max) }
   };
@@ -874,8 +909,13 @@ function summary(control) {
     "div",
     "summary",
     part("p", "sentence", sentence(control)),
-    part("p", "muted", conditions(control).join(" "))
+    part("p", "muted", conditions(control).join(" ")),
+    control.state === "counting" && part("p", "quote", stillCounting(control))
   );
+}
+function stillCounting({ progress }) {
+  const meanwhile = "Until then its earlier version applies, if it has one.";
+  return `Not in force yet: counting past payments, ${progress ?? "0"}% done. ${meanwhile}`;
 }
 
 // src/console/controls/actions.ts
@@ -954,7 +994,8 @@ function currencyWarning({ name, currency }) {
   };
 }
 function resetWarning({ name, per, countingSince }) {
-  const loss = `This change needs new counters, so all that it has counted since ${moment(countingSince ?? "")} is lost.`;
+  const cause = "This change needs new counters, and the ledger does not reach back far enough to fill them.";
+  const loss = `${cause} All that it has counted since ${moment(countingSince ?? "")} is lost.`;
   const effect = `${per ? `Every ${per}` : "The count"} starts again from zero, with the whole limit free.`;
   return {
     title: `Reset the counters of ${name}?`,
@@ -1101,7 +1142,7 @@ function row(denial, controls) {
         "",
         element("b", controlLink(standing.name)),
         standing.mode === "shadow" ? " (shadow): " : ": ",
-        ...explain2(reason2, standing, denial, asItWas(controls.get(standing.name), denial))
+        ...explain2(reason2, standing, denial, asItWas(controls.get(standing.name), standing, denial))
       )
     )
   );
@@ -1116,8 +1157,9 @@ function row(denial, controls) {
   );
   return named(`${denial.time} ${denial.id}`, item);
 }
-function asItWas(control, denial) {
-  return Date.parse(control?.countingSince ?? "") <= Date.parse(denial.time) ? control : void 0;
+function asItWas(control, { version }, denial) {
+  const wasCounting = Date.parse(control?.countingSince ?? "") <= Date.parse(denial.time);
+  return wasCounting && control?.version === version ? control : void 0;
 }
 function explain2(reason2, standing, denial, control) {
   const amount = (figure = "0") => money(figure, standing.currency);
@@ -1135,6 +1177,12 @@ function explain2(reason2, standing, denial, control) {
       return over(different(standing.maxDistinct?.max ?? "0", control?.maxDistinct?.of), standing.distinct ?? "0");
     case "maxAmount":
       return [`over the limit of ${amount(standing.maxAmount)} for one payment.`];
+    case "allowOnly":
+      return ["the payment lacks a key from the list of those allowed."];
+    case "denyAny":
+      return ["the payment has a key from the list of those denied."];
+    case "missingKey":
+      return [`the payment lacks ${control?.per ? `a \u201C${control.per}\u201D key` : "a key"} that is required.`];
     case "currency": {
       const own = denial.currency ? `is in ${denial.currency}` : "has no currency";
       return [
@@ -1284,7 +1332,7 @@ var KeyActions = class {
   /** The form starts from `own`, which is one of the key's two overrides. */
   async override(standing, control, own) {
     const { name, currency, override: top } = standing;
-    const hasStanding = Boolean(top && (top.standing || !top.until));
+    const [temporary, lasting] = top?.until ? [top, top.standing] : [void 0, top];
     const [sum, amount] = [numberInput("/maxSum", own?.maxSum), numberInput("/maxAmount", own?.maxAmount)];
     const count = numberInput("/maxCount", own?.maxCount);
     const distinct = numberInput("/maxDistinct", own?.maxDistinct?.max);
@@ -1292,7 +1340,7 @@ var KeyActions = class {
     const content = [
       control && part("div", "quote", summary(control)),
       this.say("Give ", " limits of its own. An empty field leaves the control's limit."),
-      hasStanding && part(
+      lasting && part(
         "p",
         "",
         "With an end, it lies on top of the standing override, which fills its empty fields and then returns."
@@ -1306,12 +1354,18 @@ var KeyActions = class {
     ];
     const act = () => {
       const [maxCount, max] = [typedCount(count), typedCount(distinct)];
+      const until = end.read();
+      const { allowOnly, denyAny, startDay, timeZone } = (until ? temporary : lasting) ?? {};
       return this.put(`/overrides/${name}`, {
         maxSum: standing.maxSum && typedAmount(sum),
         maxAmount: standing.maxAmount && typedAmount(amount),
         maxCount: standing.maxCount && maxCount && asNumber(maxCount),
         maxDistinct: standing.maxDistinct && max && { max: asNumber(max) },
-        until: end.read()
+        allowOnly,
+        denyAny,
+        startDay: startDay && asNumber(startDay),
+        timeZone,
+        until
       });
     };
     const isSaved = await ask(this.signal, { title: `Override ${name}`, confirm: "Save", content, act });
@@ -1383,7 +1437,9 @@ function standingCard(standing, control, actions) {
       "titled",
       element("h3", controlLink(name)),
       standing.mode === "shadow" && badge("Shadow", "warn"),
-      standing.exceeded && badge("Over the limit", "bad")
+      standing.exceeded && badge("Over the limit", "bad"),
+      standing.warning && !standing.exceeded && badge("Near the limit", "warn"),
+      standing.exempt && badge("Exempt", "good")
     ),
     control && summary(control),
     ...overridesInWords(standing, control).map((words) => part("p", "quote", words)),
@@ -1418,12 +1474,16 @@ function restart({ resetsAt, clearsAt }) {
   return clearsAt ? `Back to zero by ${moment(clearsAt)}, your time` : "";
 }
 function overridesInWords({ override: top, currency }, control) {
+  const calendar = typeof control?.window === "object" ? control.window?.calendar : void 0;
   const limits = (own) => listed(
     [
       own.maxSum && money(own.maxSum, currency),
       own.maxCount && counted(own.maxCount, countedThing(control)),
       own.maxDistinct && different(own.maxDistinct.max, control?.maxDistinct?.of),
-      own.maxAmount && `${money(own.maxAmount, currency)} in one payment`
+      own.maxAmount && `${money(own.maxAmount, currency)} in one payment`,
+      ...keyLists(own),
+      own.startDay && `periods from ${firstDay(own.startDay, calendar)}`,
+      own.timeZone && zone(own.timeZone)
     ].filter((limit) => Boolean(limit))
   );
   if (!top) return [];
@@ -1562,7 +1622,7 @@ function heading(key, { block }, actions, perform) {
 }
 function noLimits(key) {
   const kind = key.slice(0, Math.max(0, key.indexOf(":")));
-  const why = kind ? `No control counts keys of the kind \u201C${kind}\u201D. ` : "Controls count keys by their kind, such as card in card:81, and this key has none. ";
+  const why = kind ? `No control that is in force counts this key of the kind \u201C${kind}\u201D. ` : "Controls count keys by their kind, such as card in card:81, and this key has none. ";
   return part("p", "card muted", why, link(pageLink("controls"), "See the controls"));
 }
 

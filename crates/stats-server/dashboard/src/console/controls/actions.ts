@@ -103,7 +103,8 @@ function currencyWarning({ name, currency }: Control): Question {
 }
 
 function resetWarning({ name, per, countingSince }: Control): Question {
-  const loss = `This change needs new counters, so all that it has counted since ${moment(countingSince ?? "")} is lost.`;
+  const cause = "This change needs new counters, and the ledger does not reach back far enough to fill them.";
+  const loss = `${cause} All that it has counted since ${moment(countingSince ?? "")} is lost.`;
   const effect = `${per ? `Every ${per}` : "The count"} starts again from zero, with the whole limit free.`;
   return {
     title: `Reset the counters of ${name}?`,

@@ -13,9 +13,11 @@ const OTHERS = { deny: "Deny them", ignore: "Ignore them", list: "Ignore some, d
 const PERIODS: Record<Calendar | "sliding" | "none", string> = {
   sliding: "A sliding window",
   day: "A calendar day",
-  week: "A week, from Monday",
+  week: "A calendar week",
   month: "A calendar month",
+  quarter: "A calendar quarter",
   year: "A calendar year",
+  lifetime: "A lifetime",
   none: "None",
 };
 
@@ -107,22 +109,30 @@ function windowFields({ window }: Control): Fields<Control["window"]> {
   zones.id = "time-zones";
   zone.setAttribute("list", zones.id);
   const [sliding, zoneField] = [[field("Length", length), field("Unit", unit)], field("Time zone", zone)];
+  const startDay = numberInput("/window/startDay", calendar?.startDay);
+  const startField = field("Start day", startDay, "Empty means 1. For a week, 1 is Monday.");
   kind.oninput = () => {
     for (const each of sliding) each.hidden = kind.value !== "sliding";
-    zoneField.hidden = kind.value === "sliding" || kind.value === "none";
+    zoneField.hidden = ["sliding", "lifetime", "none"].includes(kind.value);
+    startField.hidden = !["week", "month", "quarter"].includes(kind.value);
     // A fault in a sliding window is one of its length.
     kind.name = kind.value === "sliding" ? "period" : "/window";
   };
   kind.dispatchEvent(new Event("input"));
   const read = (): Control["window"] => {
     if (kind.value === "none") return undefined;
-    if (kind.value !== "sliding") return { calendar: kind.value as Calendar, timeZone: zone.value.trim() || "UTC" };
+    if (kind.value !== "sliding")
+      return {
+        calendar: kind.value as Calendar,
+        timeZone: zoneField.hidden ? undefined : zone.value.trim() || "UTC",
+        startDay: startField.hidden ? undefined : typedCount(startDay),
+      };
     const count = typedCount(length) ?? "";
     // Joined to the unit, other text could become another duration: `5m` and `s` make `5ms`.
     if (!/^[1-9]\d*$/.test(count)) throw new Mistake(length.name, "Enter the length as a whole number above zero.");
     return count + unit.value;
   };
-  return { fields: [field("Counted over", kind), ...sliding, zoneField, zones], read };
+  return { fields: [field("Counted over", kind), ...sliding, zoneField, startField, zones], read };
 }
 
 function otherCurrencyFields({ otherCurrencies: own }: Control): Fields<Control["otherCurrencies"]> {

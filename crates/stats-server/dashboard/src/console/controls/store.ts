@@ -50,10 +50,12 @@ export async function create(control: Control, signal: AbortSignal): Promise<voi
   }
 }
 
-function asRequest({ version: _version, countingSince: _since, ...control }: Control): object {
-  const { maxCount, maxDistinct } = control;
+function asRequest({ version: _version, countingSince: _since, progress: _progress, ...control }: Control): object {
+  const { window, maxCount, maxDistinct } = control;
+  const calendar = typeof window === "object" ? window : undefined;
   return {
     ...control,
+    window: calendar?.startDay ? { ...calendar, startDay: asNumber(calendar.startDay) } : window,
     maxCount: maxCount && asNumber(maxCount),
     maxDistinct: maxDistinct && { ...maxDistinct, max: asNumber(maxDistinct.max) },
   };

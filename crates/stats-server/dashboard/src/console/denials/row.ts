@@ -20,7 +20,7 @@ function row(denial: Denial, controls: Map<string, Control>): HTMLElement {
         "",
         element("b", controlLink(standing.name)),
         standing.mode === "shadow" ? " (shadow): " : ": ",
-        ...explain(reason, standing, denial, asItWas(controls.get(standing.name), denial)),
+        ...explain(reason, standing, denial, asItWas(controls.get(standing.name), standing, denial)),
       ),
     ),
   );
@@ -36,9 +36,10 @@ function row(denial: Denial, controls: Map<string, Control>): HTMLElement {
   return named(`${denial.time} ${denial.id}`, item);
 }
 
-/** A denial has the figures of its moment, but not the period. That is still the control's unless it was reset since. */
-function asItWas(control: Control | undefined, denial: Denial): Control | undefined {
-  return Date.parse(control?.countingSince ?? "") <= Date.parse(denial.time) ? control : undefined;
+/** A denial has the figures of its moment, but not the period. A later version may have another, and so may a namesake. */
+function asItWas(control: Control | undefined, { version }: Standing, denial: Denial): Control | undefined {
+  const wasCounting = Date.parse(control?.countingSince ?? "") <= Date.parse(denial.time);
+  return wasCounting && control?.version === version ? control : undefined;
 }
 
 function explain(reason: Reason, standing: Standing, denial: Denial, control: Control | undefined): Child[] {
@@ -57,6 +58,12 @@ function explain(reason: Reason, standing: Standing, denial: Denial, control: Co
       return over(different(standing.maxDistinct?.max ?? "0", control?.maxDistinct?.of), standing.distinct ?? "0");
     case "maxAmount":
       return [`over the limit of ${amount(standing.maxAmount)} for one payment.`];
+    case "allowOnly":
+      return ["the payment lacks a key from the list of those allowed."];
+    case "denyAny":
+      return ["the payment has a key from the list of those denied."];
+    case "missingKey":
+      return [`the payment lacks ${control?.per ? `a “${control.per}” key` : "a key"} that is required.`];
     case "currency": {
       const own = denial.currency ? `is in ${denial.currency}` : "has no currency";
       return [

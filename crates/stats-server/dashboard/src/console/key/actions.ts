@@ -71,7 +71,7 @@ export class KeyActions {
   /** The form starts from `own`, which is one of the key's two overrides. */
   async override(standing: Standing, control: Control | undefined, own: Wire<Override> | undefined): Outcome {
     const { name, currency, override: top } = standing;
-    const hasStanding = Boolean(top && (top.standing || !top.until));
+    const [temporary, lasting] = top?.until ? [top, top.standing] : [undefined, top];
     const [sum, amount] = [numberInput("/maxSum", own?.maxSum), numberInput("/maxAmount", own?.maxAmount)];
     const count = numberInput("/maxCount", own?.maxCount);
     const distinct = numberInput("/maxDistinct", own?.maxDistinct?.max);
@@ -79,7 +79,7 @@ export class KeyActions {
     const content = [
       control && part("div", "quote", summary(control)),
       this.say("Give ", " limits of its own. An empty field leaves the control's limit."),
-      hasStanding &&
+      lasting &&
         part(
           "p",
           "",
@@ -95,13 +95,20 @@ export class KeyActions {
     ];
     const act = (): Promise<unknown> => {
       const [maxCount, max] = [typedCount(count), typedCount(distinct)];
+      const until = end.read();
+      // The form has no fields for these, so they stay as in the override that is replaced.
+      const { allowOnly, denyAny, startDay, timeZone } = (until ? temporary : lasting) ?? {};
       // An earlier override may name a limit that the control no longer has.
       return this.put(`/overrides/${name}`, {
         maxSum: standing.maxSum && typedAmount(sum),
         maxAmount: standing.maxAmount && typedAmount(amount),
         maxCount: standing.maxCount && maxCount && asNumber(maxCount),
         maxDistinct: standing.maxDistinct && max && { max: asNumber(max) },
-        until: end.read(),
+        allowOnly,
+        denyAny,
+        startDay: startDay && asNumber(startDay),
+        timeZone,
+        until,
       } satisfies Record<keyof OverrideRequest, unknown>);
     };
     const isSaved = await ask(this.signal, { title: `Override ${name}`, confirm: "Save", content, act });

@@ -130,7 +130,7 @@ function heading(key: string, { block }: Wire<KeyStatus>, actions: KeyActions, p
 function noLimits(key: string): HTMLElement {
   const kind = key.slice(0, Math.max(0, key.indexOf(":")));
   const why = kind
-    ? `No control counts keys of the kind “${kind}”. `
+    ? `No control that is in force counts this key of the kind “${kind}”. `
     : "Controls count keys by their kind, such as card in card:81, and this key has none. ";
   return part("p", "card muted", why, link(pageLink("controls"), "See the controls"));
 }

@@ -4,7 +4,7 @@ import { element } from "../../dom";
 import { grouped } from "../../format";
 import { summary } from "../controls/summary";
 import { badge, type Child, controlLink, meter, named, part } from "../parts";
-import { countedThing } from "../sentence";
+import { countedThing, firstDay, keyLists, zone } from "../sentence";
 import type { Control, Standing, Wire } from "../wire";
 import { counted, different, listed, moment, money } from "../words";
 
@@ -20,6 +20,8 @@ export function standingCard(standing: Standing, control: Control | undefined, a
       element("h3", controlLink(name)),
       standing.mode === "shadow" && badge("Shadow", "warn"),
       standing.exceeded && badge("Over the limit", "bad"),
+      standing.warning && !standing.exceeded && badge("Near the limit", "warn"),
+      standing.exempt && badge("Exempt", "good"),
     ),
     control && summary(control),
     ...overridesInWords(standing, control).map((words) => part("p", "quote", words)),
@@ -58,6 +60,7 @@ function restart({ resetsAt, clearsAt }: Standing): string {
 }
 
 function overridesInWords({ override: top, currency }: Standing, control: Control | undefined): string[] {
+  const calendar = typeof control?.window === "object" ? control.window?.calendar : undefined;
   const limits = (own: Wire<StandingOverride>): string =>
     listed(
       [
@@ -65,6 +68,9 @@ function overridesInWords({ override: top, currency }: Standing, control: Contro
         own.maxCount && counted(own.maxCount, countedThing(control)),
         own.maxDistinct && different(own.maxDistinct.max, control?.maxDistinct?.of),
         own.maxAmount && `${money(own.maxAmount, currency)} in one payment`,
+        ...keyLists(own),
+        own.startDay && `periods from ${firstDay(own.startDay, calendar)}`,
+        own.timeZone && zone(own.timeZone),
       ].filter((limit): limit is string => Boolean(limit)),
     );
   if (!top) return [];
