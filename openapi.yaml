@@ -534,7 +534,7 @@ paths:
                     version: 2
                     currency: USD
                     maxSum: "600"
-        "400": { $ref: "#/components/responses/BadQuery" }
+        "400": { $ref: "#/components/responses/BadKeyQuery" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsRead" }
         "503": { $ref: "#/components/responses/Unavailable" }
@@ -1831,6 +1831,19 @@ components:
                   code: VALIDATION_ERROR
                   message: "/page: is unknown: leave it out"
                   details: [{ path: /page, message: "is unknown: leave it out" }]
+    BadKeyQuery:
+      <<: *badQuery
+      content:
+        application/json:
+          schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }
+          examples:
+            unknownParameter:
+              summary: A query parameter that it does not have
+              value:
+                error:
+                  code: VALIDATION_ERROR
+                  message: "/page: is unknown: the known names are with"
+                  details: [{ path: /page, message: "is unknown: the known names are with" }]
     BadWindow:
       <<: *badQuery
       content:
