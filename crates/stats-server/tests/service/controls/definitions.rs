@@ -1,6 +1,6 @@
 //! Storing, changing and deleting controls.
 
-use super::{card_testing, daily_spend, each, payment, spent, with, with_controls};
+use super::{HOUR, card_testing, daily_spend, each, payment, spent, with, with_controls};
 use crate::support::{Answer, Client, Service};
 use serde_json::{Value, json};
 
@@ -66,7 +66,7 @@ fn a_change_that_needs_no_other_counters_keeps_them() {
         json!({ "maxSum": "460" }),
         json!({ "mode": "shadow" }),
         json!({ "description": "A day's spending" }),
-        json!({ "when": ["mcc:1"], "unless": ["tier:vip"] }),
+        json!({ "denyAny": ["mcc:1"], "required": true, "warnAt": 0.5, "inheritFrom": ["team"] }),
         json!({ "otherCurrencies": "ignore" }),
     ] {
         service.put("/controls/daily-spend", with(daily_spend(), change.clone())).expect(200);
@@ -76,9 +76,11 @@ fn a_change_that_needs_no_other_counters_keeps_them() {
 }
 
 #[test]
-fn a_change_that_needs_other_counters_must_ask_for_the_reset() {
-    let service = with_controls(json!([daily_spend(), card_testing()]));
+fn a_change_that_needs_more_than_the_ledger_has_must_ask_for_the_reset() {
+    let service = Service::with(&["--correction-period", "1h"]);
+    service.put("/controls", json!([daily_spend(), card_testing()])).expect(200);
     service.decide(payment("a", "450"));
+    service.clock.advance(2 * HOUR);
     for change in [
         json!({ "per": "user" }),
         json!({ "window": "24h" }),
@@ -107,7 +109,7 @@ fn a_change_that_needs_other_counters_must_ask_for_the_reset() {
     let sliding = with(daily_spend(), json!({ "window": "24h" }));
     let reset = service.put("/controls/daily-spend?reset=true", sliding).expect(200).json();
     assert_eq!((&reset["version"], spent(&service)), (&json!(2), json!("0")));
-    assert_eq!(reset["countingSince"], "2026-07-17T10:00:01Z");
+    assert_eq!(reset["countingSince"], "2026-07-17T12:00:01Z");
 }
 
 #[test]

@@ -22,6 +22,7 @@ fn an_override_replaces_only_the_ceilings_that_it_names_until_its_time() {
         "name": "daily-spend", "key": "card:81", "mode": "enforce", "exceeded": false,
         "sum": "1500", "remainingSum": "500.5", "count": 1, "remainingCount": 8, "resetsAt": MIDNIGHT,
         "version": 1, "currency": "USD", "maxSum": "2000.5", "maxCount": 9, "override": stored,
+        "limitsFrom": { "maxSum": "card:81" },
     });
     assert_eq!(service.read("/keys/card:81"), json!({ "controls": [standing] }));
     assert_eq!(

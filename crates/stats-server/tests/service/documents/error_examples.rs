@@ -16,6 +16,8 @@ struct Servers {
     impatient: Service,
     /// It has never held a control.
     new: Service,
+    /// Its ledger is shorter than a day.
+    forgetful: Service,
     /// The contract's example of `PUT /controls`.
     controls: String,
 }
@@ -71,6 +73,7 @@ impl Servers {
             crowded,
             impatient: Service::with(&["--client-timeout", "100ms"]),
             new: Service::start(),
+            forgetful: Service::with(&["--correction-period", "1h"]),
             controls: controls.unwrap().body.clone(),
         }
     }
@@ -95,6 +98,12 @@ impl Servers {
             "newStorage" => {
                 client = &self.new;
                 anonymous
+            }
+            "otherWindow" => {
+                client = &self.forgetful;
+                client.put("/controls?reset=true", &self.controls).expect(200);
+                self.forgetful.clock.advance(3_600_001);
+                anonymous.with_field(field, "24h")
             }
             "controlsExist" => request,
             "nothingStored" => {
@@ -134,7 +143,8 @@ impl Servers {
             "windowInWords" => request.with_query("window=soon"),
             "longWindow" => request.with_query("window=24h"),
             "missingField" => request.with_field(field, Value::Null),
-            "longLimitWindow" | "otherWindow" => request.with_field(field, "24h"),
+            "notRange" => request.with_field(field, json!(["mcc:3000-3999"])),
+            "longLimitWindow" => request.with_field(field, "24h"),
             "unknownMode" => request.with_field(field, "on"),
             "pastEnd" => request.with_field(field, "2020-01-06T05:00:00Z"),
             "timestampInSeconds" if operation["operationId"] == "decide" => {
@@ -195,7 +205,7 @@ fn another_change(request: Request) -> Request {
     };
     let (target, body) = (other(&request.target), other(&request.body));
     match request.operation["operationId"].as_str() {
-        Some("replaceControls") => request.with_field("/0/maxSum", 1),
+        Some("replaceControls" | "addOverrides") => request.with_field("/0/maxSum", 1),
         Some("putControl") => request.with_field("/maxSum", 1),
         _ => Request { target, body, ..request },
     }
