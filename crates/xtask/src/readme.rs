@@ -5,8 +5,14 @@ use crate::tools;
 use anyhow::{Context, Result, bail, ensure};
 use xshell::{Shell, cmd};
 
-const PAGES: [&str; 5] =
-    ["README.md", "docs/controls.md", "docs/corrections.md", "docs/ledger.md", "docs/velocity.md"];
+const PAGES: [&str; 6] = [
+    "README.md",
+    "docs/controls.md",
+    "docs/corrections.md",
+    "docs/ledger.md",
+    "docs/policies.md",
+    "docs/velocity.md",
+];
 
 /// These cannot be run from here, and each has a check of its own. They must not change without it.
 const CHECKED_ELSEWHERE: [&str; 3] = [
