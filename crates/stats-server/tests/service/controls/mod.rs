@@ -24,6 +24,7 @@ mod required;
 mod reset_when;
 mod screening;
 mod short_ledger;
+mod slow_recounts;
 mod tallies;
 mod warnings;
 mod yaml;
