@@ -18,7 +18,7 @@ async function conflictOf(call: Promise<unknown>): Promise<ErrorCode> {
 }
 
 async function define(api: ControlsApi): Promise<void> {
-  const month = { calendar: "month", timeZone: "America/New_York" } as const;
+  const month = { calendar: "month", timeZone: "America/New_York", startDay: 15 } as const;
   const defined = await api.replaceControls({
     controls: [
       { name: "spend", per: "card", window: month, currency: "USD", otherCurrencies: ["EUR"], maxSum: "500" },
@@ -64,6 +64,9 @@ async function drive(basePath: string, accessToken: string): Promise<void> {
   const [override] = (await controls.listOverrides({ name: "spend" })).overrides;
   deepEqual([override?.key, override?.maxSum, override?.until], [key, "2000", new Date(until)]);
   ok((await decide("c", "1500")).allowed);
+  await controls.addOverrides({ name: "spend", overrides: [{ key, denyAny: ["mcc:1..9"] }] });
+  const [own] = (await controls.getKey({ key, _with: ["company:7", "team:1"] })).controls;
+  deepEqual([own?.denyAny, own?.limitsFrom?.denyAny], [["mcc:1..9"], key]);
   await controls.deleteOverride({ key, name: "spend" });
   equal(await remaining(), "0");
 
