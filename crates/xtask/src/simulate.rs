@@ -19,7 +19,7 @@ struct Plant {
     wrong: &'static str,
 }
 
-const PLANTS: [Plant; 20] = [
+const PLANTS: [Plant; 23] = [
     Plant {
         bug: "a replica gives up a state that the storage has lost",
         file: "store/src/pipeline/round.rs",
@@ -139,6 +139,24 @@ const PLANTS: [Plant; 20] = [
         file: "payments/src/archive.rs",
         right: ".as_of(self.through)\n            .filter(|payment| self.keeps",
         wrong: ".as_of(Number::MAX).filter(|payment| self.keeps",
+    },
+    Plant {
+        bug: "a recount misses the payments that have left memory",
+        file: "payments/src/book/recount.rs",
+        right: "(is_archived || self.payments.remembers",
+        wrong: "(!is_archived && self.payments.remembers",
+    },
+    Plant {
+        bug: "a recount misses the attempts that were denied",
+        file: "payments/src/book/recount.rs",
+        right: "self.count_in_drafts(&denial, Some(numbers));",
+        wrong: "",
+    },
+    Plant {
+        bug: "a hold stays expired after the clock is put right",
+        file: "payments/src/book/clock.rs",
+        right: "if payment.has_expired_early(",
+        wrong: "if false && payment.has_expired_early(",
     },
 ];
 

@@ -4,7 +4,7 @@ use super::Controls;
 use crate::control::{Control, Version};
 use crate::counter::CounterCell;
 use crate::definition::kind_of;
-use crate::{Contribution, Counted, Counts, EVERYONE, KeyDigest, KeyList, Share};
+use crate::{Contribution, Counted, Counts, EVERYONE, Edit, KeyDigest, KeyList, Share};
 use smallvec::SmallVec;
 use std::sync::Arc;
 use window::{Millis, Name};
@@ -134,6 +134,20 @@ impl Controls {
         };
         let naming = self.controls.iter().find(names_it);
         naming.map_or(Ok(()), |naming| Err(KeyInUse::Named(naming.definition().name.clone())))
+    }
+
+    /// The edits that end the key's blocks, and the temporary overrides whose lists name it.
+    pub fn endings_for_erasure(&self, key: &Name) -> Vec<Edit> {
+        let mut edits = vec![Edit::Unblock { key: key.clone() }];
+        for control in self.controls.iter().filter(|own| own.has_own_lists) {
+            let naming = (control.overrides.temporary(self.now()))
+                .filter(|(_, own)| own.lists().any(|(_, list)| list.contains(key)));
+            edits.extend(naming.map(|(owner, _)| Edit::RemoveTemporaryOverride {
+                control: control.definition().name.clone(),
+                key: owner.clone(),
+            }));
+        }
+        edits
     }
 
     /// Removes the key's overrides and blocks, and what else may still hold its text though it has ended.

@@ -123,6 +123,11 @@ impl<T: Expiring> LayeredMap<T> {
         all.map(|layer| &layer.value).filter(move |value| value.holds_at(now))
     }
 
+    /// The temporary ones that hold, with their keys.
+    pub fn temporary(&self, now: Millis) -> impl Iterator<Item = (&Name, &T)> {
+        self.temporary.after(None, now).map(|(key, layer)| (key, &layer.value))
+    }
+
     /// Frees some that have ended by `now`. Returns false if no sweep is due.
     pub fn sweep_step(&mut self, now: Millis) -> bool {
         self.temporary.sweep_step(now)

@@ -147,6 +147,7 @@ impl Filter {
         let is_denied_by =
             payment.grounds.as_ref().is_some_and(|grounds| grounds.denied_by.contains(name));
         match &self.window {
+            _ if payment.is_awaited => false,
             Some(_) if self.key.is_some() => self.usage_of(payment).is_some(),
             Some(window) => {
                 let counted =

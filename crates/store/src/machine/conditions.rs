@@ -38,9 +38,11 @@ impl Machine {
     /// Makes a change that was accepted once more. Its preconditions held then, and are not judged again.
     pub fn repeat_change(&mut self, command: &Command) {
         if let Command::Erase(key) = command.without_conditions() {
-            // A block that a wrong clock had let end must not stop an erasure that was acknowledged.
-            let lifted = self.book.controls.edit(&Edit::Unblock { key: key.clone() });
-            debug_assert!(lifted.is_ok());
+            // What a wrong clock had let end must not stop an erasure that was acknowledged.
+            for edit in self.book.controls.endings_for_erasure(key) {
+                let ended = self.book.controls.edit(&edit);
+                debug_assert!(ended.is_ok());
+            }
         }
         let (outcome, _) = self.change(command.without_conditions(), true);
         self.remember(keyed_change(command), &outcome);

@@ -13,6 +13,7 @@ mod issuer_script;
 mod latency;
 mod load;
 mod memory;
+mod policies;
 mod redis;
 mod report;
 mod requests;
@@ -39,6 +40,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("fsync", fsync::decisions),
     ("many-controls", decisions::among_many),
     ("denial-flood", decisions::beside_floods),
+    ("recount", policies::recount),
+    ("overrides", policies::overrides),
     ("ledger", issuer_month::months),
     ("memory-ledger", issuer_month::in_memory),
     ("backtest", history::backtest),

@@ -27,6 +27,7 @@ mod short_ledger;
 mod slow_recounts;
 mod tallies;
 mod warnings;
+mod wrong_clocks;
 mod yaml;
 
 use crate::support::{Client, Service};

@@ -73,8 +73,21 @@ impl Model {
             }
             Change::Corrected(correction) => _ = self.correct(correction),
             Change::Erased(key) => {
-                // A block that the wrong clock had let end must not bring an erased key back.
-                self.controls.edit(&Edit::Unblock { key: key.clone() }).unwrap();
+                // A block or an override that the wrong clock had let end must not bring an erased key back.
+                let mut endings = vec![Edit::Unblock { key: key.clone() }];
+                for control in &self.controls.controls {
+                    for own in control.overrides.iter().filter(|own| own.value.until.is_some()) {
+                        let mut lists = own.value.allow_only.iter().chain(&own.value.deny_any);
+                        if lists.any(|list| list.contains(key)) {
+                            let control = control.definition().name.clone();
+                            endings.push(Edit::RemoveTemporaryOverride {
+                                control,
+                                key: own.key.clone(),
+                            });
+                        }
+                    }
+                }
+                endings.iter().for_each(|edit| _ = self.controls.edit(edit).unwrap());
                 self.erase(key).unwrap();
             }
             Change::Remembered(keyed, edit) => self.remember(keyed, edit.as_deref()),
