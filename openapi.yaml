@@ -111,6 +111,9 @@ paths:
         The ledger keeps every decision. While there is any control, it also keeps every other transaction that has
         keys or that a control counts. It keeps them for `--correction-period`, and denied ones only while they are among
         the latest denials (`--denials-kept`).
+
+        With `after`, it lists them oldest first, with what it takes to replay the ledger: each event's `cursor`,
+        the resets of keys, and an entry for each increment and for each denial that was overruled later.
       parameters:
         - name: id
           x-model: Id
@@ -153,7 +156,14 @@ paths:
           x-model: Cursor
           in: query
           required: false
-          description: The `next` of the previous page. Absent means the newest.
+          description: The `next` of the previous page. Absent means the newest. With `after`, the `end` of the first page.
+          schema:
+            $ref: shared-schemas/statistics/Cursor.yaml
+        - name: after
+          x-model: Cursor
+          in: query
+          required: false
+          description: List oldest first. Send 0, and then the `next` of the previous page. A page covers a short stretch, so filters leave many empty.
           schema:
             $ref: shared-schemas/statistics/Cursor.yaml
         - $ref: "#/components/parameters/pageLimit"

@@ -26,7 +26,7 @@ properties:
       $ref: Key.yaml
   increments:
     $ref: RecordedId.yaml
-    description: For a denied increment, the payment that it would have raised. An allowed one is in that one's `history`.
+    description: For a denied increment, the payment that it would have raised. An allowed one is in that one's `history`, and is listed too only with `after`.
   holdEndsAt:
     $ref: Time.yaml
     description: When it expires, while it is `held`.
@@ -36,6 +36,20 @@ properties:
     maxItems: 1001
     items:
       $ref: DeniedBy.yaml
+  overruled:
+    description: Only with `after`. This denial came to count all the same, under a later entry with its id.
+    type: boolean
+    examples: [true]
+  erased:
+    description: Only with `after`. It had keys that `keys` lacks.
+    type: boolean
+    examples: [true]
+  resets:
+    description: Only with `after`. Those of its keys that have been reset since.
+    type: array
+    maxItems: 16
+    items:
+      $ref: PaymentKeyReset.yaml
   history:
     description: Oldest first. Of its captures without an `eventId`, the latest 100 are kept.
     type: array

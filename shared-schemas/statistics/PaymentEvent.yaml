@@ -20,3 +20,10 @@ properties:
   increment:
     $ref: RecordedId.yaml
     description: The increment that a reversal took back.
+  cursor:
+    $ref: Cursor.yaml
+    description: Only with `after`. Events took effect in the order of these, read as whole numbers.
+  renews:
+    description: Only with `after`. The increment had a `holdFor`.
+    type: boolean
+    examples: [true]

@@ -57,5 +57,7 @@ pub use life::{Amendment, EventKind, MAX_EVENTS, NetworkEvent, Status};
 pub use page::Page;
 pub use payment::{MAX_ID_CHARS, Number, Payment};
 pub use payments::Found;
-pub use search::{Excerpt, Query, Scan, Statement, Stretch, UnknownControl};
+pub use search::{
+    Entries, Entry, Excerpt, Query, Scan, Sequel, Statement, Stretch, UnknownControl,
+};
 pub use snapshot::{Loader, Snapshot};

@@ -487,9 +487,12 @@ pub struct ListTransactionsQuery {
     /// Only those whose `time` is before this.
     #[serde(rename = "to")]
     pub to: Option<models::Time>,
-    /// The `next` of the previous page. Absent means the newest.
+    /// The `next` of the previous page. Absent means the newest. With `after`, the `end` of the first page.
     #[serde(rename = "before")]
     pub before: Option<models::Cursor>,
+    /// List oldest first. Send 0, and then the `next` of the previous page. A page covers a short stretch, so filters leave many empty.
+    #[serde(rename = "after")]
+    pub after: Option<models::Cursor>,
     /// How many at most. Absent means 100.
     #[serde(rename = "limit")]
     pub limit: Option<models::Count>,
@@ -1356,7 +1359,7 @@ pub struct Payment {
     /// Its keys, but for those that have been erased.
     #[serde(rename = "keys")]
     pub keys: Vec<models::Key>,
-    /// For a denied increment, the payment that it would have raised. An allowed one is in that one's `history`.
+    /// For a denied increment, the payment that it would have raised. An allowed one is in that one's `history`, and is listed too only with `after`.
     #[serde(rename = "increments", skip_serializing_if = "Option::is_none")]
     pub increments: Option<String>,
     /// When it expires, while it is `held`.
@@ -1365,6 +1368,15 @@ pub struct Payment {
     /// The controls that denied it, sorted, with `@block` for a block. `/denials` has their figures.
     #[serde(rename = "deniedBy", skip_serializing_if = "Option::is_none")]
     pub denied_by: Option<Vec<models::DeniedBy>>,
+    /// Only with `after`. This denial came to count all the same, under a later entry with its id.
+    #[serde(rename = "overruled", skip_serializing_if = "Option::is_none")]
+    pub overruled: Option<bool>,
+    /// Only with `after`. It had keys that `keys` lacks.
+    #[serde(rename = "erased", skip_serializing_if = "Option::is_none")]
+    pub erased: Option<bool>,
+    /// Only with `after`. Those of its keys that have been reset since.
+    #[serde(rename = "resets", skip_serializing_if = "Option::is_none")]
+    pub resets: Option<Vec<models::PaymentKeyReset>>,
     /// Oldest first. Of its captures without an `eventId`, the latest 100 are kept.
     #[serde(rename = "history")]
     pub history: Vec<models::PaymentEvent>,
@@ -1390,6 +1402,12 @@ pub struct PaymentEvent {
     /// The increment that a reversal took back.
     #[serde(rename = "increment", skip_serializing_if = "Option::is_none")]
     pub increment: Option<String>,
+    /// Only with `after`. Events took effect in the order of these, read as whole numbers.
+    #[serde(rename = "cursor", skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<models::Cursor>,
+    /// Only with `after`. The increment had a `holdFor`.
+    #[serde(rename = "renews", skip_serializing_if = "Option::is_none")]
+    pub renews: Option<bool>,
 }
 
 /// A payment begins with `transaction.allowed`, `.denied` or `.forced`, or with `.recorded` if it was sent without asking the controls. A capture and a void that have an `eventId` are `.cleared` and `.reversed`. A hold that had expired only by a wrong clock is `.reinstated`.
@@ -1437,15 +1455,34 @@ impl From<PaymentEventType> for &'static str {
     }
 }
 
+/// The latest reset of a key's counters. Earlier ones are not kept.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct PaymentKeyReset {
+    #[serde(rename = "key")]
+    pub key: models::Key,
+    /// Its place among the events.
+    #[serde(rename = "cursor")]
+    pub cursor: models::Cursor,
+}
+
 /// One page of the ledger.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct PaymentPage {
-    /// Newest first, by their arrival. It may be short or empty though more follow.
+    /// By their arrival, newest first, or with `after` oldest first. It may be short or empty though more follow.
     #[serde(rename = "transactions")]
     pub transactions: Vec<models::Payment>,
-    /// Send it as `before` to get the next page. The last page has none.
+    /// Send it as `before` to get the next page, or as `after` if this one had that. The last page has none.
     #[serde(rename = "next", skip_serializing_if = "Option::is_none")]
     pub next: Option<models::Cursor>,
+    /// Only with `after`. Send the first page's as `before` with the others, and all show the events up to one moment.
+    #[serde(rename = "end", skip_serializing_if = "Option::is_none")]
+    pub end: Option<models::Cursor>,
+    /// Only with `after`. Of what arrived earlier, only open holds are kept.
+    #[serde(rename = "since", skip_serializing_if = "Option::is_none")]
+    pub since: Option<models::Time>,
+    /// Only with `after`, and if any denial has been dropped. Those from this time on are all kept.
+    #[serde(rename = "denialsSince", skip_serializing_if = "Option::is_none")]
+    pub denials_since: Option<models::Time>,
 }
 
 /// `held` counts until `holdEndsAt`, unless it is captured or voided first. `counted` counts for good. `voided`, `expired` and `denied` do not count, except in controls that count `attempts`. `awaited` has had only clearings or reversals so far.

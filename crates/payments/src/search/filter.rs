@@ -22,7 +22,7 @@ pub(super) struct Filter {
     /// An awaited payment that arrived by then has been given up.
     given_up: Millis,
     /// How far the book's time is ahead of the steady one.
-    shift: i64,
+    pub shift: i64,
     /// That of the control, in a query of payments.
     window: Option<UsageWindow>,
     pub archive: Archive,
@@ -99,13 +99,15 @@ impl Filter {
             None if payment.increments.is_some() && self.id.is_none() => false,
             _ => self.archive.keeps(&payment) || (status == Status::Held && !is_of_archive),
         };
-        let digester = self.archive.digester();
-        let is_match = is_listed
-            && self.times.contains(&payment.time)
-            && (self.id.is_none() || payment.id_digest(&digester) == self.id)
-            && (self.key.is_none() || self.position_of_key(&payment).is_some())
-            && self.has_met_control(&payment);
-        is_match.then_some(payment)
+        (is_listed && self.matches(&payment)).then_some(payment)
+    }
+
+    /// Whether it has all that the query asks for.
+    pub fn matches(&self, payment: &Payment) -> bool {
+        self.times.contains(&payment.time)
+            && (self.id.is_none() || payment.id_digest(&self.archive.digester()) == self.id)
+            && (self.key.is_none() || self.position_of_key(payment).is_some())
+            && self.has_met_control(payment)
     }
 
     /// `None` if it is asked for as part of a usage, and is none any more.

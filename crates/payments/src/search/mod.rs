@@ -6,9 +6,11 @@
 
 mod filter;
 mod scan;
+mod sequel;
 mod statement;
 
 pub use scan::Scan;
+pub use sequel::{Entries, Entry, Sequel};
 pub use statement::Statement;
 
 use crate::payments::Payments;

@@ -3,7 +3,7 @@
 use super::{Handlers, errors, usage};
 use contract::ApiError;
 use controls::Page;
-use payments::{Amendment, EventKind, NetworkEvent, Number, Query, Statement, Status};
+use payments::{Amendment, Entry, EventKind, NetworkEvent, Number, Query, Statement, Status};
 use stats_api::models::{self, PaymentEventType as Type, PaymentStatus};
 use stats_api::models::{Parsed, Time};
 use window::{Amount, Millis, Name, Transaction};
@@ -11,6 +11,42 @@ use window::{Amount, Millis, Name, Transaction};
 impl Handlers {
     pub(super) async fn search(&self, query: Query) -> Result<Page<Statement, Number>, ApiError> {
         self.store.search(query).await.map_err(errors::not_found)
+    }
+
+    /// Oldest first.
+    pub(super) async fn entries(
+        &self,
+        query: &Query,
+        after: Number,
+    ) -> Result<models::PaymentPage, ApiError> {
+        let page = self.store.entries(query, after).await.map_err(errors::not_found)?;
+        Ok(models::PaymentPage {
+            transactions: page.entries.into_iter().map(entry).collect(),
+            next: page.next.map(Parsed),
+            end: Some(Parsed(page.end)),
+            since: Some(Time(page.since)),
+            denials_since: page.denials_since.map(Time),
+        })
+    }
+}
+
+fn entry(Entry { statement, numbers, is_overruled, lacks_keys, resets }: Entry) -> models::Payment {
+    let renews = |(_, amendment): &(Millis, Amendment)| {
+        matches!(amendment, Amendment::Incremented { hold_for: Some(_), .. })
+    };
+    let renewals: Vec<bool> = statement.history.iter().map(renews).collect();
+    let first = statement.arrival.map(|_| (statement.number, false));
+    let mut payment = payment(statement);
+    let places = first.into_iter().chain(numbers.into_iter().zip(renewals));
+    for (event, (number, renews)) in payment.history.iter_mut().zip(places) {
+        (event.cursor, event.renews) = (Some(Parsed(number)), renews.then_some(true));
+    }
+    let reset = |(key, number)| models::PaymentKeyReset { key, cursor: Parsed(number) };
+    models::Payment {
+        overruled: is_overruled.then_some(true),
+        erased: lacks_keys.then_some(true),
+        resets: (!resets.is_empty()).then(|| resets.into_iter().map(reset).collect()),
+        ..payment
     }
 }
 
@@ -44,6 +80,9 @@ pub(super) fn payment(statement: Statement) -> models::Payment {
         increments: statement.increments.map(Into::into),
         hold_ends_at: statement.hold_ends_at.map(Time),
         denied_by: usage::if_any(statement.denied_by),
+        overruled: None,
+        erased: None,
+        resets: None,
         history: first.into_iter().chain(later).collect(),
     }
 }
@@ -95,5 +134,7 @@ fn event(r_type: Type, time: Millis, amount: Option<Amount>) -> models::PaymentE
         event_id: None,
         r_final: None,
         increment: None,
+        cursor: None,
+        renews: None,
     }
 }

@@ -92,6 +92,7 @@ impl Transactions for Handlers {
         if from.zip(to).is_some_and(|(from, to)| to < from) {
             return Err(ApiError::validation([Detail::new("/to", "is before from: swap the two")]));
         }
+        let after = query.after;
         let query = payments::Query {
             only_denials: false,
             id: query.id,
@@ -102,11 +103,17 @@ impl Transactions for Handlers {
             before: query.before.map(|cursor| cursor.0),
             limit: page_limit(query.limit),
         };
+        if let Some(after) = after {
+            return self.entries(&query, after.0).await.map(ListTransactionsResponse::Ok);
+        }
         let page = self.search(query).await?;
         let transactions = page.items.into_iter().map(ledger::payment).collect();
         Ok(ListTransactionsResponse::Ok(models::PaymentPage {
             transactions,
             next: page.next.map(Parsed),
+            end: None,
+            since: None,
+            denials_since: None,
         }))
     }
 

@@ -4,7 +4,7 @@ use super::Store;
 use crate::blocking::blocking;
 use crate::{SearchError, StorageError};
 use controls::Page;
-use payments::{Book, Number, Query, Statement, Status, UnknownControl};
+use payments::{Book, Entries, Number, Query, Statement, Status, UnknownControl};
 
 /// A page ends early, even if it is empty, once about this many payments have been read for it.
 const MAX_WORK: usize = 400_000;
@@ -60,5 +60,26 @@ impl Store {
         let mut page = Page::of(sized, query.limit, |last| last.number);
         page.next = page.next.or(query.before.filter(|next| *next > 0));
         Ok(page)
+    }
+
+    /// Like [`Self::search`], but oldest first from above the number `after`. It reads one stretch, and uses no index.
+    pub async fn entries(&self, query: &Query, after: Number) -> Result<Entries, SearchError> {
+        let turn = self.search_lock.clone().lock_owned().await;
+        drop(self.caught_up(Book::next_event).await?);
+        let sequel = {
+            let mut state = self.shared.lock();
+            let now = state.reading_time(Book::next_event)?;
+            let sequel = state.machine.book.sequel(query, after, now);
+            sequel.map_err(|UnknownControl(name)| SearchError::UnknownControl(name))?
+        };
+        let archived = match self.shared.ledger.as_ref().zip(sequel.first_archived_page()) {
+            Some((ledger, first)) => {
+                ledger.pages(first).await.map_err(|error| self.shared.unreadable(&error))?
+            }
+            None => Vec::new(),
+        };
+        // It goes on if its request is dropped, so it holds the turn itself.
+        let merged = blocking(move || Ok::<_, StorageError>((sequel.merge(&archived), turn)));
+        Ok(merged.await.map_err(|error| self.shared.unreadable(&error))?.0)
     }
 }
