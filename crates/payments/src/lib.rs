@@ -43,6 +43,7 @@ mod payments;
 mod archive;
 mod awaited;
 mod book;
+mod replay;
 mod search;
 mod snapshot;
 
@@ -57,6 +58,7 @@ pub use life::{Amendment, EventKind, MAX_EVENTS, NetworkEvent, Status};
 pub use page::Page;
 pub use payment::{MAX_ID_CHARS, Number, Payment};
 pub use payments::Found;
+pub use replay::{LaterEvent, Outcome, PastPayment, Replay};
 pub use search::{
     Entries, Entry, Excerpt, Query, Scan, Sequel, Statement, Stretch, UnknownControl,
 };
