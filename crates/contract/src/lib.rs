@@ -27,5 +27,5 @@ pub use error::{ApiError, Detail};
 pub use events::{Event, Events};
 pub use operation::Operation;
 pub use policy::{Limits, Policy};
-pub use request::{Charge, RawBody};
+pub use request::{Charge, RawBody, yaml_to_json};
 pub use server::{Routes, Server, termination};

@@ -6,6 +6,7 @@ pub mod demo;
 mod denial_log;
 mod handlers;
 mod metrics;
+pub mod override_file;
 pub mod settings;
 
 use anyhow::Result;

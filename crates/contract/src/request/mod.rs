@@ -26,3 +26,4 @@ pub(crate) use shape::ShapeLimit;
 
 pub use budget::Charge;
 pub use raw_body::RawBody;
+pub use yaml::to_json as yaml_to_json;

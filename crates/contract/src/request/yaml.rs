@@ -11,8 +11,8 @@ use std::fmt::Display;
 /// About the most memory that reading takes, for each byte of a body.
 pub(super) const COPIES: usize = 128;
 
-/// With every alias written out, it may be `max_bytes` long.
-pub(super) fn to_json(text: &str, max_bytes: usize) -> Result<String, ApiError> {
+/// The JSON text of a YAML body. With every alias written out, it may be `max_bytes` long.
+pub fn to_json(text: &str, max_bytes: usize) -> Result<String, ApiError> {
     // The parser would take it for the end of the text.
     if text.contains('\0') {
         return Err(ApiError::invalid_json("the body holds a NUL character: send UTF-8"));

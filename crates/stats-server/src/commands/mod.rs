@@ -9,16 +9,17 @@ pub mod serve;
 mod figures;
 mod payments;
 mod progress;
+mod service;
 
 use anyhow::Result;
 use clap::Subcommand;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 
-// These read a file of payments, and none of the service's settings.
+// These read past payments, and none of the service's settings.
 #[derive(Subcommand)]
 pub enum FileCommand {
-    /// Find out what some controls would have denied in a file of payments. It needs no server
+    /// Find out what some controls would have denied in a file of payments, or in the ledger of a running service
     Backtest(backtest::Flags),
     /// Load a file of past payments into a running service. It is safe to run again
     Import(import::Flags),

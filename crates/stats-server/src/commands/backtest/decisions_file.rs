@@ -1,12 +1,11 @@
 //! Writes each row's decision as CSV, in the order of the file.
 
 use crate::commands::payments::Payments;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use controls::{Mode, Ruling};
 use jiff::Timestamp;
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::fs::canonicalize;
 use std::path::Path;
 
 /// The columns `allowed`, `deniedBy`, `shadow` and `retry`.
@@ -22,39 +21,16 @@ pub struct DecisionsFile<'a> {
 
 impl<'a> DecisionsFile<'a> {
     /// Nothing is written yet, so an error leaves an earlier file as it is.
-    pub fn new(path: &'a Path, inputs: [&Path; 2]) -> Result<Self> {
-        let inputs = inputs
-            .map(|input| if input.as_os_str() == "-" { Path::new("/dev/stdin") } else { input });
-        let is_input =
-            |own| inputs.iter().any(|input| canonicalize(input).is_ok_and(|input| input == own));
-        ensure!(
-            !canonicalize(path).is_ok_and(is_input),
-            "--out would overwrite {}: give another file",
-            path.display()
-        );
-        ensure!(
-            path.as_os_str() != "-",
-            "--out needs a file, since the report goes to standard output"
-        );
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        ensure!(
-            folder.is_none_or(Path::is_dir),
-            "--out {}: its folder does not exist",
-            path.display()
-        );
-        Ok(Self { path, numbers: HashMap::new(), of_rows: Vec::new() })
+    pub fn new(path: &'a Path) -> Self {
+        Self { path, numbers: HashMap::new(), of_rows: Vec::new() }
     }
 
     pub fn add(&mut self, ruling: &Ruling) {
-        let in_shadow =
-            ruling.usages.iter().filter(|each| each.mode == Mode::Shadow && each.is_exceeded());
-        let mut in_shadow: Vec<&str> = in_shadow.map(|each| each.control.as_str()).collect();
-        in_shadow.dedup();
         let flag = |is_set| if is_set { "true" } else { "false" }.into();
         let outcome = [
             flag(ruling.is_allowed()),
             ruling.denied_by.join(" ").into(),
-            in_shadow.join(" ").into(),
+            in_shadow(ruling).into(),
             flag(ruling.is_retry),
         ];
         let next = self.numbers.len() as u32;
@@ -97,9 +73,18 @@ impl<'a> DecisionsFile<'a> {
     }
 }
 
+/// The shadow controls that were exceeded, with spaces between.
+pub fn in_shadow(ruling: &Ruling) -> String {
+    let exceeded =
+        ruling.usages.iter().filter(|each| each.mode == Mode::Shadow && each.is_exceeded());
+    let mut names: Vec<&str> = exceeded.map(|each| each.control.as_str()).collect();
+    names.dedup();
+    names.join(" ")
+}
+
 /// An apostrophe keeps a spreadsheet from running a cell as a formula. Where semicolons or tabs separate cells, what
 /// follows one inside the text starts a cell too.
-fn as_text(cell: &str) -> Cow<'_, [u8]> {
+pub fn as_text(cell: &str) -> Cow<'_, [u8]> {
     let is_formula = |part: &str| {
         part.trim_start_matches([' ', '"'])
             .starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])

@@ -27,6 +27,15 @@ pub struct Findings {
     pub calendar: Calendar,
 }
 
+/// How the decisions differ from a service's real ones.
+#[derive(Default)]
+pub struct Changes {
+    pub newly_denied: Tally,
+    pub newly_allowed: Tally,
+    /// Those that the controls counted and had no say in. They are in no other figure.
+    pub undecided: u64,
+}
+
 pub struct ControlFindings {
     pub definition: Definition,
     pub applied: u64,
@@ -45,7 +54,7 @@ pub struct Day {
 }
 
 impl Tally {
-    fn add(&mut self, Transaction { amount, currency, .. }: &Transaction) {
+    pub fn add(&mut self, Transaction { amount, currency, .. }: &Transaction) {
         self.count += 1;
         // A billion rows of the largest amount fit.
         *self.nanos.entry(*currency).or_default() += amount.nanos();
@@ -63,6 +72,17 @@ impl ControlFindings {
         all.sort_unstable_by_key(|(key, hits)| (Reverse(*hits), *key));
         all.truncate(TOP_KEYS);
         all
+    }
+
+    /// If it has the hits of more than `most` keys, it forgets at least the half with the fewest. Returns whether it did.
+    pub fn forget_rare_keys(&mut self, most: usize) -> bool {
+        let is_over = self.hits.len() > most;
+        if is_over {
+            let mut hits: Vec<u64> = self.hits.values().copied().collect();
+            let median = *hits.select_nth_unstable(self.hits.len() / 2).1;
+            self.hits.retain(|_, hits| *hits > median);
+        }
+        is_over
     }
 }
 

@@ -1,10 +1,11 @@
 //! The report for programs.
 
-use super::findings::{ControlFindings, Findings, Tally};
+use super::Results;
+use super::findings::{Changes, ControlFindings, Tally};
 use serde_json::{Value, json};
 
-pub fn render(findings: &Findings, warnings: &[String]) -> String {
-    let report = json!({
+pub fn render(Results { findings, changes, warnings, .. }: &Results) -> String {
+    let mut report = json!({
         "transactions": findings.transactions,
         "allowed": findings.transactions - findings.denied.count,
         "denied": findings.denied.count,
@@ -14,6 +15,13 @@ pub fn render(findings: &Findings, warnings: &[String]) -> String {
         "controls": findings.controls.iter().map(control).collect::<Value>(),
         "warnings": warnings,
     });
+    if let Some(Changes { newly_denied, newly_allowed, undecided }) = changes {
+        report["newlyDenied"] = newly_denied.count.into();
+        report["newlyDeniedSum"] = sums(newly_denied);
+        report["newlyAllowed"] = newly_allowed.count.into();
+        report["newlyAllowedSum"] = sums(newly_allowed);
+        report["undecided"] = (*undecided).into();
+    }
     format!("{report:#}\n")
 }
 

@@ -1,136 +1,105 @@
-//! Decides the payments of a file under some controls, with the code that serves `/decisions`.
+//! Decides past payments under some controls, with the code that serves `/decisions`.
 
 mod chart;
 mod decisions_file;
+mod file;
 mod findings;
 mod json;
+mod ledger;
+mod policy;
 mod report;
 mod warnings;
 
-use super::payments::{self, File, FileFlags, Payments};
-use super::{note, print, progress};
-use anyhow::{Context, Result, ensure};
+use super::payments::FileFlags;
+use super::{note, print};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
-use controls::{Controls, Definition, Edit, Grounds, Precedent, Ruling, Window, Zone};
-use decisions_file::DecisionsFile;
-use findings::Findings;
-use realtime_statistic::control_file::{self, Format};
-use std::collections::HashMap;
-use std::io::Read;
+use findings::{Changes, Findings};
+use ledger::Bound;
+use policy::Policy;
+use std::fs::canonicalize;
 use std::path::{Path, PathBuf};
-use window::{Millis, Transaction};
-
-/// Expired counters are freed, and the progress bar moves, after this many rows.
-const ROWS_PER_SWEEP: usize = 16_384;
-
-/// More than `PUT /controls` takes, so that it is the one to refuse.
-const MAX_CONTROLS_BYTES: u64 = 64 << 20;
 
 #[derive(Args)]
+#[command(
+    override_usage = "realtime-statistic backtest <FILE> --controls <FILE> --time <COLUMN> --amount <COLUMN> [OPTIONS]\n       \
+        realtime-statistic backtest --url <URL> --controls <FILE> [OPTIONS]",
+    after_help = "With --url, a token is taken from RTS_TOKEN, or else from RTS_READ_TOKEN, RTS_ADMIN_TOKEN or RTS_WRITE_TOKEN."
+)]
 pub struct Flags {
     /// The controls, in YAML or JSON, as PUT /controls takes them
     #[arg(long, value_name = "FILE")]
     controls: PathBuf,
-    /// Write each row's decision to this file, as CSV
+    /// Each control's name with a list of its overrides, in YAML or JSON, as POST /controls/{name}/overrides takes them
+    #[arg(long, value_name = "FILE")]
+    overrides: Option<PathBuf>,
+    /// Read the ledger, overrides and blocks of the service there, in place of a file
+    #[arg(long, conflicts_with = "FileFlags")]
+    url: Option<String>,
+    /// With --url, decide from this time or date on. What came before counts as it really did
+    #[arg(long, value_name = "TIME", requires = "url", conflicts_with = "FileFlags")]
+    from: Option<Bound>,
+    /// With --url, stop just before this time or date
+    #[arg(long, value_name = "TIME", requires = "url", conflicts_with = "FileFlags")]
+    to: Option<Bound>,
+    /// Write each decision to this file, as CSV
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    file: FileFlags,
+    file: Option<FileFlags>,
+}
+
+/// What a report tells.
+struct Results {
+    /// Only a file has one.
+    first_row: Option<String>,
+    findings: Findings,
+    /// Only a ledger has real decisions.
+    changes: Option<Changes>,
+    warnings: Vec<String>,
 }
 
 pub fn run(flags: &Flags) -> Result<()> {
-    let definitions =
-        read_controls(&flags.controls).with_context(|| flags.controls.display().to_string())?;
-    let mut out = flags
-        .out
-        .as_deref()
-        .map(|path| DecisionsFile::new(path, [&flags.file.file, &flags.controls]))
-        .transpose()?;
-    let File { payments, bad_rows, first_row, .. } = payments::read(&flags.file)?;
-    let mut findings = Findings::new(&definitions, chart_zone(flags, &definitions)?);
-    decide_all(definitions, &payments, |transaction, ruling| {
-        findings.add(transaction, ruling);
-        out.iter_mut().for_each(|out| out.add(ruling));
-    })?;
-    findings.skipped = bad_rows.skipped;
-    out.map(|out| out.write(&payments)).transpose()?;
-    let warnings = warnings::of(&findings, &payments.kinds);
+    let policy = Policy::read(&flags.controls, flags.overrides.as_deref())?;
+    let results = match (&flags.url, &flags.file) {
+        (Some(url), _) => ledger::run(flags, url, &policy)?,
+        (None, Some(file)) => file::run(flags, file, &policy)?,
+        (None, None) => bail!("give a file of payments, or --url"),
+    };
     if !flags.json {
-        return print(report::render(first_row, &findings, &warnings));
+        return print(report::render(&results));
     }
-    warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
-    print(json::render(&findings, &warnings))
+    results.warnings.iter().for_each(|warning| note(format_args!("warning: {warning}")));
+    print(json::render(&results))
 }
 
-fn read_controls(path: &Path) -> Result<Vec<Definition>> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MAX_CONTROLS_BYTES).read_to_end(&mut bytes)?;
-    ensure!(!bytes.trim_ascii().is_empty(), "it is empty");
-    let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    let definitions =
-        control_file::read(&bytes, if is_json { Format::Json } else { Format::Yaml })?;
-    ensure!(!definitions.is_empty(), "it has no controls");
-    Ok(definitions)
-}
-
-/// The chart's days are those of the first calendar, or else those of the file.
-fn chart_zone(flags: &Flags, definitions: &[Definition]) -> Result<Zone> {
-    let of_calendar = definitions.iter().find_map(|definition| match &definition.window {
-        Some(Window::Calendar(calendar)) => Some(&calendar.zone),
-        _ => None,
-    });
-    Ok(of_calendar
-        .or(flags.file.time_zone.as_ref())
-        .cloned()
-        .map_or_else(|| Zone::named("UTC"), Ok)?)
-}
-
-fn decide_all(
-    definitions: Vec<Definition>,
-    payments: &Payments,
-    mut tell: impl FnMut(&Transaction, &Ruling),
-) -> Result<()> {
-    let mut controls = in_force(definitions, payments.get(0).0)?;
-    let mut first_answers = HashMap::<&str, Grounds>::new();
-    let bar = progress::bar("Deciding", Some(payments.len() as u64));
-    for (position, (time, row)) in payments.iter().enumerate() {
-        if time > controls.now() {
-            // A retry has the time of its first row.
-            first_answers.clear();
-        }
-        controls.advance(time);
-        let mut transaction = Transaction {
-            currency: row.currency,
-            keys: payments.keys(&row),
-            ..Transaction::new(row.amount)
-        };
-        transaction.normalize_keys();
-        let judgement = controls.judge(
-            &transaction,
-            time,
-            first_answers.get(row.id).map_or(Precedent::None, Precedent::Retry),
-            Default::default(),
+impl Flags {
+    fn checked_out(&self) -> Result<Option<&Path>> {
+        let Some(path) = self.out.as_deref() else { return Ok(None) };
+        let inputs =
+            self.file.iter().map(|own| &own.file).chain(&self.overrides).chain([&self.controls]);
+        let mut inputs = inputs
+            .map(|input| if input.as_os_str() == "-" { Path::new("/dev/stdin") } else { input });
+        let is_input =
+            |own| inputs.any(|input| canonicalize(input).is_ok_and(|input| input == own));
+        ensure!(
+            !canonicalize(path).is_ok_and(is_input),
+            "--out would overwrite {}: give another file",
+            path.display()
         );
-        if !judgement.ruling.is_retry {
-            if let Some(id) = payments.retried_ids.get(row.id) {
-                first_answers.insert(id.as_str(), controls.grounds(&transaction, &judgement));
-            }
-            controls.commit(&transaction, &judgement, position as u64);
-        }
-        tell(&transaction, &judgement.ruling);
-        if position % ROWS_PER_SWEEP == 0 {
-            while controls.sweep_step() {}
-            bar.set_position(position as u64);
-        }
+        ensure!(
+            path.as_os_str() != "-",
+            "--out needs a file, since the report goes to standard output"
+        );
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+        ensure!(
+            folder.is_none_or(Path::is_dir),
+            "--out {}: its folder does not exist",
+            path.display()
+        );
+        Ok(Some(path))
     }
-    Ok(())
-}
-
-fn in_force(definitions: Vec<Definition>, now: Millis) -> Result<Controls> {
-    let mut controls = Controls::new(fastrand::u128(..).to_le_bytes(), now);
-    controls.edit(&Edit::ReplaceAll { definitions, may_reset: false })?;
-    Ok(controls)
 }

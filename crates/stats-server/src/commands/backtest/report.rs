@@ -1,18 +1,18 @@
 //! The report for a risk analyst.
 
-use super::chart;
-use super::findings::{ControlFindings, Findings, Tally};
+use super::findings::{Changes, ControlFindings, Findings, Tally};
+use super::{Results, chart};
 use crate::commands::figures::{counted, grouped, printable, share};
 use controls::Mode;
 
-pub fn render(first_row: String, findings: &Findings, warnings: &[String]) -> String {
+pub fn render(Results { first_row, findings, changes, warnings }: &Results) -> String {
     let Findings { transactions, denied, .. } = findings;
-    let mut totals = vec![
-        ("First row", first_row),
+    let mut totals = Vec::from_iter(first_row.clone().map(|row| ("First row", row)));
+    totals.extend([
         ("Payments", format!("{}, {}", grouped(transactions), chart::span(findings))),
         ("Allowed", grouped(transactions - denied.count)),
         ("Denied", figures(denied, Some(share(denied.count, *transactions)))),
-    ];
+    ]);
     if findings.retries > 0 {
         totals.push((
             "Retries",
@@ -29,10 +29,20 @@ pub fn render(first_row: String, findings: &Findings, warnings: &[String]) -> St
         ));
     }
     let mut parts = vec![table("", totals)];
+    parts.extend(changes.iter().map(|changes| of_changes(changes, *transactions)));
     parts.extend(findings.controls.iter().map(of_control));
     parts.push(chart::render(findings));
     parts.extend(warnings.iter().map(|warning| format!("Warning: {warning}\n")));
     parts.join("\n")
+}
+
+fn of_changes(Changes { newly_denied, newly_allowed, undecided }: &Changes, all: u64) -> String {
+    let of = |tally: &Tally| figures(tally, (tally.count > 0).then(|| share(tally.count, all)));
+    let mut rows = vec![("Newly denied", of(newly_denied)), ("Newly allowed", of(newly_allowed))];
+    if *undecided > 0 {
+        rows.push(("Only counted", format!("{} more, recorded or forced", grouped(undecided))));
+    }
+    format!("Against the real decisions\n{}", table("  ", rows))
 }
 
 fn of_control(control: &ControlFindings) -> String {

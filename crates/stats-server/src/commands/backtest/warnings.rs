@@ -4,10 +4,27 @@ use super::findings::{ControlFindings, Findings};
 use controls::OtherCurrencies;
 
 /// `kinds` are those of `--key`.
-pub fn of(findings: &Findings, kinds: &[String]) -> Vec<String> {
+pub fn of_file(findings: &Findings, kinds: &[String]) -> Vec<String> {
     let about = |control: &ControlFindings| {
         Some(format!("{} {}", control.definition.name, doubt(control, kinds)?))
     };
+    findings.controls.iter().filter_map(about).collect()
+}
+
+pub fn of_ledger(findings: &Findings) -> Vec<String> {
+    let about =
+        |ControlFindings { definition, applied, in_other_currency, .. }: &ControlFindings| {
+            let name = &definition.name;
+            match (applied, in_other_currency) {
+                (0, _) => Some(format!(
+                    "{name} applied to no decision: compare its per, when, unless and currency with GET /transactions"
+                )),
+                (_, 0) => None,
+                (_, foreign) => Some(format!(
+                    "{name} was exceeded by {foreign} of its {applied} decisions for their currency alone"
+                )),
+            }
+        };
     findings.controls.iter().filter_map(about).collect()
 }
 

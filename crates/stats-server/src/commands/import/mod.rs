@@ -5,11 +5,12 @@ mod client;
 
 use super::figures::{counted, grouped};
 use super::payments::{self, BadRows, Fault, File, FileFlags, Payments};
+use super::service::Service;
 use super::{note, print, progress};
 use anyhow::{Context, Result};
 use batch::Batches;
 use clap::Args;
-use client::{Client, Tally};
+use client::{Tally, WRITER};
 use jiff::Timestamp;
 use window::{Config, Span};
 
@@ -36,7 +37,7 @@ pub struct Flags {
 }
 
 pub fn run(flags: &Flags) -> Result<()> {
-    let client = Client::new(&flags.url, flags.retry_for)?;
+    let service = Service::new(&flags.url, &WRITER, flags.retry_for)?;
     let File { mut payments, mut bad_rows, first_row, first_timeless_line } =
         payments::read(&flags.file)?;
     if let Some(line) = first_timeless_line.filter(|_| flags.file.identify_by.is_empty()) {
@@ -49,7 +50,7 @@ pub fn run(flags: &Flags) -> Result<()> {
     let (bar, mut total) =
         (progress::bar("Sending", Some(payments.len() as u64)), Tally::default());
     for batch in Batches::new(&payments) {
-        total += client.send(&batch, &bar).with_context(|| match total.rows() {
+        total += client::send(&service, &batch, &bar).with_context(|| match total.rows() {
             0 => format!("the import of {} failed", bad_rows.file()),
             rows => format!(
                 "the import stopped after {}. Run it again once the cause is gone, and nothing is counted twice",
@@ -74,7 +75,7 @@ pub fn run(flags: &Flags) -> Result<()> {
     if expired > 0 {
         note(format_args!(
             "warning: too old to count, and not recorded: {} of {}. A row counts if it is within the service's --retention, \
-             or if a control applies to it and its window reaches back that far. Rows that were accepted will never count in a control that is defined later",
+             or if a control applies to it and its window reaches back that far. Define the controls that need the others, and import again",
             grouped(expired),
             counted(total.rows(), "row")
         ));

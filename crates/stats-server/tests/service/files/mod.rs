@@ -2,9 +2,12 @@
 
 mod backtest;
 mod import;
+mod ledger;
+mod overrides;
 mod reading;
 mod statements;
 mod workbooks;
+mod workload;
 
 use crate::support::binary;
 use serde_json::Value;
