@@ -11,6 +11,7 @@ mod issuer;
 mod issuer_month;
 mod issuer_script;
 mod latency;
+mod ledger_backtest;
 mod load;
 mod memory;
 mod redis;
@@ -42,6 +43,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("ledger", issuer_month::months),
     ("memory-ledger", issuer_month::in_memory),
     ("backtest", history::backtest),
+    ("backtest-url", ledger_backtest::against_file),
     ("import", history::import),
     ("batches", batches::against_peers),
     ("restore", snapshots::restore),
