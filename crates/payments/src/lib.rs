@@ -43,6 +43,7 @@ mod payments;
 mod archive;
 mod awaited;
 mod book;
+mod replay;
 mod search;
 mod snapshot;
 
@@ -57,5 +58,8 @@ pub use life::{Amendment, EventKind, MAX_EVENTS, NetworkEvent, Status};
 pub use page::Page;
 pub use payment::{MAX_ID_CHARS, Number, Payment};
 pub use payments::Found;
-pub use search::{Excerpt, Query, Scan, Statement, Stretch, UnknownControl};
+pub use replay::{LaterEvent, Outcome, PastPayment, Replay};
+pub use search::{
+    Entries, Entry, Excerpt, Query, Scan, Sequel, Statement, Stretch, UnknownControl,
+};
 pub use snapshot::{Loader, Snapshot};
