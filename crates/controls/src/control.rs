@@ -222,7 +222,15 @@ impl Version {
         });
     }
 
-    /// The earliest steady time that any of its counters can hold. The largest if it has none.
+    /// The earliest steady time that any of its counters can hold. Changes of calendar can stretch a period to three times its length.
+    pub fn depth(&self, steady_now: Millis, has_own_calendars: bool) -> Millis {
+        match self.definition().calendar().filter(|_| has_own_calendars) {
+            Some(calendar) => steady_now - 3 * calendar.unit.longest(),
+            None => self.reach(steady_now, false),
+        }
+    }
+
+    /// The same, unless a period has been stretched. The largest if it has none.
     pub fn reach(&self, steady_now: Millis, has_own_calendars: bool) -> Millis {
         match self.periods.present() {
             Some(_) if has_own_calendars => self.spent_at(steady_now),

@@ -49,7 +49,9 @@ pub(crate) enum Effect {
 }
 
 impl History {
-    pub fn new(basis: Arc<Definition>, after: u64, begun: u64, now: Millis) -> Self {
+    pub fn new(basis: &Definition, after: u64, begun: u64, now: Millis) -> Self {
+        // A later description must leave no copy of this one, which may name a key.
+        let basis = Arc::new(Definition { description: None, ..basis.clone() });
         let (cursor, through, erased) = (begun + 1, u64::MAX, BTreeMap::new());
         Self { basis, cursor, is_whole: false, span: (now, now), after, begun, through, erased }
     }

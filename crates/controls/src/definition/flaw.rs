@@ -47,29 +47,40 @@ fn check_spelling(field: &'static str, text: &str) -> Result<(), Flaw> {
     Err(Flaw::new(field, format!("has {text:?}, {fix}")))
 }
 
-/// Another way of writing a range would be taken for one key, and silently match nothing.
+/// Another way of writing a range or a list would be taken for one key, and silently match nothing.
 fn check_range(field: &'static str, item: &str) -> Result<(), Flaw> {
     let Some((kind, value)) = item.split_once(':') else { return Ok(()) };
     let is_digit = |letter: char| letter.is_ascii_digit();
     let dashed = value.split_once(['-', '–', '—']).map(|(one, other)| (one.trim(), other.trim()));
-    // A date or a postcode has parts of different lengths.
+    // A date, a postcode or a phone number has parts of different lengths.
     let ascending = dashed.filter(|(one, other)| {
-        one.len() == other.len()
+        (one.len() == other.len() || (one.len() + 1 == other.len() && other.len() <= 4))
             && whole_number(one).is_some()
             && whole_number(one) < whole_number(other)
     });
     let is_dotted = (value.contains("..") || value.contains('…'))
         && (value.starts_with(is_digit) || value.ends_with(is_digit));
-    let is_wildcard = value.contains('*') && value.chars().all(|own| own == '*' || is_digit(own));
+    // A masked card number ends in digits.
+    let is_wildcard = value.ends_with('*') && value.chars().all(|own| own == '*' || is_digit(own));
+    let is_several =
+        value.contains(',') && value.split(',').all(|own| whole_number(own.trim()).is_some());
+
     let fix = match (range_of(item), ascending) {
         (Some(numbers), _) if !numbers.is_empty() => return Ok(()),
         (Some(numbers), _) => {
-            format!("which is empty: write {kind}:{}..{}", numbers.end(), numbers.start())
+            let (first, last) = numbers.into_inner();
+            format!(
+                "which is empty: write {kind}:{last}..{first}, or two ranges if it is to wrap around"
+            )
         }
         (_, Some((one, other))) => format!("which looks like a range: write {kind}:{one}..{other}"),
         _ if is_dotted || is_wildcard => format!(
             "which is neither a key nor a range: write a range of whole numbers as {kind}:3000..3999"
         ),
+        _ if is_several => "which looks like several keys: give each as an item of its own".into(),
+        _ if value.is_empty() || value.starts_with(' ') => {
+            "which no key matches: put a value right after the colon".into()
+        }
         _ => return Ok(()),
     };
     Err(Flaw::new(field, format!("has {item:?}, {fix}")))

@@ -26,7 +26,7 @@ pub struct OwnCalendar {
     pub start_day: Option<u8>,
     /// The [name](crate::Zone::name) of a zone, whose rules must have been [stored](crate::Controls::zones_needed_by).
     pub time_zone: Option<Name>,
-    /// The [steady](crate::Controls::steady) time since which the key has had it. Storing it sets this.
+    /// A counter whose period had ended by this [steady](crate::Controls::steady) time stays ended. Storing it sets this.
     pub since: Millis,
 }
 

@@ -86,7 +86,7 @@ pub enum EditFault {
     )]
     WouldReset { position: Option<usize>, control: Name, field: &'static str },
     #[error(
-        "the list leaves out {0}, which would delete it with its counters and overrides: keep it, or add ?reset=true"
+        "the list leaves out {0}, which would delete it with its counters and overrides: keep it, DELETE it first, or add ?reset=true, which also starts new controls from zero"
     )]
     WouldDrop(Name),
     #[error("there is no control named {0}")]

@@ -4,7 +4,9 @@ use super::Controls;
 use crate::control::{Control, Version};
 use crate::keys::RequestKeys;
 use crate::periods::{Cycle, Period};
-use crate::{Calendar, Ceilings, Definition, EVERYONE, KeyList, Layers, Override, Reasons};
+use crate::{
+    Calendar, Ceilings, Definition, EVERYONE, KeyList, Layers, Override, OwnCalendar, Reasons,
+};
 use smallvec::SmallVec;
 use window::{Millis, Name};
 
@@ -114,7 +116,7 @@ impl<'a> Overrides<'a> {
 }
 
 impl Controls {
-    /// The control's calendar with what the overrides change, and the steady time since which they do. `None` if they
+    /// The control's calendar with what the overrides change, and their latest [`OwnCalendar::since`]. `None` if they
     /// change nothing.
     pub(super) fn own_calendar(
         &self,
@@ -130,13 +132,23 @@ impl Controls {
         let (day, zone) =
             (first(|own| own.start_day().is_some()), first(|own| own.time_zone().is_some()));
         let since = day.into_iter().chain(zone).map(|own| own.since).max()?;
+        Some((self.changed_calendar(calendar, day.map(Box::as_ref), zone.map(Box::as_ref)), since))
+    }
+
+    /// With the start day of one override, and the zone of another.
+    pub(super) fn changed_calendar(
+        &self,
+        calendar: &Calendar,
+        day: Option<&OwnCalendar>,
+        zone: Option<&OwnCalendar>,
+    ) -> Calendar {
         // The control may have had another unit when the day was given.
         let day =
             day.and_then(|own| own.start_day).filter(|day| *day <= calendar.unit.last_start_day());
         let zone = zone.and_then(|own| self.zones.get(own.time_zone.as_ref()?));
         let (zone, start_day) =
             (zone.unwrap_or(&calendar.zone).clone(), day.unwrap_or(calendar.start_day));
-        Some((Calendar { unit: calendar.unit, zone, start_day }, since))
+        Calendar { unit: calendar.unit, zone, start_day }
     }
 
     /// Where the counter of the key at the position `own` stands. `None` unless the version has a calendar. Keys that

@@ -2,9 +2,12 @@
 
 use super::limits::Overrides;
 use super::{Controls, Edit, EditFault, Occasion};
+use crate::control::Control;
+use crate::definition::range_of;
 use crate::keys::RequestKeys;
 use crate::{Ceilings, Flaw, Override, OwnCalendar};
 use hashbrown::HashSet;
+use window::Millis;
 
 impl Controls {
     /// Whether it is an override that raises none of the key's ceilings, and gives nothing else.
@@ -55,26 +58,20 @@ impl Controls {
                 .check_override(key, value, distinct_of)
                 .and_then(|()| self.check_end(value))
                 .and_then(|()| is_first.then_some(()).ok_or_else(twice))
-                .and_then(|()| self.check_references(value, occasion));
+                .and_then(|()| self.check_references(key, value, occasion));
             let position = matches!(edit, Edit::SetOverrides { .. }).then_some(place);
             checked.map_err(|flaw| EditFault::Invalid { position, flaw })?;
         }
-        let (is_format_2, now) = (matches!(edit, Edit::ReplaceOverrides { .. }), self.now());
+        let is_format_2 = matches!(edit, Edit::ReplaceOverrides { .. });
         for (key, value, _) in edit.overrides() {
             let (digest, mut layer) =
                 (self.digester.key(key), self.new_layer(value.clone(), is_format_2));
-            let steady_now = self.steady(now);
+            if let Some(new) = &mut layer.value.calendar {
+                new.since = self.since_for(&self.controls[position], key, new);
+            }
             self.change_tables(position, |control| {
-                if let Some(new) = &mut layer.value.calendar {
-                    let earlier = control.overrides.get(key, || digest, now);
-                    let earlier =
-                        earlier.and_then(|own| own.beneath.unwrap_or(own.top).calendar.as_deref());
-                    let same = earlier.filter(|own| {
-                        **own == OwnCalendar { since: own.since, ..OwnCalendar::clone(new) }
-                    });
-                    new.since = same.map_or(steady_now, |own| own.since);
-                    control.has_own_calendars = true;
-                }
+                control.has_own_calendars |= value.calendar.is_some();
+
                 control.has_own_lists |= value.lists().next().is_some();
                 if is_format_2 {
                     control.overrides.remove(key, &digest);
@@ -85,8 +82,35 @@ impl Controls {
         Ok(())
     }
 
+    /// See [`OwnCalendar::since`]. The counters that the key's earlier calendar has kept running must go on.
+    fn since_for(&self, control: &Control, key: &str, new: &OwnCalendar) -> Millis {
+        let now = self.now();
+        let earlier = control.overrides.get(key, || self.digester.key(key), now);
+        let earlier = earlier.and_then(|own| own.beneath.unwrap_or(own.top).calendar.as_deref());
+        match earlier.zip(control.latest().definition().calendar()) {
+            Some((own, _)) if *own == (OwnCalendar { since: own.since, ..new.clone() }) => {
+                own.since
+            }
+            Some((own, calendar)) => {
+                let period = self.changed_calendar(calendar, Some(own), Some(own)).period_at(now);
+                own.since.max(self.steady(period.start))
+            }
+            None => self.steady(now),
+        }
+    }
+
     /// A listed key that no decision may have would silently match nothing.
-    fn check_references(&self, value: &Override, occasion: Occasion) -> Result<(), Flaw> {
+    fn check_references(
+        &self,
+        key: &str,
+        value: &Override,
+        occasion: Occasion,
+    ) -> Result<(), Flaw> {
+        if range_of(key).is_some()
+            && matches!(occasion, Occasion::Request | Occasion::WithoutLedger)
+        {
+            return Err(Flaw::new("key", "is a range: give each key an override of its own"));
+        }
         if value.time_zone().is_some_and(|name| !self.zones.contains_key(name)) {
             return Err(Flaw::new("timeZone", crate::UnknownZone.to_string()));
         }

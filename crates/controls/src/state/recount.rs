@@ -9,7 +9,7 @@ use super::{Controls, Past};
 use crate::control::{Control, Version};
 use crate::history::{Effect, History};
 use crate::keys::RequestKeys;
-use crate::periods::Periods;
+use crate::periods::{Cycle, Period, Periods};
 use crate::table::Counters;
 use crate::{Contribution, Counted, Counts, Definition, Listed, Share, Tally};
 use std::ops::Range;
@@ -89,13 +89,13 @@ impl Controls {
         let own = control.has_own_calendars.then(|| {
             let names: Vec<Name> =
                 part.keys.iter().map(|key| key.text.clone().unwrap_or_default()).collect();
-            self.cycle(
-                (control, draft),
-                &RequestKeys::new(&names, self.digester),
-                contribution.key(),
-                now,
-                is_past,
-            )
+            let (keys, key) = (RequestKeys::new(&names, self.digester), contribution.key());
+            let own = self.cycle((control, draft), &keys, key, now, is_past)?;
+            Some(if own.goes_on {
+                own
+            } else {
+                self.cycle_in_force(control, &keys, key).unwrap_or(own)
+            })
         });
         let period = own.flatten().map(|cycle| cycle.period).or(draft.periods.present());
         let key = part
@@ -129,6 +129,22 @@ impl Controls {
         })
     }
 
+    /// The period for a new counter of the draft, if the version in force has one under the same calendar. The ledger
+    /// does not show how changes of overrides have stretched it.
+    fn cycle_in_force(
+        &self,
+        control: &Control,
+        keys: &RequestKeys<'_>,
+        key: Option<usize>,
+    ) -> Option<Cycle> {
+        let (old, new, now) = (control.definition(), control.latest().definition(), self.now());
+        let Cycle { period, end, goes_on } = (old.per == new.per && old.window == new.window)
+            .then(|| self.cycle((control, &control.current), keys, key, now, false))??;
+        // One that began under a wrong clock has lost its start.
+        let has_start = period.start < now && period.steady_start <= self.steady(period.start);
+        (goes_on && has_start).then(|| Cycle::of(Period { end, ..period }, false))
+    }
+
     /// Moves the drafts' cursors past a slice, and puts those in force that need no more. `oldest` is the first arrival in
     /// it, and no payment has an increment longer than `increment_reach` after its own.
     pub fn end_slice(
@@ -142,7 +158,7 @@ impl Controls {
         for control in self.controls.iter_mut().filter(|control| control.takes(numbers).is_some()) {
             let Some(draft) = &mut control.draft else { continue };
             let first_needed =
-                draft.reach(now, control.has_own_calendars).saturating_sub(increment_reach);
+                draft.depth(now, control.has_own_calendars).saturating_sub(increment_reach);
             let Some(history) = draft.history.as_mut().map(Arc::make_mut) else { continue };
             (history.cursor, history.span.1) = (numbers.start, oldest.unwrap_or(history.span.1));
             history.is_whole = numbers.start == 0 || oldest.is_some_and(|own| own < first_needed);
@@ -223,12 +239,8 @@ impl Controls {
         (after, since): (u64, Millis),
         past: Past,
     ) -> Box<Version> {
-        let history = History::new(
-            listed.definition.clone(),
-            after,
-            past.last_event,
-            self.steady(self.now()),
-        );
+        let history =
+            History::new(&listed.definition, after, past.last_event, self.steady(self.now()));
         let version = self.new_version(Listed { is_counting: true, ..listed }, after);
         Box::new(Version { history: Some(history.into()), since, ..version })
     }
@@ -238,7 +250,7 @@ impl Controls {
         let draft = control.draft.as_deref()?;
         let (begun, reached) = draft.history.as_ref()?.span;
         let first = self.ledger_since(draft.definition(), Past::default());
-        let first = first.max(draft.reach(begun, control.has_own_calendars));
+        let first = first.max(draft.depth(begun, control.has_own_calendars));
         Some((100 * (begun - reached) / (begun - first).max(1)).clamp(0, 99) as u8)
     }
 }

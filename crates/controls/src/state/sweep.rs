@@ -55,11 +55,8 @@ impl Controls {
         let now = self.steady(self.now());
         let is_spent = |position: &&usize| {
             let Control { current, has_own_calendars, .. } = &self.controls[**position];
-            let mut first = current.reach(now, *has_own_calendars);
-            if *has_own_calendars && current.periods.present().is_some() {
-                // A period that has been stretched twice began up to three periods ago.
-                first = current.spent_at(current.spent_at(first));
-            }
+            let first = current.depth(now, *has_own_calendars);
+
             current.history.as_ref().is_some_and(|own| own.span.0 < first)
         };
         let Some(&position) = self.index.recounted.iter().find(is_spent) else { return false };

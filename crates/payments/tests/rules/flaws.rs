@@ -90,6 +90,24 @@ fn another_way_of_writing_a_range_names_the_right_one() {
     ] {
         let deny_any = Some(list(&[&format!("mcc:{item}")]));
         let flaw = Definition { deny_any, ..daily_spend() }.check().unwrap_err();
-        assert!(flaw.field == "denyAny" && flaw.message.ends_with("mcc:3000..3999"), "{flaw}");
+        assert!(flaw.field == "denyAny" && flaw.message.contains("mcc:3000..3999"), "{flaw}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_list_is_refused_and_a_real_key_is_not() {
+    let check = |item| Definition { deny_any: Some(list(&[item])), ..daily_spend() }.check();
+    for (item, fix) in [
+        ("hour:8-17", "write hour:8..17"),
+        ("mcc:742-1500", "write mcc:742..1500"),
+        ("hour:22..6", "two ranges"),
+        ("mcc:7995,7996", "several keys"),
+        ("mcc: 7995", "after the colon"),
+        ("mcc:", "after the colon"),
+    ] {
+        assert!(check(item).unwrap_err().message.contains(fix), "{item}");
+    }
+    for item in ["card:411111******1111", "zip:10001-1234", "month:2027-01", "store:7-1100"] {
+        assert_eq!(check(item), Ok(()));
     }
 }

@@ -3,6 +3,7 @@
 //! The log must stay short, so that restarts are quick and erased keys leave the storage. But a snapshot costs as much
 //! as the state is large, and the log behind it may still be needed, by another replica or by an undo.
 
+use super::replay::{Replay, write_snapshot};
 use super::{LiveSnapshot, Pipeline, State};
 use crate::StorageError;
 use crate::log::{Draft, Entry, Kind, Log, LogError, Page, Position, Purpose, Snapshot};
@@ -210,6 +211,13 @@ impl<L: Log> Pipeline<L> {
         if (is_unlogged || is_at_newest && self.is_on_probation()) && !self.checkpoints.is_needed {
             return Ok(());
         }
+        if is_at_newest
+            && (is_unlogged || self.is_on_probation())
+            && self.shared.kind != Kind::Shared
+            && self.store_newest_again().await?
+        {
+            return Ok(());
+        }
         // Skip if a backup holds the snapshot lock.
         let (Some(position), Ok(turn)) =
             (self.position, self.shared.snapshot_lock.clone().try_lock_owned())
@@ -228,6 +236,20 @@ impl<L: Log> Pipeline<L> {
         drop(state);
         self.checkpoints.running.spawn(store(snapshot, draft, position));
         Ok(())
+    }
+
+    /// Makes the storage whole, and keeps what only an undo can bring back. False if that snapshot is lost too.
+    async fn store_newest_again(&mut self) -> Result<bool, LogError> {
+        let (newest, mut provisional) = (self.checkpoints.newest, None);
+        let Ok(mut loaded) = Replay::load(&mut self.log, newest, Some(&mut provisional)).await
+        else {
+            return Ok(false);
+        };
+        self.checkpoints.last_begun_at = Some(Instant::now());
+        let Some(draft) = self.log.draft(Purpose::Checkpoint).await? else { return Ok(false) };
+        let stored = write_snapshot(draft, &mut loaded.machine, provisional, newest.position).await;
+        self.note_checkpoint(stored.map(Some));
+        Ok(true)
     }
 
     pub(super) fn note_checkpoint(&mut self, stored: Result<Option<Snapshot>, LogError>) {

@@ -70,6 +70,8 @@ struct Pipeline<L> {
     archiving: Archiving,
     /// The last slice of a recount could not be had or appended, so the next waits for a tick.
     is_recount_paused: bool,
+    /// The latest rounds without a write, in a row.
+    idle_rounds: usize,
     has_warned_of_recount: bool,
     /// The last trouble logged, so that each is logged once.
     last_logged: Option<String>,
@@ -118,6 +120,7 @@ impl<L: Migrate> Pipeline<L> {
             checkpoints: Checkpoints::default(),
             archiving: Archiving::default(),
             is_recount_paused: false,
+            idle_rounds: 0,
             has_warned_of_recount: false,
             last_logged: None,
             memory_warning: MemoryWarning::None,

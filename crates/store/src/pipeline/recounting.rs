@@ -9,7 +9,7 @@ use payments::{Book, Number, Page};
 use std::time::Duration;
 
 /// A round takes a page of history for so many of its writes, which leaves those over half of the time.
-const WRITES_PER_PAGE: usize = 8;
+const WRITES_PER_PAGE: usize = 32;
 
 /// Where writes do not pass through rounds, they get the lock for this long between two slices.
 const PAUSE: Duration = Duration::from_millis(1);
@@ -41,9 +41,11 @@ impl<L: Log> Pipeline<L> {
     /// The slice for a round of so many writes, unless none is due or it has been applied already.
     pub(super) async fn next_slice(&mut self, writes: usize) -> Option<Command> {
         let (shared, most) = (self.shared.clone(), self.shared.tuning.slice_pages);
+        // Under load, too, some rounds have no writes. So slices grow only while none come.
+        self.idle_rounds = if writes == 0 { self.idle_rounds.saturating_add(1) } else { 0 };
         let pages = match writes {
             _ if shared.kind == Kind::Volatile => most.div_ceil(4),
-            0 => most,
+            0 => self.idle_rounds.min(most),
             _ => writes.div_ceil(WRITES_PER_PAGE).min(most),
         };
         let (end, reading) = {

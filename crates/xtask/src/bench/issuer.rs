@@ -134,7 +134,7 @@ pub fn verified(
     let (allowed, denied) = (after.0 - before.0, after.1 - before.1);
     ensure!(
         (run.count..=run.count + CONNECTIONS).contains(&(allowed + denied))
-            && share.contains(&(allowed as f64 / run.count as f64)),
+            && share.contains(&(allowed as f64 / (allowed + denied) as f64)),
         "{} were answered, {allowed} allowed and {denied} denied",
         run.count
     );

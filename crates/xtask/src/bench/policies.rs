@@ -121,7 +121,7 @@ pub fn overrides(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
             load::posting_each(&body, "count()", &format!("n, {card}, {card} % {COMPANIES}"));
         let first = fastrand::u32(..);
         let lua = format!("local n = {first}\nfunction count() n = n + 1 return n end\n{posting}");
-        let run = verified(server, 1.0..=1.01, || wrk_for(rig, server, "/decisions", &lua, "5s"))?;
+        let run = verified(server, 1.0..=1.0, || wrk_for(rig, server, "/decisions", &lua, "5s"))?;
         settle(server).map(|()| run)
     };
     let [without, with] = rig.alternate([&mut || decide(&plain), &mut || decide(&full)])?;

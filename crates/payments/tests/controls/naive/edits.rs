@@ -161,6 +161,7 @@ impl NaiveControls {
         for (key, value, _) in edit.overrides() {
             let (number, mut value, steady_now) =
                 (self.next_layer(edit), value.clone(), self.now - self.shift);
+            let now = self.now;
             let control = self.named(name)?;
             if let Some(new) = &mut value.calendar {
                 let earlier = control
@@ -171,7 +172,15 @@ impl NaiveControls {
                 let same = earlier.filter(|own| {
                     (own.start_day, &own.time_zone) == (new.start_day, &new.time_zone)
                 });
-                new.since = same.map_or(steady_now, |own| own.since);
+                let running = earlier.map(|own| {
+                    let start = control
+                        .latest()
+                        .dates_with(Some(own), Some(own))
+                        .unwrap()
+                        .start_of_period(now);
+                    own.since.max(start - (now - steady_now))
+                });
+                new.since = same.map(|own| own.since).or(running).unwrap_or(steady_now);
             }
             control.for_both(|own| {
                 own.has_own_calendars |= value.calendar.is_some();

@@ -3,7 +3,7 @@
 use super::calendar::Dates;
 use super::control::{Control, Period};
 use super::{holds_at, kind};
-use controls::{Calendar, Ceilings, KeyList, Override, Window, Zone};
+use controls::{Calendar, Ceilings, KeyList, Override, OwnCalendar, Window, Zone};
 use window::{Millis, Name};
 
 /// Whose counter or limits are asked for: its key, and all keys of the payment.
@@ -96,7 +96,6 @@ impl Control {
 
     /// With the time since which overrides give it.
     fn own_dates(&self, whose: Whose<'_>, at: Millis) -> Option<(Dates, Millis)> {
-        let Some(Window::Calendar(usual)) = &self.definition().window else { return None };
         let day = self.overridden(whose, at, |own| {
             own.calendar.clone().filter(|own| own.start_day.is_some())
         });
@@ -104,12 +103,23 @@ impl Control {
             own.calendar.clone().filter(|own| own.time_zone.is_some())
         });
         let since = day.first().into_iter().chain(zone.first()).map(|own| own.since).max()?;
+        let dates = self.dates_with(day.first().map(Box::as_ref), zone.first().map(Box::as_ref))?;
+        Some((dates, since + self.shift))
+    }
+
+    pub fn dates_with(
+        &self,
+        day: Option<&OwnCalendar>,
+        zone: Option<&OwnCalendar>,
+    ) -> Option<Dates> {
+        let Some(Window::Calendar(usual)) = &self.definition().window else { return None };
         let start_day =
-            day.first().and_then(|own| own.start_day).filter(|day| *day <= last_start_day(usual));
-        let zone = zone.first().map(|own| Zone::named(own.time_zone.as_ref().unwrap()).unwrap());
+            day.and_then(|own| own.start_day).filter(|day| *day <= last_start_day(usual));
+        let zone =
+            zone.and_then(|own| own.time_zone.as_ref()).map(|name| Zone::named(name).unwrap());
         let (start_day, zone) =
             (start_day.unwrap_or(usual.start_day), zone.unwrap_or(usual.zone.clone()));
-        Some((Dates::of(&Calendar { unit: usual.unit, zone, start_day }), since + self.shift))
+        Some(Dates::of(&Calendar { unit: usual.unit, zone, start_day }))
     }
 
     /// The counter's period at the time `at`, when that ends, and whether what it holds is of that period.

@@ -37,7 +37,7 @@ impl Control {
         (number, arrival): (u64, Millis),
         ask: &Ask,
         is_past: bool,
-        resets: &BTreeMap<Name, u64>,
+        (resets, in_force): (&BTreeMap<Name, u64>, &Control),
     ) -> bool {
         let (has_attempts, is_denial) =
             (self.definition().counts == Counts::Attempts, payment.state() == State::Denied);
@@ -55,7 +55,19 @@ impl Control {
         let time = if passes { arrival } else { ask.time };
         for key in keys.iter().filter(|key| key.iter().all(|key| resets.get(key) <= Some(&number)))
         {
-            let cycle = self.cycle((key, &payment.keys), ask.now, is_past);
+            let mut cycle = self.cycle((key, &payment.keys), ask.now, is_past);
+            let (old, new) = (in_force.definition(), self.definition());
+            if let Some((.., false)) = cycle
+                && self.has_own_calendars
+                && old.per == new.per
+                && old.window == new.window
+                && let Some((period, end, true)) =
+                    in_force.cycle((key, &payment.keys), ask.now, false)
+                && period.start < ask.now
+                && period.since <= period.start
+            {
+                cycle = Some((Period { end, ..period }, end, false));
+            }
             if time < cycle.map_or(self.reach(ask.now), |(period, ..)| period.since) {
                 continue;
             }
@@ -191,8 +203,8 @@ impl NaiveControls {
         ask: &Ask,
         is_past: bool,
     ) {
-        let Some(draft) = &mut self.controls[position].draft else { return };
-        if draft.recount(payment, part, ask, is_past, &self.resets) {
+        let Some(mut draft) = self.controls[position].draft.take() else { return };
+        if draft.recount(payment, part, ask, is_past, (&self.resets, &self.controls[position])) {
             let own = self
                 .payments
                 .iter_mut()
@@ -201,6 +213,7 @@ impl NaiveControls {
                 Arc::make_mut(own).recounted.push((draft.counters, part.0));
             }
         }
+        self.controls[position].draft = Some(draft);
     }
 
     pub fn recount(&mut self, numbers: Range<u64>) {
@@ -233,7 +246,10 @@ impl NaiveControls {
                 }
             }
             let draft = self.controls[position].draft.as_mut().unwrap();
-            let first_needed = draft.reach(self.now).saturating_sub(self.increment_reach);
+            let stretches = draft.dates.iter().filter(|_| draft.has_own_calendars);
+            let back =
+                self.increment_reach + stretches.map(|dates| 2 * dates.0.longest()).sum::<i64>();
+            let first_needed = draft.reach(self.now).saturating_sub(back);
             let is_whole = numbers.start == 0 || oldest.is_some_and(|own| own < first_needed);
             draft.history = Some(History { cursor: numbers.start, is_whole, ..history });
         }

@@ -163,6 +163,54 @@ fn a_change_of_the_controls_own_calendar_is_counted_from_history_in_each_cards_c
     assert_eq!((&other["sum"], &other["resetsAt"]), (&json!("23"), &json!("2026-08-05T00:00:00Z")));
 }
 
+fn count_again(service: &Service) {
+    let control = with(service.read("/controls/monthly"), json!({ "unless": ["tier:vip"] }));
+    service.put("/controls/monthly", control).expect(200);
+}
+
+#[test]
+fn a_recount_keeps_a_stretched_period() {
+    for day in ["03-20", "04-14"] {
+        let service = service_at("2027-03-02T00:00:00Z", json!({ "calendar": "month" }));
+        allow(&service, payment_with("a", "500", OF_COMPANY));
+        wait_until(&service, millis("2027-03-19T00:00:00Z"));
+        give(&service, "company:7", json!({ "startDay": 15 }));
+        wait_until(&service, millis(&format!("2027-{day}T00:00:00Z")));
+        count_again(&service);
+        expect_no_more_until(&service, OF_COMPANY, "2027-04-15T00:00:00Z");
+    }
+}
+
+#[test]
+fn a_recount_keeps_the_cycle_of_a_card_whose_last_payment_lacks_the_company() {
+    let service = service_at("2027-03-20T00:00:00Z", json!({ "calendar": "month" }));
+    give(&service, "company:7", json!({ "startDay": 15 }));
+    allow(&service, payment_with("a", "490", OF_COMPANY));
+    wait_until(&service, millis("2027-04-05T00:00:00Z"));
+    allow(&service, payment("b", "10"));
+    count_again(&service);
+    expect_no_more_until(&service, OF_COMPANY, "2027-04-15T00:00:00Z");
+}
+
+#[test]
+fn a_second_change_keeps_what_the_first_has_stretched() {
+    let service = service_at("2027-03-10T00:00:00Z", json!({ "calendar": "month" }));
+    allow(&service, payment_with("a", "500", OF_COMPANY));
+    give(&service, "company:7", json!({ "startDay": 15 }));
+    wait_until(&service, millis("2027-04-05T00:00:00Z"));
+    give(&service, "company:7", json!({ "startDay": 16 }));
+    expect_no_more_until(&service, OF_COMPANY, "2027-04-16T00:00:00Z");
+}
+
+#[test]
+fn a_range_cannot_have_an_override() {
+    let service = service_at("2027-03-10T00:00:00Z", json!({ "calendar": "month" }));
+    service
+        .put("/keys/company:1..5/overrides/monthly", json!({ "startDay": 15 }))
+        .expect_error(400, "VALIDATION_ERROR")
+        .saying("is a range");
+}
+
 #[test]
 fn a_calendar_that_cannot_work_is_refused() {
     let service = with_controls(json!([

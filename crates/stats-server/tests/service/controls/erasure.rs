@@ -41,3 +41,16 @@ fn an_erased_keys_overrides_and_denials_go_and_no_backup_holds_its_text() {
     let backup = String::from_utf8_lossy(&backup);
     assert!(backup.contains("kept") && !backup.contains("secret"));
 }
+
+#[test]
+fn a_control_that_was_counted_from_history_keeps_no_earlier_description() {
+    let service = with_controls(json!([daily_spend()]));
+    service.decide(payment("a", "5"));
+    for (description, status) in [("for mail:secret", 201), ("for all", 200)] {
+        let control = with(daily_spend(), json!({ "name": "new", "description": description }));
+        service.put("/controls/new", control).expect(status);
+    }
+    let backup = service.get("/backup").expect(200).file;
+    let backup = String::from_utf8_lossy(&backup);
+    assert!(backup.contains("for all") && !backup.contains("secret"));
+}
