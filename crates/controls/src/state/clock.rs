@@ -1,7 +1,7 @@
 //! Leaps of the time, and steps back of the clock.
 
 use super::{Controls, Past};
-use crate::control::Control;
+use crate::control::{Control, Version};
 use crate::{Closure, Leaps, SHORTEST_LEAP, Window};
 use window::Millis;
 
@@ -47,8 +47,10 @@ impl Controls {
         let has_lost = |own: &Control| {
             own.definition().counted_window().is_some_and(|own| *own != Window::Lifetime)
         };
-        let is_due =
-            |own: &Control| has_lost(own) && self.ledger_reaches(own, own.definition(), past);
+        // To regain all but the start of a stretched period is better than to regain nothing.
+        let is_due = |own: &Control| {
+            has_lost(own) && self.ledger_reaches((own, Version::reach), own.definition(), past)
+        };
         let recounts: Vec<bool> = self.controls.iter().map(is_due).collect();
         let forgotten = self.last_forgotten(steady);
         let closures = self.leaps.close(steady, if -step > SHORTEST_LEAP { -step } else { 0 });

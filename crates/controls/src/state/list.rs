@@ -1,7 +1,7 @@
 //! Adds, changes and deletes controls, and says what becomes of their counters.
 
 use super::{Controls, EditFault, MAX_CONTROLS};
-use crate::control::Control;
+use crate::control::{Control, Version};
 use crate::{Definition, Flaw, Listed, Tally};
 use hashbrown::HashSet;
 use itertools::Itertools;
@@ -116,7 +116,9 @@ impl Controls {
         let in_force = earlier.filter(|control| control.is_in_force());
         let field = in_force.and_then(|own| new.field_needing_reset(own.definition()));
         let reaches = |own: &Control| {
-            has_ledger && (occasion == Occasion::Repeat || self.ledger_reaches(own, &new, past))
+            has_ledger
+                && (occasion == Occasion::Repeat
+                    || self.ledger_reaches((own, Version::depth), &new, past))
         };
         let counting = match (in_force, field) {
             (None, _) | (_, Some(_)) if may_reset => Counting::FromZero,

@@ -204,14 +204,14 @@ impl Controls {
         of_payments.max(of_denials.unwrap_or(Millis::MIN))
     }
 
-    /// Whether a recount under `definition` would go back as far as the control's counters do.
+    /// Whether a recount under `definition` would go back as far as the control's counters do by this `measure`.
     pub(super) fn ledger_reaches(
         &self,
-        control: &Control,
+        (control, measure): (&Control, fn(&Version, Millis, bool) -> Millis),
         definition: &Definition,
         past: Past,
     ) -> bool {
-        let reach = control.current.reach(self.steady(self.now()), control.has_own_calendars);
+        let reach = measure(&control.current, self.steady(self.now()), control.has_own_calendars);
         self.ledger_since(definition, past) <= reach.max(control.current.since)
     }
 

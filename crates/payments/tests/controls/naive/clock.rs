@@ -57,7 +57,9 @@ impl NaiveControls {
             has_counters(own.definition()) && own.definition().window != Some(Window::Lifetime)
         };
         let is_due = |own: &Control| {
-            own.draft.is_some() || (has_lost(own) && self.ledger_reaches(own, own.definition()))
+            own.draft.is_some()
+                || (has_lost(own)
+                    && self.ledger_reaches(own, own.definition(), own.reach(self.now)))
         };
         let recounts = Vec::from_iter(self.controls.iter().map(is_due));
         self.leaps.retain(|(_, end)| *end > self.forgotten);

@@ -217,7 +217,10 @@ impl NaiveControls {
                 [&of.when, &of.unless].map(|list| BTreeSet::from_iter(list.to_vec()))
             };
             let selects_others = has_counters(new) && selection(new) != selection(old.definition());
-            match (needs_reset(new, old.definition()), is_repeat || self.ledger_reaches(old, new)) {
+            match (
+                needs_reset(new, old.definition()),
+                is_repeat || self.ledger_reaches(old, new, old.depth(self.now)),
+            ) {
                 (true, _) if may_reset => Ok(Counting::FromZero),
                 _ if is_same => Ok(Counting::Unchanged),
                 (true, true) => Ok(afresh),

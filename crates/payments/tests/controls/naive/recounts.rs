@@ -29,6 +29,12 @@ impl Control {
         }
     }
 
+    /// Likewise, if its period has been stretched twice.
+    pub fn depth(&self, now: Millis) -> Millis {
+        let stretches = self.dates.iter().filter(|_| self.has_own_calendars);
+        self.reach(now) - stretches.map(|dates| 2 * dates.0.longest()).sum::<i64>()
+    }
+
     /// Counts one part of a payment, which has `is_denial` if it will never be more than an attempt. Returns whether the
     /// control takes such a part.
     fn recount(
@@ -181,8 +187,13 @@ impl NaiveControls {
         self.set_up_at.unwrap_or(self.now).max(self.forgotten + 1).max(of_denials)
     }
 
-    pub(super) fn ledger_reaches(&self, control: &Control, definition: &Definition) -> bool {
-        self.ledger_since(definition) <= control.reach(self.now).max(control.start.1)
+    pub(super) fn ledger_reaches(
+        &self,
+        control: &Control,
+        definition: &Definition,
+        time: Millis,
+    ) -> bool {
+        self.ledger_since(definition) <= time.max(control.start.1)
     }
 
     /// Tells the drafts of the part with this number, which has just come. Its payment must be in the ledger unless it is a denial.
@@ -246,10 +257,7 @@ impl NaiveControls {
                 }
             }
             let draft = self.controls[position].draft.as_mut().unwrap();
-            let stretches = draft.dates.iter().filter(|_| draft.has_own_calendars);
-            let back =
-                self.increment_reach + stretches.map(|dates| 2 * dates.0.longest()).sum::<i64>();
-            let first_needed = draft.reach(self.now).saturating_sub(back);
+            let first_needed = draft.depth(self.now).saturating_sub(self.increment_reach);
             let is_whole = numbers.start == 0 || oldest.is_some_and(|own| own < first_needed);
             draft.history = Some(History { cursor: numbers.start, is_whole, ..history });
         }

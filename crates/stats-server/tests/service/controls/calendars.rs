@@ -170,8 +170,12 @@ fn count_again(service: &Service) {
 
 #[test]
 fn a_recount_keeps_a_stretched_period() {
-    for day in ["03-20", "04-14"] {
-        let service = service_at("2027-03-02T00:00:00Z", json!({ "calendar": "month" }));
+    // The shorter ledger has forgotten the payment by April, so the counters must stay.
+    for (day, ledger) in [("03-20", "35d"), ("04-14", "100d"), ("04-14", "35d")] {
+        let service = Service::at(millis("2027-03-02T00:00:00Z"), &["--correction-period", ledger]);
+        let control = with(monthly(), json!({ "inheritFrom": ["company"] }));
+        service.put("/controls/monthly", control).expect(201);
+
         allow(&service, payment_with("a", "500", OF_COMPANY));
         wait_until(&service, millis("2027-03-19T00:00:00Z"));
         give(&service, "company:7", json!({ "startDay": 15 }));
