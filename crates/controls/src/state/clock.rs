@@ -49,7 +49,7 @@ impl Controls {
         };
         // To regain all but the start of a stretched period is better than to regain nothing.
         let is_due = |own: &Control| {
-            has_lost(own) && self.ledger_reaches((own, Version::reach), own.definition(), past)
+            has_lost(own) && self.ledger_reaches(own, Version::reach, own.definition(), past)
         };
         let recounts: Vec<bool> = self.controls.iter().map(is_due).collect();
         let forgotten = self.last_forgotten(steady);

@@ -118,7 +118,7 @@ impl Controls {
         let reaches = |own: &Control| {
             has_ledger
                 && (occasion == Occasion::Repeat
-                    || self.ledger_reaches((own, Version::depth), &new, past))
+                    || self.ledger_reaches(own, Version::depth, &new, past))
         };
         let counting = match (in_force, field) {
             (None, _) | (_, Some(_)) if may_reset => Counting::FromZero,

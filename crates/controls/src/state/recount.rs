@@ -207,7 +207,8 @@ impl Controls {
     /// Whether a recount under `definition` would go back as far as the control's counters do by this `measure`.
     pub(super) fn ledger_reaches(
         &self,
-        (control, measure): (&Control, fn(&Version, Millis, bool) -> Millis),
+        control: &Control,
+        measure: fn(&Version, Millis, bool) -> Millis,
         definition: &Definition,
         past: Past,
     ) -> bool {
