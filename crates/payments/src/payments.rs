@@ -1,12 +1,12 @@
 //! The records that are in memory, and how long each is remembered.
 
-use crate::Config;
 use crate::life::{Amended, Status};
 use crate::payment::{Id, Key, Number, Payment};
 use crate::resets::{Resets, Tombstone};
 use crate::retiming::Retimings;
 use crate::table::Table;
 use crate::tags::Tags;
+use crate::{Config, Page};
 use controls::{Digest, Digester, KeyDigest, Leaps};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -59,6 +59,8 @@ pub(crate) struct Scalars {
     /// The last event that deleted all payments.
     pub cleared: Number,
     pub last_short: Number,
+    /// No short record after this one has the text of a key.
+    pub last_short_with_text: Number,
     pub last_denied: Number,
     /// That of the ledger's newest payment.
     pub last_arrival: Millis,
@@ -86,6 +88,7 @@ impl Payments {
             archived: 0,
             cleared: 0,
             last_short: 0,
+            last_short_with_text: 0,
             last_denied: 0,
             last_arrival: never,
             ledger_forgotten: never,
@@ -255,6 +258,21 @@ impl Payments {
                 Tombstone { reset: number, erased: if is_erased { number } else { 0 }, at: now },
             );
             self.scalars.last_change = if is_erased { number } else { self.scalars.last_change };
+        }
+    }
+
+    /// Takes a key that is reset out of the short records, whose numbers say nothing of their order with tombstones.
+    pub fn reset_in_short(&mut self, key: &str) {
+        let (finder, digest) = (memchr::memmem::Finder::new(key), self.digester.key(key));
+        let pages = self.short.pages(..=Page::index_of(self.scalars.last_short_with_text));
+        let found = pages.filter(|page| finder.find(page.haystack()).is_some());
+        for index in found.map(|page| page.index()).collect::<Vec<_>>() {
+            self.short.rewrite(index, |payment| {
+                let own =
+                    payment.keys.iter_mut().filter(|own| own.text().is_some_and(|own| own == key));
+                own.for_each(|own| *own = Key::Digest(digest));
+                true
+            });
         }
     }
 

@@ -31,6 +31,9 @@ impl Book {
             *reach = (*reach).max(now - before.arrival);
         }
         self.payments.amend(&mut after, *is_short, amended, now);
+        if *is_short && after.counted().is_none() {
+            self.spell_keys_out(&mut after);
+        }
         let parts = after.parts(&keys).into_iter().zip(shares).enumerate();
         for (place, ((part, share), former)) in parts.filter(|_| !is_short) {
             if place == earlier && self.controls.has_drafts() {
@@ -39,11 +42,24 @@ impl Book {
             self.controls.change(&part, former, share);
         }
         let (shift, is_reset) =
-            (-self.controls.steady(0), |key: usize| after.number < keys[key].reset);
+            (-self.controls.steady(0), |key: usize| !is_short && after.number < keys[key].reset);
         in_statistics(&mut self.engine, &after, shift, is_reset, |engine, counted| {
             engine.change(counted, before.counted(), after.counted());
         });
         after
+    }
+
+    /// A handle may go to another key once its transaction has left the statistics, and a clearing can bring that back.
+    fn spell_keys_out(&mut self, short: &mut Payment) {
+        for key in &mut short.keys {
+            if let Key::Handle(handle) = key {
+                let name = self.engine.key_name(*handle).cloned();
+                *key = name.map_or(Key::Digest(Default::default()), Key::Text);
+                let last = &mut self.payments.scalars.last_short_with_text;
+                *last = short.number.max(*last);
+            }
+        }
+        self.payments.short.put(short);
     }
 
     /// The record of a denied id, unless it is of format 2 and so cannot be counted.

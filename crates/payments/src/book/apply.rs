@@ -263,6 +263,7 @@ impl Book {
 
     fn reset(&mut self, key: &str, is_erased: bool) {
         self.payments.reset(self.payments.digester.key(key), is_erased, self.steady_now());
+        self.payments.reset_in_short(key);
         self.controls.reset(key);
         self.engine.reset(key);
     }

@@ -351,3 +351,17 @@ fn racing_increments_and_partial_approvals_fill_the_limit_exactly() {
     let service = with_limit(&[]);
     assert_races_do_not_overshoot(&[&service, &service]);
 }
+
+#[test]
+fn without_controls_a_clearing_after_a_reversal_counts_under_its_own_keys() {
+    let service = Service::start();
+    let keys = ["card:81", "card:secret"];
+    service.record(json!({ "id": "auth", "amount": 5, "keys": keys })).expect(201);
+    reverse(&service, "r", json!({})).expect(204);
+    service.record(json!({ "amount": 1, "keys": ["other", "another"] })).expect(201);
+    service.delete("/keys/card:secret").expect(204);
+    clear(&service, "c", 4, true).expect(204);
+    let count = |key| service.count(&format!("key={key}"));
+    assert_eq!(["card:81", "card:secret", "other", "another"].map(count), [1, 0, 1, 1]);
+    assert!(!String::from_utf8_lossy(&service.get("/backup").expect(200).file).contains("secret"));
+}

@@ -33,8 +33,8 @@ pub(crate) struct Timekeeper {
     highest_offset: Millis,
     step: Option<Step>,
     steps_seen: u64,
-    /// The time just after a long step forward that it has followed, until somebody takes note.
-    leapt_to: Option<Millis>,
+    /// The times just before and after a long step forward that it has followed, until somebody takes note.
+    leap: Option<(Millis, Millis)>,
 }
 
 /// What the wall clock read at some moment between two readings of the monotonic clock.
@@ -62,7 +62,7 @@ impl Timekeeper {
             highest_offset: 0,
             step: None,
             steps_seen: 0,
-            leapt_to: None,
+            leap: None,
         }
     }
 
@@ -122,8 +122,10 @@ impl Timekeeper {
                 if after - step.since >= LASTING && !agrees && size >= -LONGEST_PAUSE {
                     self.offset += size;
                     self.highest_offset = self.offset;
-                    self.leapt_to =
-                        (size > SHORTEST_LEAP).then_some(before + self.offset).or(self.leapt_to);
+                    if size > SHORTEST_LEAP {
+                        let to = before + self.offset;
+                        self.leap = Some((self.leapt_from().unwrap_or(to - size), to));
+                    }
                     self.end_step("has kept its new time for five minutes: following it");
                 }
             }
@@ -176,13 +178,13 @@ impl Timekeeper {
         if difference.unsigned_abs() < SMALLEST_STEP.unsigned_abs() { 0 } else { difference }
     }
 
-    pub fn has_leap(&self) -> bool {
-        self.leapt_to.is_some()
+    pub fn leapt_from(&self) -> Option<Millis> {
+        self.leap.map(|(from, _)| from)
     }
 
     #[inline]
     pub fn take_leap(&mut self) -> Option<Millis> {
-        self.leapt_to.take()
+        self.leap.take().map(|(_, to)| to)
     }
 
     pub fn steps_seen(&self) -> u64 {

@@ -242,13 +242,14 @@ impl<L: Log> Pipeline<L> {
             let (now, wall) = state.time.now_and_wall();
             // A restart could not tell that the time is in doubt, unless the probation is logged with it.
             let is_in_doubt = now < self.unlogged_probation && proposal.commands.is_empty();
-            let is_leaping = state.time.has_leap()
-                || self.own_commands.iter().any(|own| matches!(own, Command::Leap { .. }));
+            let is_leaping =
+                self.own_commands.iter().any(|own| matches!(own, Command::Leap { .. }));
             let latest = state.machine.book.now();
             let time = if proposal.keeps_time || is_in_doubt || is_leaping {
                 latest
             } else {
-                now.max(latest)
+                // The time must not pass a leap that has yet to be logged.
+                state.time.leapt_from().unwrap_or(now).max(latest)
             };
             (state.time.elapsed(), time, wall)
         };
