@@ -57,7 +57,7 @@ fn read_everything(Machine { book, .. }: &Machine) {
         while scan.step(engine) {}
     }
     let view = controls.view(controls.now());
-    let _ = (view.key(samples::CARD), view.blocks(None, 9), book.time_until_free(1 << 30));
+    let _ = (view.key(samples::CARD, &[]), view.blocks(None, 9), book.time_until_free(1 << 30));
     let all = Query { limit: 9, ..Query::default() };
     let of_usage =
         Query { key: Some(samples::CARD.into()), control: Some("limit".into()), ..all.clone() };

@@ -33,7 +33,10 @@ pub(super) fn histories() -> Vec<Vec<Command>> {
         vec![record("a", "5"), crowd("7"), Command::Probation { since: START }],
         vec![configure(3_600, true), Command::Record(vec![old]), crowd("1e17")],
         under_control(Window::Sliding(MINUTE), Counts::Approved),
-        under_control(Window::Calendar(Calendar { unit: Unit::Day, zone }), Counts::Attempts),
+        under_control(
+            Window::Calendar(Calendar { unit: Unit::Day, zone, start_day: 1 }),
+            Counts::Attempts,
+        ),
         later_commands().into_iter().chain([Command::Clear]).collect(),
     ]
 }
@@ -64,8 +67,11 @@ pub(super) fn later_commands() -> Vec<Command> {
 
 fn under_control(window: Window, counts: Counts) -> Vec<Command> {
     let until = Some(START + 90_000);
-    let value =
-        Override { ceilings: Ceilings { max_count: Some(3), ..Ceilings::default() }, until };
+    let value = Override {
+        ceilings: Ceilings { max_count: Some(3), ..Ceilings::default() },
+        until,
+        ..Override::default()
+    };
     let (control, key) = ("limit".into(), CARD.into());
     vec![
         put(window, counts),
