@@ -115,17 +115,14 @@ impl Controls {
         let has_ledger = matches!(occasion, Occasion::Request | Occasion::Repeat);
         let in_force = earlier.filter(|control| control.is_in_force());
         let field = in_force.and_then(|own| new.field_needing_reset(own.definition()));
-        let reaches = |own: &Control| {
-            has_ledger
-                && (occasion == Occasion::Repeat
-                    || self.ledger_reaches(own, Version::depth, &new, past))
-        };
+        let reaches =
+            |own: &Control| has_ledger && self.ledger_reaches(own, Version::depth, &new, past);
         let counting = match (in_force, field) {
             (None, _) | (_, Some(_)) if may_reset => Counting::FromZero,
             _ if earlier.is_some_and(|own| *own.latest().definition() == new) => {
                 Counting::Unchanged
             }
-            (Some(own), Some(field)) if !reaches(own) => {
+            (Some(own), Some(field)) if occasion != Occasion::Repeat && !reaches(own) => {
                 return Err(EditFault::WouldReset { position, control: new.name, field });
             }
             (Some(own), None) if !(new.selects_unlike(own.definition()) && reaches(own)) => {

@@ -219,12 +219,12 @@ impl NaiveControls {
             let selects_others = has_counters(new) && selection(new) != selection(old.definition());
             match (
                 needs_reset(new, old.definition()),
-                is_repeat || self.ledger_reaches(old, new, old.depth(self.now)),
+                self.ledger_reaches(old, new, old.depth(self.now)),
             ) {
                 (true, _) if may_reset => Ok(Counting::FromZero),
                 _ if is_same => Ok(Counting::Unchanged),
-                (true, true) => Ok(afresh),
-                (true, false) => Err(Refused::WouldReset),
+                (true, reaches) if reaches || is_repeat => Ok(afresh),
+                (true, _) => Err(Refused::WouldReset),
                 (false, true) if selects_others => Ok(afresh),
                 (false, _) => Ok(Counting::GoesOn),
             }
