@@ -49,6 +49,7 @@ pub fn check(sh: &Shell) -> Result<()> {
                 "ledger::",
                 "released::",
                 "restore::",
+                "controls::wrong_clocks::",
             ])
             .env("TEST_SERVER", &server)
             .run()?;
