@@ -68,6 +68,6 @@ pub use state::{
     Block, Conditions, Controls, Edit, EditFault, Edited, Format2Definition, Format2Header,
     Format2Override, Format2Part, IfMatch, Judgement, KeyInUse, KeyUsage, KeyView, KeyedChange,
     Loader, MAX_CONTROLS, NewOverride, Occasion, Past, Precedent, ScreenFault, Snapshot, Terms,
-    Unmet, UsageWindow, View,
+    Unmet, UsageWindow, View, Watch,
 };
 pub use table::{Layers, MAX_RECEIPTS, Page, to_bytes};

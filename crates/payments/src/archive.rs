@@ -19,7 +19,7 @@ pub struct Archive {
     pub through: Number,
     cleared: Number,
     pub(crate) forgotten: Millis,
-    last_arrival: Millis,
+    last_written: Millis,
     pub(crate) resets: Resets,
     pub(crate) retimings: Retimings,
 }
@@ -47,7 +47,7 @@ impl Archive {
 
     /// Whether it may [keep](Self::keeps) any.
     pub fn keeps_any(&self) -> bool {
-        self.last_arrival > self.forgotten
+        self.last_written > self.forgotten
     }
 
     /// The payment without the text of its erased keys.
@@ -88,13 +88,13 @@ impl Book {
     }
 
     pub(crate) fn archive_at(&self, now: Millis) -> Archive {
-        let Scalars { archived, cleared, last_arrival, .. } = self.payments.scalars;
+        let Scalars { archived, cleared, last_written, .. } = self.payments.scalars;
         let forgotten = self.payments.ledger_forgotten(self.controls.steady(now));
         Archive {
             through: archived,
             cleared,
             forgotten,
-            last_arrival,
+            last_written,
             resets: self.payments.resets.clone(),
             retimings: self.payments.retimings.clone(),
         }

@@ -1,6 +1,6 @@
 //! The clearings and reversals that have come before their payments.
 
-use crate::life::{Amended, Amendment, NetworkEvent};
+use crate::life::Amended;
 use crate::payment::{Id, Payment};
 use crate::payments::Payments;
 use controls::Digest;
@@ -19,11 +19,12 @@ impl Payments {
     }
 
     /// The record takes a new number, so that the oldest comes first.
-    pub fn await_event(&mut self, id: &Name, event: NetworkEvent, now: Millis) {
+    pub fn await_event(&mut self, id: &Name, event: Amended) {
         let earlier = self.awaited.find(&self.digester.digest(id));
         earlier.iter().for_each(|earlier| self.awaited.remove(earlier));
-        let (number, mut history) = (self.next_event(), earlier.unwrap_or_default().history);
-        history.push(Amended::new(number, now, Amendment::Reported(event)));
+        let (number, now) = (self.next_event(), event.at);
+        let mut history = earlier.unwrap_or_default().history;
+        history.push(event);
         history.iter_mut().for_each(|amended| amended.number = number);
         let id = Id::Text(id.clone());
         self.awaited.insert(&Payment {

@@ -28,6 +28,13 @@ pub enum Event<'a> {
     },
 }
 
+impl Event<'_> {
+    /// Whether it is a plain capture after another event. Those alone can come without end.
+    pub fn is_recapture(&self) -> bool {
+        matches!(self, Self::Amended(found, Amendment::Captured(_)) if !found.is_short && !found.payment.history.is_empty())
+    }
+}
+
 /// Transactions that were accepted together.
 pub struct Recording {
     /// As they were submitted, but with their keys sorted and distinct.

@@ -36,6 +36,10 @@ const IS_AWAITED: u32 = 1 << 20;
 const DENIAL: u32 = 1 << 21;
 const IS_OVERRULED: u32 = 1 << 22;
 const RETIMED: u32 = 1 << 23;
+const ACTOR: u32 = 1 << 24;
+const WARNINGS: u32 = 1 << 25;
+const AMENDS: u32 = 1 << 26;
+const COPY: u32 = 1 << 27;
 
 const NANOS_PER_CENT: i64 = 10_000_000;
 
@@ -81,6 +85,11 @@ enum StoredKind {
     Reversal,
 }
 
+pub(crate) struct Glance {
+    pub is_pointer: bool,
+    pub has_warnings: bool,
+}
+
 impl Payment {
     /// Appends all but its number.
     pub(crate) fn pack(&self, bytes: &mut Vec<u8>) {
@@ -113,7 +122,11 @@ impl Payment {
             | flag(IS_AWAITED, self.is_awaited)
             | flag(DENIAL, self.denial.is_some())
             | flag(IS_OVERRULED, self.is_overruled)
-            | flag(RETIMED, self.retimed > 0);
+            | flag(RETIMED, self.retimed > 0)
+            | flag(ACTOR, self.actor.is_some())
+            | flag(WARNINGS, !self.warnings.is_empty())
+            | flag(AMENDS, self.amends.is_some())
+            | flag(COPY, self.copy.is_some());
         put(&(flags, self.arrival), bytes);
         match cents {
             Some(cents) => put(&cents, bytes),
@@ -132,7 +145,9 @@ impl Payment {
         self.keys.iter().for_each(|key| key.pack(bytes));
         put_any((flags & AGE != 0).then_some(self.arrival - self.time), bytes);
         put_any((flags & HISTORY != 0).then_some(self.history.len()), bytes);
-        for Amended { number, at, amendment, time, contributions, was_attempted } in &self.history {
+        for Amended { number, at, amendment, time, contributions, was_attempted, actor } in
+            &self.history
+        {
             let stored = match amendment.clone() {
                 Amendment::Captured(amount) => StoredAmendment::Captured(amount),
                 Amendment::Voided => StoredAmendment::Voided,
@@ -151,7 +166,7 @@ impl Payment {
                     StoredAmendment::Forced { amount, hold_for }
                 }
             };
-            put(&(number - self.number, at - self.arrival, stored), bytes);
+            put(&(number - self.number, at - self.arrival, stored, actor), bytes);
         }
         put_any((flags & CONTRIBUTIONS != 0).then_some(&self.contributions), bytes);
         put_any(self.hold_for, bytes);
@@ -163,6 +178,17 @@ impl Payment {
         put_any(self.increments.as_ref(), bytes);
         put_any(self.denial, bytes);
         put_any((flags & RETIMED != 0).then_some(self.retimed), bytes);
+        put_any(self.actor.as_ref(), bytes);
+        put_any((flags & WARNINGS != 0).then_some(&self.warnings), bytes);
+        put_any(self.amends.map(|payment| self.number - payment), bytes);
+        self.copy.iter().for_each(|copy| copy.pack(bytes));
+    }
+
+    /// What a packed record is, without reading it.
+    #[inline]
+    pub(crate) fn glance(mut bytes: &[u8]) -> Glance {
+        let flags: u32 = take(&mut bytes).unwrap_or(0);
+        Glance { is_pointer: flags & AMENDS != 0, has_warnings: flags & WARNINGS != 0 }
     }
 
     /// `None` unless the bytes are one payment, whose numbers are safe to compute with.
@@ -198,6 +224,7 @@ impl Payment {
             let later: Number = take(bytes).filter(|later| is_in_range(*later))?;
             let (at, stored) = (arrival + take_time(bytes)?, take(bytes)?);
             let mut amended = Amended::new(number + later, at, Amendment::Voided);
+            amended.actor = take(bytes)?;
             amended.amendment = match stored {
                 StoredAmendment::Captured(amount) => Amendment::Captured(amount),
                 StoredAmendment::Voided => Amendment::Voided,
@@ -234,7 +261,16 @@ impl Payment {
         payment.increments = take_if(has(INCREMENTS), bytes)?;
         payment.denial = take_if(has(DENIAL), bytes)?;
         payment.retimed = take_if(has(RETIMED), bytes)?.unwrap_or(0);
-        (bytes.is_empty() && flags < RETIMED << 1).then_some(payment)
+        payment.actor = take_if(has(ACTOR), bytes)?;
+        payment.warnings = take_if(has(WARNINGS), bytes)?.unwrap_or_default();
+        if has(AMENDS) {
+            let amended = number.checked_sub(take(bytes)?)?;
+            payment.amends = Some(amended);
+            if has(COPY) && !Self::glance(bytes).is_pointer {
+                payment.copy = Some(Self::unpack(amended, std::mem::take(bytes))?.into());
+            }
+        }
+        (bytes.is_empty() && flags < COPY << 1).then_some(payment)
     }
 
     /// With its number, for a log.

@@ -43,6 +43,7 @@ mod payments;
 mod archive;
 mod awaited;
 mod book;
+mod feed;
 mod replay;
 mod search;
 mod snapshot;
@@ -53,6 +54,10 @@ pub use command::{Approval, Correction, Request, WriteCounts};
 pub use config::{Config, RULES};
 pub use event::{Decision, Event, Recording};
 pub use fault::{CorrectionFault, DecisionFault, IncrementFault, Refusal};
+pub use feed::{
+    ANONYMOUS, Actor, Candidates, Change, Cursor, FeedEvent, FeedQuery, Kind, Kinds, Position,
+    Reading, Resumption, Setting, Subject,
+};
 pub use format::StoredEvent;
 pub use life::{Amendment, EventKind, MAX_EVENTS, NetworkEvent, Status};
 pub use page::Page;

@@ -4,8 +4,8 @@
 //! out from them by sums and flags, which no order changes. Only a plain capture or void, and what is forced after a
 //! plain void or an expiry, override what came before.
 
-use crate::CorrectionFault;
 use crate::payment::{Number, Payment};
+use crate::{Actor, CorrectionFault};
 use controls::{Contributions, Counted, CountedKey, Share};
 use itertools::Itertools;
 use smallvec::{SmallVec, smallvec};
@@ -84,6 +84,7 @@ pub(crate) struct Amended {
     pub contributions: Contributions,
     /// The increment had been denied or allowed in part, so the controls that count attempts do not take it again.
     pub was_attempted: bool,
+    pub actor: Actor,
 }
 
 /// What has become of a payment.
@@ -127,6 +128,7 @@ impl Amended {
     pub fn new(number: Number, at: Millis, amendment: Amendment) -> Self {
         Self {
             number,
+            actor: None,
             at,
             amendment,
             time: at,

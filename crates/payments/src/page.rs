@@ -70,7 +70,8 @@ impl Page {
         self.records().filter_map(|(number, bytes)| unpack(number, bytes))
     }
 
-    pub(crate) fn get(&self, number: Number) -> Option<Payment> {
+    /// The payment with this number.
+    pub fn get(&self, number: Number) -> Option<Payment> {
         self.has(number).then(|| unpack(number, &self.bytes[self.extent(self.rank(number))]))?
     }
 

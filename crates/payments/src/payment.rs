@@ -1,7 +1,9 @@
 //! The record of one payment: what was asked, where it counts, and what has happened to it since.
 
+use crate::Actor;
 use crate::life::Amended;
-use controls::{Contributions, Digest, Digester, Grounds, KeyDigest, Ruling};
+use controls::{Contributions, ControlUsage, Digest, Digester, Grounds, KeyDigest, Ruling};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use window::{
     Amount, Currency, Exceeded, Handle, Millis, Name, Placement, Span, Timestamp, Transaction,
@@ -64,6 +66,22 @@ pub struct Payment {
     pub(crate) retimed: usize,
     /// Oldest first.
     pub(crate) history: Vec<Amended>,
+    /// Who sent it.
+    pub(crate) actor: Actor,
+    /// The counters that the event with this record's number has taken to their share for a warning.
+    pub(crate) warnings: Vec<Warning>,
+    /// Set in a *pointer*, which is no payment. It tells the [feed](crate::feed) whose history has its event.
+    pub(crate) amends: Option<Number>,
+    /// In a pointer that may well outlast its payment: that as the event left it. The pointer has its keys.
+    pub(crate) copy: Option<Box<Payment>>,
+}
+
+/// This is a stored format.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Warning {
+    /// The usage lacks its text, so that an erasure need not look here.
+    pub key: Option<KeyDigest>,
+    pub usage: ControlUsage,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -167,6 +185,11 @@ impl Payment {
     /// That of its first event.
     pub fn number(&self) -> Number {
         self.number
+    }
+
+    /// Otherwise it is a record that only the feed reads.
+    pub fn is_payment(&self) -> bool {
+        self.amends.is_none()
     }
 
     /// The number of its latest event.

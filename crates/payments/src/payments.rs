@@ -1,7 +1,8 @@
 //! The records that are in memory, and how long each is remembered.
 
+use crate::feed::Horizon;
 use crate::life::{Amended, Status};
-use crate::payment::{Id, Key, Number, Payment};
+use crate::payment::{Id, Key, Number, Payment, Warning};
 use crate::resets::{Resets, Tombstone};
 use crate::retiming::Retimings;
 use crate::table::Table;
@@ -16,6 +17,7 @@ use window::{Millis, Name};
 const HOLD_BYTES: u64 = 32;
 /// Where the records of denied decisions are larger than this on average, fewer are kept.
 const DENIED_ID_BYTES: u64 = 134;
+const ERASED_DENIAL_BYTES: u64 = 4 << 20;
 
 /// A payment of the ledger keeps this many of its plain captures, and a short record two.
 const MAX_CAPTURES: usize = 100;
@@ -34,6 +36,9 @@ pub(crate) struct Payments {
     /// The latest denials with their figures, those of shadow controls too. They are not indexed.
     pub denials: Table,
     pub denial_tags: Tags,
+    /// Those that an erasure has taken from that list, without the key's text. Only the feed shows them.
+    pub erased_denials: Table,
+    pub horizon: Horizon,
     /// The events that have come before their payments, in a record for each id.
     pub awaited: Table,
     /// Each open hold's expiry and number.
@@ -64,6 +69,8 @@ pub(crate) struct Scalars {
     pub last_denied: Number,
     /// That of the ledger's newest payment.
     pub last_arrival: Millis,
+    /// That of its newest record, which may be a pointer.
+    pub last_written: Millis,
     /// What arrived up to these times stays forgotten, even if it is kept longer from then on.
     pub ledger_forgotten: Millis,
     pub short_forgotten: Millis,
@@ -71,6 +78,10 @@ pub(crate) struct Scalars {
     pub increment_reach: i64,
     /// No denial that arrived from this time on has been dropped for want of space.
     pub denials_since: Millis,
+    /// The last denial that the feed no longer has.
+    pub last_lost_denial: Number,
+    /// The last event that gave a warning.
+    pub last_warning: Number,
 }
 
 /// A payment, and where its record is.
@@ -91,12 +102,16 @@ impl Payments {
             last_short_with_text: 0,
             last_denied: 0,
             last_arrival: never,
+            last_written: never,
             ledger_forgotten: never,
             short_forgotten: never,
             increment_reach: 0,
             denials_since: never,
+            last_lost_denial: 0,
+            last_warning: 0,
         };
-        let [ledger, short, denied, denials, awaited] = [digester; 5].map(Table::new);
+        let [ledger, short, denied, denials, erased_denials, awaited] =
+            [digester; 6].map(Table::new);
         let (holds, resets, fetched) = (BTreeSet::new(), Resets::new(digester), BTreeMap::new());
         Self {
             config,
@@ -107,6 +122,8 @@ impl Payments {
             denied,
             denials,
             denial_tags: Tags::default(),
+            erased_denials,
+            horizon: Horizon::default(),
             awaited,
             holds,
             resets,
@@ -145,14 +162,16 @@ impl Payments {
         self.scalars.short_forgotten.max(now - self.config.id_retention.millis())
     }
 
-    /// Whether the ledger has any payment, here or in its archive.
+    /// Whether the ledger has any record, here or in its archive.
     pub fn has_ledger(&self, now: Millis) -> bool {
-        self.scalars.last_arrival > self.ledger_forgotten(now) || !self.holds.is_empty()
+        self.scalars.last_written > self.ledger_forgotten(now) || !self.holds.is_empty()
     }
 
     /// Whether it has any payment or denial that a control could be counted from.
     pub fn has_any(&self, now: Millis) -> bool {
-        self.has_ledger(now) || self.denials.len() > 0
+        self.scalars.last_arrival > self.ledger_forgotten(now)
+            || !self.holds.is_empty()
+            || self.denials.len() > 0
     }
 
     /// For a payment of the ledger.
@@ -203,12 +222,35 @@ impl Payments {
 
     /// Adds a new payment to the ledger.
     pub fn keep(&mut self, payment: &Payment, id: Option<&Digest>) {
-        let before = self.ledger.bytes();
-        self.ledger.put(payment);
-        id.into_iter().for_each(|id| self.ledger.add_to_index(id, payment.number));
+        self.append(payment, id);
         self.holds.extend(payment.hold_expiry().map(|expiry| (expiry, payment.number)));
-        (self.scalars.last_change, self.scalars.last_arrival) = (payment.number, payment.arrival);
+        self.scalars.last_arrival = payment.arrival;
+    }
+
+    /// Lets the feed find the latest event of a payment that has just been amended.
+    pub fn point_to(&mut self, payment: &Payment, warnings: Vec<Warning>, now: Millis) {
+        let (number, amends) = (payment.revision(), Some(payment.number));
+        let mut pointer =
+            Payment { number, arrival: now, time: now, amends, warnings, ..Payment::default() };
+        // So every event is kept for half of the retention at least.
+        if now - payment.arrival > self.config.ledger_retention().millis() / 2 {
+            let mut copy = Payment { contributions: Default::default(), ..payment.clone() };
+            (pointer.keys, pointer.copy) = (std::mem::take(&mut copy.keys), Some(copy.into()));
+        }
+        self.append(&pointer, None);
+    }
+
+    #[inline]
+    fn append(&mut self, record: &Payment, id: Option<&Digest>) {
+        let (before, number, arrival) = (self.ledger.bytes(), record.number, record.arrival);
+        self.ledger.put(record);
+        id.into_iter().for_each(|id| self.ledger.add_to_index(id, number));
+        (self.scalars.last_change, self.scalars.last_written) = (number, arrival);
         self.written_bytes += self.ledger.bytes() - before;
+        let (retention, forgotten) =
+            (self.config.ledger_retention().millis(), self.scalars.ledger_forgotten);
+        let forgotten = || forgotten.max(self.leaps.running_back(arrival, retention));
+        self.horizon.note((arrival, number), retention, forgotten);
     }
 
     /// The amendment is given its number here.
@@ -233,7 +275,6 @@ impl Payments {
         } else {
             self.ledger.insert(payment)
         }
-        self.scalars.last_change = number;
         // The archive may have to rewrite a page for it alone.
         self.written_bytes += if is_archived { 1_024 } else { 64 };
     }
@@ -252,7 +293,7 @@ impl Payments {
 
     pub fn reset(&mut self, key: KeyDigest, is_erased: bool, now: Millis) {
         let number = self.next_event();
-        if self.has_any(now) {
+        if self.has_ledger(now) || self.denials.len() > 0 {
             self.resets.add(
                 key,
                 Tombstone { reset: number, erased: if is_erased { number } else { 0 }, at: now },
@@ -276,18 +317,27 @@ impl Payments {
         }
     }
 
-    /// Removes every denial that has this key, and its text from the records of denied ids.
+    /// Takes every denial that has this key off the list, and its text from the records of denied ids.
     pub fn erase_denials(&mut self, key: &Name) {
         let (finder, digest) = (memchr::memmem::Finder::new(key), self.digester.key(key));
-        for (table, is_kept) in [(&mut self.denials, false), (&mut self.denied, true)] {
+        let mut unlisted = Vec::new();
+        for (table, is_kept) in
+            [(&mut self.denials, false), (&mut self.denied, true), (&mut self.erased_denials, true)]
+        {
             let found = table.pages(..).filter(|page| finder.find(page.haystack()).is_some());
             for index in found.map(|page| page.index()).collect::<Vec<_>>() {
                 table.rewrite(index, |payment| {
                     let own = payment.keys.iter_mut().find(|own| own.text() == Some(key));
-                    own.map(|own| *own = Key::Digest(digest)).is_none() || is_kept
+                    let stays = own.map(|own| *own = Key::Digest(digest)).is_none() || is_kept;
+                    if !stays && payment.was_denied() {
+                        unlisted.push(Payment { ruling: None, ..payment.clone() });
+                    }
+                    stays
                 });
             }
         }
+        unlisted.iter().for_each(|denial| self.erased_denials.put(denial));
+        self.trim_denied(u64::MAX);
     }
 
     pub fn add_denial(&mut self, denial: &Payment) {
@@ -307,27 +357,42 @@ impl Payments {
     pub fn trim_denied(&mut self, max_denial_bytes: u64) {
         let Config { denials_kept, denied_ids_kept, .. } = self.config;
         let max_id_bytes = denied_ids_kept.saturating_mul(DENIED_ID_BYTES).max(1 << 20);
-        for (table, max_len, max_bytes, since) in [
-            (&mut self.denials, denials_kept, max_denial_bytes, &mut self.scalars.denials_since),
-            (&mut self.denied, denied_ids_kept, max_id_bytes, &mut 0),
-        ] {
-            while (table.len() as u64 > max_len || table.bytes() > max_bytes)
-                && let Some(oldest) = table.first_from(0)
-            {
-                table.remove(&oldest);
-                *since = (*since).max(oldest.arrival + 1);
-            }
+        while self.denied.pop_beyond(denied_ids_kept, max_id_bytes).is_some() {}
+        while let Some(oldest) = self.denials.pop_beyond(denials_kept, max_denial_bytes) {
+            self.lose_denial(&oldest);
+        }
+        while let Some(oldest) = self.erased_denials.pop_beyond(denials_kept, ERASED_DENIAL_BYTES) {
+            self.scalars.last_lost_denial = self.scalars.last_lost_denial.max(oldest.number);
         }
         self.denial_tags.drop_before(self.denials.pages(..).next().map(|page| page.index()));
+    }
+
+    /// Notes that the list of denials lacks this one.
+    pub fn lose_denial(&mut self, denial: &Payment) {
+        let Scalars { denials_since, last_lost_denial, .. } = &mut self.scalars;
+        *denials_since = (*denials_since).max(denial.arrival + 1);
+        *last_lost_denial =
+            (*last_lost_denial).max(if denial.was_denied() { denial.number } else { 0 });
     }
 
     /// Gives what it held, which may take a while to free.
     pub fn clear(&mut self) -> Self {
         let (mut empty, number) = (Self::new(self.config, self.digester), self.next_event());
-        let Scalars { last_change, archived, .. } = self.scalars;
+        let Scalars { last_change, archived, last_warning, last_lost_denial, .. } = self.scalars;
+        let newest = |table: &Table| table.pages(..).next_back().map_or(0, |page| page.revision());
+        let last_lost_denial =
+            last_lost_denial.max(newest(&self.denials)).max(newest(&self.erased_denials));
         let last_change = if last_change > 0 { number } else { 0 };
-        empty.scalars =
-            Scalars { last_event: number, last_change, archived, cleared: number, ..empty.scalars };
+        empty.scalars = Scalars {
+            last_event: number,
+            last_change,
+            archived,
+            cleared: number,
+            last_warning,
+            last_lost_denial,
+            ..empty.scalars
+        };
+        empty.horizon = self.horizon.cleared();
         empty.written_bytes = self.written_bytes;
         std::mem::replace(self, empty)
     }

@@ -63,6 +63,7 @@ impl Payment {
             *arrival = closure.moved(*arrival);
             *time = closure.moved_within(*time, *arrival);
         }
+        self.copy.iter_mut().for_each(|copy| copy.retime(closure));
     }
 
     /// Whether the statistics can take it out again.

@@ -167,6 +167,12 @@ impl Table {
         }
     }
 
+    /// Removes the oldest, if there are more payments or bytes than this.
+    pub fn pop_beyond(&mut self, max_len: u64, max_bytes: u64) -> Option<Payment> {
+        let is_beyond = self.len as u64 > max_len || self.bytes() > max_bytes;
+        is_beyond.then(|| self.first_from(0))?.inspect(|oldest| self.remove(oldest))
+    }
+
     /// Puts what `change` makes of each payment of a page in its place. It must leave their ids alone.
     pub fn rewrite(&mut self, index: u64, mut change: impl FnMut(&mut Payment) -> bool) {
         let Some(page) = self.take_page(index) else { return };

@@ -4,6 +4,7 @@
 //! then, and wound back to the snapshot's last event.
 
 use crate::BackupError;
+use crate::ledger::Pages;
 use crate::pipeline::{LiveSnapshot, Shared, State};
 use crate::snapshot::Frames;
 use payments::Archive;
@@ -59,8 +60,10 @@ impl Backup {
         }
         let Stage::Archive(frames, next) = &mut self.stage else { return Ok(None) };
         if let Some((ledger, archive)) = self.shared.ledger.as_ref().zip(self.archive.as_ref()) {
-            let pages =
-                ledger.pages(*next).await.map_err(|error| self.shared.unreadable(&error))?;
+            let pages = ledger
+                .pages(Pages::from(*next))
+                .await
+                .map_err(|error| self.shared.unreadable(&error))?;
             // A deletion or an undo may have taken pages away.
             if self.shared.lock().machine.generation != self.generation {
                 return Err(BackupError::Interrupted);

@@ -3,8 +3,8 @@
 use crate::{Settings, batch_key};
 use controls::{Conditions, Edit, EditFault, Edited, KeyInUse, Ruling, Unmet};
 use payments::{
-    Correction, CorrectionFault, DecisionFault, Number, Payment, Refusal, Request, Slice,
-    WriteCounts,
+    Actor, Correction, CorrectionFault, DecisionFault, EventKind, NetworkEvent, Number, Payment,
+    Refusal, Request, Slice, WriteCounts,
 };
 use std::borrow::Cow;
 use window::{Check, Millis, Name, Transaction, Verdict};
@@ -42,6 +42,13 @@ pub(crate) enum Command {
     Leap {
         to: Millis,
     },
+    /// Who has sent the commands after it. An entry begins and ends with nobody.
+    Actor(Actor),
+    /// The feed begins a timeline with this id.
+    BeginTimeline(u64),
+    /// It only has the log fix the events that time has brought.
+    Settle,
+    BackupTaken,
 }
 
 /// What to tell the sender. Each kind of command fills in its own part.
@@ -135,6 +142,54 @@ impl Command {
                     | Self::Erase(_)
                     | Self::Archived { .. }
             )
+    }
+
+    /// Nobody waits for the outcome of these.
+    pub fn is_marker(&self) -> bool {
+        matches!(self, Self::Actor(_) | Self::BeginTimeline(_))
+    }
+
+    /// Otherwise it gives an event of the feed only where there are controls.
+    pub fn may_give_events(&self) -> bool {
+        !matches!(
+            self,
+            Self::Record(_)
+                | Self::RecordKeyed(_)
+                | Self::Check(_)
+                | Self::Probation { .. }
+                | Self::Actor(_)
+        )
+    }
+
+    /// The name of a change. Snapshots hold digests of these, so they must never change.
+    pub fn operation(&self) -> Option<&'static str> {
+        Some(match self {
+            Self::Correct(
+                Correction::Capture { .. }
+                | Correction::Report {
+                    event: NetworkEvent { kind: EventKind::Clearing { .. }, .. },
+                    ..
+                },
+            ) => "capture",
+            Self::Correct(Correction::Void { .. } | Correction::Report { .. }) => "void",
+            Self::Correct(Correction::Reset { .. }) => "reset",
+            Self::Erase(_) => "erase",
+            Self::Clear => "clear",
+            Self::Edit(edit) => match **edit {
+                Edit::ReplaceAll { .. } | Edit::UpdateZones(_) => "replace-controls",
+                Edit::Put { .. } => "put-control",
+                Edit::Delete { .. } => "delete-control",
+                Edit::SetOverride { .. } | Edit::ReplaceOverrides { .. } => "put-override",
+                Edit::SetOverrides { .. } => "post-overrides",
+                Edit::RemoveOverride { .. } | Edit::RemoveTemporaryOverride { .. } => {
+                    "delete-override"
+                }
+                Edit::Block { .. } | Edit::ReplaceBlocks { .. } => "block",
+                Edit::Unblock { .. } | Edit::RemoveTemporaryBlock { .. } => "unblock",
+            },
+            Self::BackupTaken => "backup",
+            _ => return None,
+        })
     }
 
     pub fn is_block(&self) -> bool {

@@ -1,6 +1,7 @@
 //! What can go wrong, for a request and for the operator.
 
 use crate::machine::MAX_BATCH_UPDATES;
+use crate::store::MAX_WAITING;
 use controls::Unmet;
 use std::path::PathBuf;
 use window::{Name, Span, WindowTooLong};
@@ -69,6 +70,17 @@ pub enum TopError {
     Unavailable(#[from] Unavailable),
     /// Too many others are waiting for theirs.
     #[error("too many requests for top keys are waiting: try again shortly")]
+    Busy,
+}
+
+/// Why a reader has not waited for events.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum FeedError {
+    /// No read is being taken.
+    #[error(transparent)]
+    Unavailable(#[from] Unavailable),
+    /// Too many others are waiting.
+    #[error("{MAX_WAITING} readers already wait for events: try again shortly, or without wait")]
     Busy,
 }
 

@@ -76,6 +76,10 @@ enum StoredCommand<'a, Transactions> {
     Leap {
         to: Millis,
     },
+    Actor(Option<Name>),
+    BeginTimeline(u64),
+    Settle,
+    BackupTaken,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -209,6 +213,10 @@ pub(crate) fn encode(command: &Command) -> Vec<u8> {
         }
         Command::Archived { through } => StoredCommand::Archived { through: *through },
         Command::Leap { to } => StoredCommand::Leap { to: *to },
+        Command::Actor(actor) => StoredCommand::Actor(actor.clone()),
+        Command::BeginTimeline(id) => StoredCommand::BeginTimeline(*id),
+        Command::Settle => StoredCommand::Settle,
+        Command::BackupTaken => StoredCommand::BackupTaken,
         Command::Recount(slice) => {
             let (numbers, pages) = (slice.numbers.clone(), slice.archived.len());
             let header: StoredCommand<'_, ()> = StoredCommand::Recount { numbers, pages };
@@ -277,6 +285,10 @@ pub(crate) fn decode(mut bytes: &[u8]) -> Option<Vec<Command>> {
             ),
             StoredCommand::Archived { through } => Command::Archived { through },
             StoredCommand::Leap { to } => Command::Leap { to },
+            StoredCommand::Actor(actor) => Command::Actor(actor),
+            StoredCommand::BeginTimeline(id) => Command::BeginTimeline(id),
+            StoredCommand::Settle => Command::Settle,
+            StoredCommand::BackupTaken => Command::BackupTaken,
             StoredCommand::Recount { numbers, .. } if numbers.is_empty() => return None,
             StoredCommand::Recount { numbers, pages } => {
                 let archived = (0..pages).map(|_| Page::read(&mut bytes).filter(Page::is_sound));

@@ -32,11 +32,12 @@ mod version_vector;
 pub use backup::Backup;
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use error::{
-    BackupError, NotWritten, SearchError, StorageError, TopError, Unavailable, WriteError,
+    BackupError, FeedError, NotWritten, SearchError, StorageError, TopError, Unavailable,
+    WriteError,
 };
 pub use ledger::Disk;
 pub use log::valkey::{Nodes, NodesError, Sentinel, Valkey};
 pub use restore::{Restored, restore};
 pub use settings::{GivenSettings, Settings};
 pub use storage::Storage;
-pub use store::{Status, Store};
+pub use store::{FeedPage, Status, Store};

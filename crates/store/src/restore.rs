@@ -9,7 +9,7 @@ use crate::migrate::Migrate;
 use crate::pipeline::{Replay, replace};
 use crate::snapshot::{Fault, Reader};
 use crate::{GivenSettings, Settings, Storage, StorageError};
-use payments::{Page, Usage};
+use payments::{Page, Payment, Usage};
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -97,7 +97,8 @@ impl<'a> BackupFile<'a> {
         while has_more {
             has_more = read_on(self.path, &mut self.file, &mut self.reader)?;
             let pages = std::mem::take(&mut self.reader.pages);
-            payments += pages.iter().map(|page| page.len() as u64).sum::<u64>();
+            payments +=
+                pages.iter().flat_map(Page::payments).filter(Payment::is_payment).count() as u64;
             store(&mut self.machine, pages)?;
         }
         if self.reader.has_ended() {

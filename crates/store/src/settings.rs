@@ -1,5 +1,8 @@
 //! The settings that are stored with the data, and how those of a start change them.
 
+use itertools::Itertools;
+use payments::Setting;
+use std::fmt::Display;
 use window::{Config, Span};
 
 const DEFAULT_WINDOW: Span = Span::from_secs(60);
@@ -105,26 +108,25 @@ impl Settings {
     /// As flags, those that are not the same in `other`.
     pub(crate) fn flags_unlike(&self, other: &Self) -> String {
         let differing =
-            self.flags().into_iter().zip(other.flags()).filter(|(own, other)| own != other);
-        differing.map(|(own, _)| own).collect::<Vec<_>>().join(" ")
+            self.by_flag().into_iter().zip(other.by_flag()).filter(|(own, other)| own != other);
+        differing.map(|((flag, value), _)| format!("--{flag}={value}")).join(" ")
     }
 
-    fn flags(&self) -> [String; 8] {
+    pub(crate) fn by_flag(&self) -> Vec<Setting> {
         let Config { retention, resolution, max_skew, memory_limit, .. } = self.config;
-        [
-            format!("--window={}", self.window),
-            format!("--retention={retention}"),
-            if self.config.coarsens_with_age {
-                "--resolution=auto".into()
-            } else {
-                format!("--resolution={resolution}")
-            },
-            format!("--id-retention={}", self.payments.id_retention),
-            format!("--max-skew={max_skew}"),
-            format!("--memory-limit={memory_limit}"),
-            format!("--correction-period={}", self.payments.correction_period),
-            format!("--denials-kept={}", self.payments.denials_kept),
-        ]
+        let resolution: &dyn Display =
+            if self.config.coarsens_with_age { &"auto" } else { &resolution };
+        let all: [(&str, &dyn Display); 8] = [
+            ("window", &self.window),
+            ("retention", &retention),
+            ("resolution", resolution),
+            ("id-retention", &self.payments.id_retention),
+            ("max-skew", &max_skew),
+            ("memory-limit", &memory_limit),
+            ("correction-period", &self.payments.correction_period),
+            ("denials-kept", &self.payments.denials_kept),
+        ];
+        all.map(|(flag, value)| (flag.into(), value.to_string().into())).into()
     }
 
     /// These, with the retentions of `other` where those are longer.

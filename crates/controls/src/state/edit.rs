@@ -135,7 +135,7 @@ impl Edit {
     }
 
     /// The control that must exist.
-    pub(super) fn needed_control(&self) -> Option<&Name> {
+    pub fn needed_control(&self) -> Option<&Name> {
         match self {
             Self::Delete { name: control }
             | Self::SetOverride { control, .. }

@@ -18,6 +18,7 @@ mod screen;
 mod snapshot;
 mod sweep;
 mod view;
+mod warnings;
 
 pub use conditions::{Conditions, IfMatch, KeyedChange, Unmet};
 pub use correct::KeyInUse;
@@ -29,6 +30,7 @@ pub use list::{Occasion, Past};
 pub use screen::ScreenFault;
 pub use snapshot::{Loader, Snapshot};
 pub use view::View;
+pub use warnings::Watch;
 
 use crate::control::Control;
 use crate::index::Index;
@@ -54,6 +56,7 @@ pub struct Controls {
     leaps: Leaps,
     /// How many controls have a draft.
     drafts: usize,
+    has_warnings: bool,
     /// Those of other changes, and those of voids and captures.
     receipts: [Receipts; 2],
     /// The earliest end of a calendar's period.
@@ -110,6 +113,7 @@ impl Controls {
             zones: BTreeMap::new(),
             leaps: Leaps::default(),
             drafts: 0,
+            has_warnings: false,
             receipts: Default::default(),
             next_turn: Millis::MAX,
             control_bytes: 0,
@@ -206,6 +210,7 @@ impl Controls {
         self.control_bytes = self.controls.iter().map(bytes).sum();
         self.attempt_bytes = self.controls.iter().map(Control::attempt_bytes).sum();
         self.drafts = self.controls.iter().filter(|control| control.draft.is_some()).count();
+        self.has_warnings = self.controls.iter().any(|own| own.definition().warn_at.is_some());
     }
 
     /// Changes one control's counters or overrides.

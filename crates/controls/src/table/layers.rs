@@ -9,7 +9,7 @@ use std::sync::Arc;
 use window::{Millis, Name};
 
 /// The blocks of one key, or its overrides of one control. There is at least one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Layers<T> {
     /// The one that decides: the temporary one while it lasts, and otherwise the standing one.
     pub top: T,

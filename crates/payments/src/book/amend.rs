@@ -2,13 +2,32 @@
 
 use crate::Book;
 use crate::life::{Amended, Amendment, EventKind, NetworkEvent};
-use crate::payment::{Key, Payment};
+use crate::payment::{Key, Payment, Warning};
 use crate::payments::Found;
-use controls::{Digest, Precedent, Share, Terms};
+use controls::{Digest, Precedent, Share, Terms, Watch};
 use smallvec::SmallVec;
 use window::{Engine, Name, Transaction};
 
 impl Book {
+    /// An amendment that the present actor makes now.
+    pub(super) fn amended(&self, amendment: Amendment) -> Amended {
+        Amended { actor: self.actor.clone(), ..Amended::new(0, self.steady_now(), amendment) }
+    }
+
+    /// Those that the event with this number has given, now that the controls have counted its transaction.
+    pub(super) fn warnings(
+        &mut self,
+        number: u64,
+        counted: &Transaction,
+        watch: Watch,
+    ) -> Vec<Warning> {
+        let warning = |mut usage: controls::ControlUsage| {
+            self.payments.scalars.last_warning = number;
+            Warning { key: usage.key.take().map(|key| self.payments.digester.key(&key)), usage }
+        };
+        self.controls.crossed(counted, watch).into_iter().map(warning).collect()
+    }
+
     /// Gives the payment as it is then. The controls in force must have counted an increment in full already.
     pub(super) fn amend(
         &mut self,
@@ -30,7 +49,13 @@ impl Book {
             let reach = &mut self.payments.scalars.increment_reach;
             *reach = (*reach).max(now - before.arrival);
         }
+        let amended = Amended { actor: amended.actor.filter(|_| !is_short), ..amended };
         self.payments.amend(&mut after, *is_short, amended, now);
+        let raised = after
+            .counted()
+            .filter(|amount| self.controls.has_warnings() && Some(*amount) > before.counted());
+        let raised = raised.map(|amount| Transaction { amount, ..after.transaction() });
+        let watch = raised.map(|raised| (self.controls.watch(&raised), raised));
         if *is_short && after.counted().is_none() {
             self.spell_keys_out(&mut after);
         }
@@ -40,6 +65,11 @@ impl Book {
                 self.controls.count_in_drafts(&part, former, None);
             }
             self.controls.change(&part, former, share);
+        }
+        if !is_short {
+            let warnings =
+                watch.map(|(watch, raised)| self.warnings(after.revision(), &raised, watch));
+            self.payments.point_to(&after, warnings.unwrap_or_default(), now);
         }
         let (shift, is_reset) =
             (-self.controls.steady(0), |key: usize| !is_short && after.number < keys[key].reset);
@@ -88,10 +118,12 @@ impl Book {
         let judgement = self.controls.judge(&cleared, self.now(), Precedent::Approved, terms);
         let (number, reversals) = (self.payments.next_event(), std::mem::take(&mut denied.history));
         denied.keys.retain(|key| key.text().is_some());
+        let watch = self.controls.watch(&cleared);
         let payment = Payment {
             number,
             arrival: self.steady_now(),
             contributions: self.controls.count_judged(&cleared, &judgement, number),
+            warnings: self.warnings(number, &cleared, watch),
             denial: None,
             history: vec![Amended { number, ..amended }],
             ..denied

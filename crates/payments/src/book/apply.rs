@@ -5,8 +5,8 @@ use super::sweep::Progress;
 use crate::event::Plan;
 use crate::life::Amended;
 use crate::payment::{Id, Key, Payment};
-use crate::{Amendment, Book, Decision, Event, Recording, Request};
-use controls::{Contributions, Digest, Judgement, Ruling};
+use crate::{Amendment, Book, Change, Decision, Event, Recording, Request};
+use controls::{Contributions, ControlUsage, Digest, Judgement, Ruling, Watch};
 use smallvec::SmallVec;
 use window::{Engine, Exceeded, Millis, Name, Transaction};
 
@@ -17,24 +17,27 @@ impl Book {
             Event::Recorded(recording) => self.apply_recording(recording),
             Event::Decided(request, decision) => self.apply_decision(request, decision),
             Event::Amended(found, amendment) => {
-                self.amend(found, Amended::new(0, self.steady_now(), amendment.clone()));
+                self.amend(found, self.amended(amendment.clone()));
             }
             Event::Unmatched(id, event) => {
+                let reported = self.amended(Amendment::Reported(event.clone()));
                 match self.denied_with_text(&self.payments.digester.digest(id)) {
-                    Some(denied) => self.amend_denied(
-                        denied,
-                        Amended::new(0, self.steady_now(), Amendment::Reported(event.clone())),
-                    ),
-                    None => self.payments.await_event(id, event.clone(), self.steady_now()),
+                    Some(denied) => self.amend_denied(denied, reported),
+                    None => self.payments.await_event(id, reported),
                 }
             }
-            Event::KeyReset(key) => self.reset(key, false),
+            Event::KeyReset(key) => {
+                self.reset(key, false);
+                self.note(&Change::KeyReset { key: Some(key.clone()) });
+            }
             Event::KeyErased(key) => {
                 let erased_before =
                     self.payments.resets.of(&self.payments.digester.key(key)).erased;
                 self.reset(key, true);
                 self.controls.erase(key, erased_before);
                 self.payments.erase_denials(key);
+                self.feed.trail.erase(key);
+                self.note(&Change::KeyErased);
             }
             Event::Cleared { at } => self.clear(*at),
         }
@@ -96,19 +99,32 @@ impl Book {
             let own_handles = placement
                 .and_then(|_| handles.split_off(..transaction.keys.len()))
                 .unwrap_or_default();
-            let contributions = if has_controls {
-                let number = self.payments.scalars.last_event + 1;
-                self.controls.record(transaction, time, exceeded.is_empty(), number)
+            let (contributions, warnings) = if has_controls {
+                let (number, watch) =
+                    (self.payments.scalars.last_event + 1, self.controls.watch(transaction));
+                let contributions =
+                    self.controls.record(transaction, time, exceeded.is_empty(), number);
+                (contributions, self.warnings(number, transaction, watch))
             } else {
-                Contributions::new()
+                (Contributions::new(), Vec::new())
             };
             let keeps_keyed = has_controls && !self.payments.config.is_of_format_2();
             let (time, exceeded) = (self.controls.steady(time), *exceeded);
             if !contributions.is_empty() || (keeps_keyed && !transaction.keys.is_empty()) {
                 let (number, sent) =
                     (self.payments.next_event(), Payment::of(transaction, fingerprint));
-                let payment =
-                    Payment { number, arrival, time, exceeded, placement, contributions, ..sent };
+                let actor = self.actor.clone();
+                let payment = Payment {
+                    number,
+                    arrival,
+                    time,
+                    exceeded,
+                    placement,
+                    contributions,
+                    actor,
+                    warnings,
+                    ..sent
+                };
                 self.payments.keep(&payment, fingerprint.as_ref().map(|own| &own.id));
                 self.count_in_drafts(&payment, None);
                 self.note_running();
@@ -143,13 +159,15 @@ impl Book {
         let (asked, judged, ruling) =
             (request.transaction().amount, decision.judged(request), &judgement.ruling);
         let forced =
-            Amended::new(0, now, Amendment::Forced { amount: asked, hold_for: request.hold_for() });
+            self.amended(Amendment::Forced { amount: asked, hold_for: request.hold_for() });
         let (parent, overruled) = match &decision.plan {
             Plan::Retry => return,
             Plan::Force(found) => return drop(self.amend(found, forced)),
             Plan::New { parent, overruled } => (parent.as_deref(), overruled.as_deref()),
         };
         let number = self.payments.next_event();
+        let is_warning = ruling.usages.iter().any(ControlUsage::is_warning);
+        let watch = if is_warning { self.controls.watch(judged) } else { Watch::default() };
         let mut payment = Payment {
             number,
             arrival: now,
@@ -163,6 +181,8 @@ impl Book {
             grounds: (ruling.is_denial() || !ruling.blocked_keys.is_empty())
                 .then(|| self.controls.grounds(judged, judgement).into()),
             contributions: self.controls.commit(judged, judgement, number),
+            warnings: self.warnings(number, judged, watch),
+            actor: self.actor.clone(),
             ..Payment::of(judged, *fingerprint)
         };
         let id = fingerprint.as_ref().map(|own| &own.id);
@@ -181,7 +201,7 @@ impl Book {
                 time: payment.time,
                 was_attempted: overruled.is_some(),
                 contributions: std::mem::take(&mut payment.contributions),
-                ..Amended::new(0, now, raise)
+                ..self.amended(raise)
             };
             self.payments.keep(&payment, id);
             self.amend(parent, raise);
@@ -240,7 +260,7 @@ impl Book {
     fn list_denial(&mut self, payment: &Payment, ruling: &Ruling) {
         let denial = || Payment { ruling: Some(ruling.clone().into()), ..payment.clone() };
         match self.payments.config.denials_kept {
-            0 => self.payments.scalars.denials_since = payment.arrival + 1,
+            0 => self.payments.lose_denial(payment),
             _ => self.payments.add_denial(&denial()),
         }
         if !ruling.is_allowed() && self.controls.has_drafts() {
@@ -256,6 +276,8 @@ impl Book {
                 number,
                 denial,
                 contributions: Contributions::new(),
+                warnings: Vec::new(),
+                actor: None,
                 ..payment
             });
         }
@@ -276,5 +298,6 @@ impl Book {
         self.payments.leaps = self.controls.leaps().clone();
         self.sweep = Progress::after(0);
         self.sweep.garbage = Some(Box::new(forgotten));
+        self.note(&Change::Cleared);
     }
 }

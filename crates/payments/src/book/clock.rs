@@ -5,7 +5,6 @@
 //! statistics, and counts the controls again.
 
 use super::amend::in_statistics;
-use crate::life::Amended;
 use crate::payment::{Number, Payment};
 use crate::payments::Found;
 use crate::retiming::Retiming;
@@ -50,6 +49,7 @@ impl Book {
     ) -> Result<Option<Rewind>, UnreadableSnapshot> {
         if self.payments.config.is_of_format_2() && !config.is_of_format_2() {
             self.controls.mark_ledger_begun();
+            self.feed.marks.start = self.payments.scalars.last_event;
         }
         self.payments.configure(config, self.steady_now());
         self.controls.keep_receipts_for(config.ledger_retention());
@@ -71,7 +71,7 @@ impl Book {
                 payment = book.moved_in_statistics(payment);
             }
             if payment.has_expired_early(book.steady_now()) {
-                let reinstated = Amended::new(0, book.steady_now(), Amendment::Reinstated);
+                let reinstated = book.amended(Amendment::Reinstated);
                 payment = book.amend(&Found { payment, is_short: false }, reinstated);
             }
             payment
@@ -106,12 +106,16 @@ impl Book {
         }
         let payments = &mut self.payments;
         payments.ledger = ledger;
-        for index in payments.denials.pages(..).map(|page| page.index()).collect_vec() {
-            payments.denials.rewrite(index, |denial| {
-                *denial = payments.retimings.applied_to(denial.clone());
-                true
-            });
+        for table in [&mut payments.denials, &mut payments.erased_denials] {
+            for index in table.pages(..).map(|page| page.index()).collect_vec() {
+                table.rewrite(index, |denial| {
+                    *denial = payments.retimings.applied_to(denial.clone());
+                    true
+                });
+            }
         }
+        payments.horizon.retime(moved);
+        self.feed.trail.retime(moved);
         for table in [&mut payments.denied, &mut payments.awaited] {
             for index in table.pages(..).map(|page| page.index()).collect_vec() {
                 table.rewrite(index, |payment| {
@@ -125,9 +129,12 @@ impl Book {
             .for_each(|own| own.at = moved(own.at));
         let scalars = &mut payments.scalars;
         scalars.ledger_forgotten = archive.forgotten;
-        for time in
-            [&mut scalars.ledger_forgotten, &mut scalars.last_arrival, &mut scalars.denials_since]
-        {
+        for time in [
+            &mut scalars.ledger_forgotten,
+            &mut scalars.last_arrival,
+            &mut scalars.last_written,
+            &mut scalars.denials_since,
+        ] {
             *time = moved(*time);
         }
     }

@@ -2,6 +2,7 @@
 
 mod amend;
 mod apply;
+mod audit;
 mod authorise;
 mod clock;
 mod correct;
@@ -12,8 +13,9 @@ mod sweep;
 pub use clock::Rewind;
 pub use recount::Slice;
 
+use crate::feed::Feed;
 use crate::payments::{Found, Payments};
-use crate::{Amendment, Config, Event};
+use crate::{Actor, Amendment, Config, Event};
 use controls::{Controls, Digester};
 use window::{Engine, Millis};
 
@@ -27,7 +29,10 @@ pub struct Book {
     pub controls: Controls,
     /// Whoever writes a snapshot must drop it when this changes.
     pub snapshots_abandoned: u64,
+    /// Who sends the commands that are applied next. It is not stored.
+    pub actor: Actor,
     pub(crate) payments: Payments,
+    pub(crate) feed: Feed,
     pub(crate) sweep: sweep::Progress,
 }
 
@@ -59,6 +64,8 @@ impl Book {
             engine,
             controls,
             snapshots_abandoned: 0,
+            actor: None,
+            feed: Feed::default(),
             sweep: sweep::Progress::after(payments.resets.last_erasure),
             payments,
         }
@@ -135,7 +142,10 @@ impl Book {
     /// Just the bytes of [`Self::usage`], which is quicker.
     #[inline]
     pub fn bytes(&self) -> u64 {
-        self.engine.bytes() + self.controls.bytes() + self.payments.bytes()
+        self.engine.bytes()
+            + self.controls.bytes()
+            + self.payments.bytes()
+            + self.booked_trail_bytes()
     }
 
     /// What it holds in memory.
@@ -159,7 +169,7 @@ impl Book {
         self.payments.has_ledger(self.steady_now())
     }
 
-    /// Whether it holds nothing at all, and its archive neither.
+    /// Whether it holds nothing but a short audit trail, and its archive nothing at all.
     pub fn is_empty(&self) -> bool {
         self.bytes() == 0
             && !self.has_ledger()

@@ -5,7 +5,7 @@
 
 use crate::payment::{Number, Payment};
 use crate::{Archive, Book, Page};
-use controls::{Edit, EditFault, Edited, Occasion, Past};
+use controls::Past;
 use itertools::Itertools;
 use std::cmp::Reverse;
 use std::ops::Range;
@@ -28,21 +28,6 @@ impl Slice {
 }
 
 impl Book {
-    /// Changes controls, overrides or a block. It `is_repeat` if it has been accepted under a wrong clock, or on another
-    /// branch of the log.
-    pub fn edit(&mut self, edit: &Edit, is_repeat: bool) -> Result<Edited, EditFault> {
-        let occasion = match is_repeat {
-            _ if self.payments.config.is_of_format_2() => Occasion::Format2,
-            true => Occasion::Repeat,
-            false => Occasion::Request,
-        };
-        self.controls.edit_with(edit, self.past(), occasion)
-    }
-
-    fn past(&self) -> Past {
-        self.past_at(self.now())
-    }
-
     pub(super) fn past_at(&self, now: Millis) -> Past {
         Past {
             last_event: self.payments.scalars.last_event,
@@ -102,6 +87,7 @@ impl Book {
         });
         for (payment, is_archived) in all.map(|copies| copies.reduce(|newer, _| newer)) {
             if numbers.contains(&payment.number)
+                && payment.is_payment()
                 && (is_archived || self.payments.remembers(&payment, now))
             {
                 let payment = prepare(self, self.payments.resets.masked(payment), is_archived);
@@ -126,7 +112,7 @@ impl Book {
             numbers,
             oldest,
             self.payments.scalars.increment_reach,
-            self.past(),
+            self.past_at(self.now()),
         );
     }
 

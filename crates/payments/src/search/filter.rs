@@ -91,6 +91,7 @@ impl Filter {
             if is_of_archive { self.archive.retimings.applied_to(payment) } else { payment };
         let status = payment.status();
         let is_listed = match &payment.ruling {
+            _ if !payment.is_payment() => false,
             Some(_) if self.query.only_denials => true,
             // The ledger has those that count all the same.
             Some(_) if status != Status::Denied || payment.is_overruled => false,

@@ -108,7 +108,7 @@ impl Sequel {
             .filter(|own| own.was_denied() && self.filter.archive.keeps(own));
         let all = ledger.merge_by(denials, |one, other| one.number < other.number);
         let sized = all
-            .filter(|own| self.filter.matches(own))
+            .filter(|own| own.is_payment() && self.filter.matches(own))
             .filter_map(|own| self.entry(own))
             .map(|own| (own.statement.bytes(), own));
         let page = controls::Page::of(sized, self.limit, |last| last.statement.number);

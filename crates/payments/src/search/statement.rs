@@ -45,7 +45,7 @@ pub struct Statement {
 }
 
 impl Statement {
-    pub(super) fn of(payment: Payment, counted: Amount, shift: i64) -> Self {
+    pub(crate) fn of(payment: Payment, counted: Amount, shift: i64) -> Self {
         // A denial that is overruled arrives in the ledger only then.
         let arrival = if payment.was_denied() { payment.time } else { payment.arrival };
         let known = payment

@@ -2,6 +2,8 @@
 
 use super::Part;
 use super::format_2::Migration;
+use crate::feed::Feed;
+use crate::feed::trail::Chunk;
 use crate::payment::{Key, Payment};
 use crate::payments::{Payments, Scalars};
 use crate::resets::Tombstone;
@@ -14,6 +16,7 @@ pub struct Loader {
     engine: window::Loader,
     controls: controls::Loader,
     payments: Payments,
+    feed: Feed,
     migration: Migration,
     has_header: bool,
 }
@@ -35,6 +38,7 @@ impl Loader {
             engine,
             controls: controls::Loader::default(),
             payments,
+            feed: Feed::default(),
             migration: Migration::default(),
             has_header: false,
         })
@@ -60,7 +64,8 @@ impl Loader {
     pub fn load_payments(&mut self, part: &[u8]) -> Result<(), UnreadableSnapshot> {
         let (part, mut bytes) = postcard::take_from_bytes(part)?;
         require(std::mem::replace(&mut self.has_header, true) != matches!(part, Part::Header))?;
-        let Payments { scalars, resets, retimings, .. } = &mut self.payments;
+        let Payments { scalars, resets, retimings, horizon, .. } = &mut self.payments;
+        let Feed { marks, trail } = &mut self.feed;
         match part {
             Part::Header => {
                 (*scalars, *retimings) = postcard::from_bytes(bytes)?;
@@ -70,6 +75,11 @@ impl Loader {
                 let all: Vec<(KeyDigest, Tombstone)> = postcard::from_bytes(bytes)?;
                 all.into_iter().for_each(|(key, tombstone)| resets.add(key, tombstone));
             }
+            Part::Feed => {
+                (*marks, *horizon, trail.lost) = postcard::from_bytes(bytes)?;
+                require(marks.is_sound() && horizon.is_sound() && is_in_range(trail.lost.1))?;
+            }
+            Part::Trail => require(Chunk::read(bytes).is_some_and(|chunk| trail.add_chunk(chunk)))?,
             _ => {
                 while !bytes.is_empty() {
                     self.add_page(part, Page::read(&mut bytes).ok_or(UnreadableSnapshot)?)?;
@@ -88,6 +98,7 @@ impl Loader {
             denied,
             denials,
             denial_tags,
+            erased_denials,
             awaited,
             holds,
             ..
@@ -96,6 +107,7 @@ impl Loader {
             Part::Short => (short, scalars.last_short),
             Part::Denied => (denied, scalars.last_denied),
             Part::Denials => (denials, scalars.last_event),
+            Part::ErasedDenials => (erased_denials, scalars.last_event),
             Part::Awaited => (awaited, scalars.last_event),
             _ => (ledger, scalars.last_event),
         };
@@ -106,7 +118,9 @@ impl Loader {
                 .ok_or(UnreadableSnapshot)?;
             if matches!(part, Part::Denials) {
                 denial_tags.add(&payment, digester);
-            } else if let Some(id) = payment.id_digest(digester) {
+            } else if let Some(id) =
+                payment.id_digest(digester).filter(|_| !matches!(part, Part::ErasedDenials))
+            {
                 table.add_to_index(&id, number);
             }
             holds.extend(
@@ -142,7 +156,7 @@ impl Loader {
             });
         }
         (self.has_header && controls.now() == engine.now())
-            .then(|| Book::of(engine, controls, self.payments))
+            .then(|| Book { feed: self.feed, ..Book::of(engine, controls, self.payments) })
     }
 }
 
@@ -153,12 +167,15 @@ impl Scalars {
         let times = [
             self.increment_reach,
             self.last_arrival,
+            self.last_written,
             self.ledger_forgotten,
             self.short_forgotten,
             self.denials_since,
         ];
         [last_event, last_short, last_denied].into_iter().all(is_in_range)
-            && [last_change, archived, cleared].iter().all(|number| *number <= last_event)
+            && [last_change, archived, cleared, self.last_lost_denial, self.last_warning]
+                .iter()
+                .all(|number| *number <= last_event)
             && times.into_iter().all(|time| time == Millis::MIN || is_in_range(time))
     }
 }

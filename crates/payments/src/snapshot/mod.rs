@@ -7,6 +7,7 @@ mod load;
 
 pub use load::Loader;
 
+use crate::feed::{Feed, Marks};
 use crate::format::put;
 use crate::resets::Resets;
 use crate::{Book, Page};
@@ -28,6 +29,11 @@ enum Part {
     Denials,
     Ledger,
     Awaited,
+    ErasedDenials,
+    /// It is left out until there is an event.
+    Feed,
+    /// One chunk.
+    Trail,
 }
 
 /// The parts of a snapshot, which must be loaded in this order. Each frees what only the snapshot still held.
@@ -47,23 +53,32 @@ impl Book {
     pub fn snapshot_of_payments(&mut self) -> Snapshot {
         let (first_short, payments) = (self.first_short_page_in_use(), &mut self.payments);
         payments.short.orphaned_bytes = 0;
-        let (mut header, resets) = (Vec::new(), payments.resets.clone());
-        put(&(Part::Header, payments.scalars, &payments.retimings), &mut header);
+        let header = part_of(&(Part::Header, payments.scalars, &payments.retimings), &[]);
+        let resets = payments.resets.clone();
         let has_erased_text = resets.last_erasure > self.sweep.done.last_erasure;
         let tables = [
             (Part::Short, &payments.short, None),
             (Part::Denied, &payments.denied, None),
             (Part::Denials, &payments.denials, None),
             (Part::Awaited, &payments.awaited, None),
+            (Part::ErasedDenials, &payments.erased_denials, None),
             (Part::Ledger, &payments.ledger, has_erased_text.then(|| resets.clone())),
         ];
         let tables = tables.map(|(part, table, resets)| {
             let first = if matches!(part, Part::Short) { first_short } else { 0 };
             page_parts(part, table.pages(first..).cloned().collect(), resets)
         });
-        Snapshot(Box::new(
-            [header].into_iter().chain(tombstone_parts(resets)).chain(tables.into_iter().flatten()),
-        ))
+        let first = [header].into_iter().chain(self.parts_of_feed()).chain(tombstone_parts(resets));
+        Snapshot(Box::new(first.chain(tables.into_iter().flatten())))
+    }
+
+    /// Those parts of a snapshot that outlast the payments.
+    pub fn parts_of_feed(&self) -> impl Iterator<Item = Vec<u8>> + use<> {
+        let Feed { marks, trail } = &self.feed;
+        let of_feed = (*marks != Marks::default() || self.payments.scalars.last_event > 0)
+            .then(|| part_of(&(Part::Feed, marks, &self.payments.horizon, trail.lost), &[]));
+        let of_trail = trail.chunks().into_iter().map(|chunk| part_of(&Part::Trail, &chunk.bytes));
+        of_feed.into_iter().chain(of_trail)
     }
 
     /// Those before it only wait to be swept. An idle storage would keep them in its last snapshot for good.
@@ -87,6 +102,13 @@ impl Book {
     pub fn snapshot_backlog(&self) -> u64 {
         self.engine.snapshot_backlog() as u64 + self.payments.short.orphaned_bytes
     }
+}
+
+fn part_of(start: &impl Serialize, rest: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    put(start, &mut bytes);
+    bytes.extend_from_slice(rest);
+    bytes
 }
 
 fn page_parts(

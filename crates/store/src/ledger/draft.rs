@@ -4,7 +4,7 @@ use super::database::{Database, Fault};
 use super::file::{FILE_NAME, connect, error, files_of};
 use crate::StorageError;
 use crate::log::directory::files;
-use payments::{Archive, Number, Page};
+use payments::{Archive, Number, Page, Payment};
 use std::path::{Path, PathBuf};
 
 const DRAFT: &str = "ledger.new";
@@ -44,7 +44,7 @@ pub(super) fn salvage(path: &Path, archive: &Archive) -> Result<(), StorageError
             lost += u64::from(page.is_none());
             let page =
                 page.flatten().map(|page| page.filter_map(|payment| archive.as_it_stood(payment)));
-            kept += page.as_ref().map_or(0, Page::len);
+            kept += page.iter().flat_map(Page::payments).filter(Payment::is_payment).count();
             draft.add(page.into_iter().collect())?;
         }
     }

@@ -1,13 +1,13 @@
 //! The ledger's file in a storage directory. It is created with the first payment that leaves memory.
 
 use super::database::{Database, Fault};
-use super::{Disk, Ledger, Reply};
+use super::{Disk, Ledger, Pages, Reply};
 use crate::StorageError;
 use crate::blocking::{blocking, briefly_blocking};
 use crate::log::directory::files::{self, Watched};
 use controls::{Digest, Digester};
 use parking_lot::Mutex;
-use payments::{Archive, Page, Payment, Scan, Unarchived};
+use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 use std::path::{Path, PathBuf};
@@ -200,8 +200,12 @@ impl Ledger for LedgerFile {
         self.run(|own| read(&own.searches, |database| database.scan(scan)))
     }
 
-    fn pages(&self, first: u64) -> Reply<Vec<Page>> {
-        self.run(move |own| read(&own.searches, |database| database.pages(first)))
+    fn payments(&self, numbers: Vec<Number>) -> Reply<Vec<Payment>> {
+        self.run(move |own| read(&own.searches, |database| database.payments(&numbers)))
+    }
+
+    fn pages(&self, which: Pages) -> Reply<Vec<Page>> {
+        self.run(move |own| read(&own.searches, |database| database.pages(which)))
     }
 
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool> {

@@ -17,7 +17,8 @@ pub(crate) use file::{FILE_NAME, LedgerFile};
 
 use crate::StorageError;
 use controls::Digest;
-use payments::{Archive, Page, Payment, Scan, Unarchived};
+use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
+use std::ops::Range;
 use std::pin::Pin;
 
 pub(crate) type Reply<T> = Pin<Box<dyn Future<Output = Result<T, StorageError>> + Send>>;
@@ -34,8 +35,11 @@ pub(crate) trait Ledger: Send + Sync + 'static {
     /// Gives the scan the pages that may match.
     fn scan(&self, scan: Scan) -> Reply<Scan>;
 
-    /// Some of the pages from this index on, for a backup. None if there are no more.
-    fn pages(&self, first: u64) -> Reply<Vec<Page>>;
+    /// Those that it has of the payments with these numbers, which must be in order.
+    fn payments(&self, numbers: Vec<Number>) -> Reply<Vec<Payment>>;
+
+    /// A few pages, for a backup or a reader. None if there are no more.
+    fn pages(&self, which: Pages) -> Reply<Vec<Page>>;
 
     /// The last `count` pages before this index, newest first, for a recount. Decisions wait meanwhile.
     fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>>;
@@ -49,6 +53,21 @@ pub(crate) trait Ledger: Send + Sync + 'static {
 
     /// `None` if it is on no disk of this machine, or that cannot be asked.
     fn disk(&self) -> Option<Disk>;
+}
+
+/// Which pages to read, among those with these indexes.
+pub(crate) enum Pages {
+    /// Oldest first.
+    First(Range<u64>),
+    /// Newest first.
+    Last(Range<u64>),
+}
+
+impl Pages {
+    /// The first from this index on.
+    pub fn from(first: u64) -> Self {
+        Self::First(first..i64::MAX.unsigned_abs())
+    }
 }
 
 /// The disk of a storage directory, in bytes.

@@ -1,12 +1,12 @@
 //! The real database in memory, behind calls that lag, fail, and end in the death of the process.
 
 use super::database::Database;
-use super::{Disk, Ledger, Reply};
+use super::{Disk, Ledger, Pages, Reply};
 use crate::StorageError;
 use crate::log::simulated::{Fault, Link, REFUSAL};
 use controls::Digest;
 use parking_lot::Mutex;
-use payments::{Archive, Page, Payment, Scan, Unarchived};
+use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -21,7 +21,10 @@ pub(crate) struct SimulatedLedger {
 
 impl SimulatedFile {
     pub fn is_empty(&self) -> bool {
-        self.0.lock().as_ref().is_none_or(|database| database.pages(0).unwrap().is_empty())
+        self.0
+            .lock()
+            .as_ref()
+            .is_none_or(|database| database.pages(Pages::from(0)).unwrap().is_empty())
     }
 
     fn with<T, E: std::fmt::Debug>(&self, work: impl FnOnce(&Database) -> Result<T, E>) -> T {
@@ -75,8 +78,12 @@ impl Ledger for SimulatedLedger {
         self.call(&[], |_| scan)
     }
 
-    fn pages(&self, first: u64) -> Reply<Vec<Page>> {
-        self.call(&[], move |file| file.with(|database| database.pages(first)))
+    fn payments(&self, numbers: Vec<Number>) -> Reply<Vec<Payment>> {
+        self.call(&[], move |file| file.with(|database| database.payments(&numbers)))
+    }
+
+    fn pages(&self, which: Pages) -> Reply<Vec<Page>> {
+        self.call(&[], move |file| file.with(|database| database.pages(which)))
     }
 
     fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>> {

@@ -48,7 +48,9 @@ impl Machine {
         for command in commands {
             bytes += match command.without_conditions() {
                 Command::Edit(edit) => edit.growth(),
-                Command::Correct(Correction::Report { .. }) => EVENT_BYTES,
+                Command::Correct(Correction::Report { .. } | Correction::Capture { .. }) => {
+                    EVENT_BYTES
+                }
                 _ => 0,
             };
             let mut updates = 0;
@@ -63,7 +65,7 @@ impl Machine {
     }
 
     /// Adds what the command would take to `reserved`, or refuses it. One that records nothing, such as a retry,
-    /// a denied check or a plain correction, is always admitted.
+    /// a denied check, a plain void or a payment's first capture, is always admitted.
     pub fn admit(&mut self, command: &Command, reserved: &mut u64) -> Result<(), NotWritten> {
         (0..MAX_SWEEP_STEPS).all(|_| self.book.sweep_payments());
         let limit = self.settings.config.memory_limit.saturating_add(self.reserve_for(command));
@@ -73,6 +75,10 @@ impl Machine {
             Command::Decide(request) => self.demand_of_decision(request),
             Command::Correct(report @ Correction::Report { .. }) => {
                 (self.book.correct(report).ok().flatten().map_or(0, |_| EVENT_BYTES), 0)
+            }
+            Command::Correct(capture @ Correction::Capture { .. }) => {
+                let event = self.book.correct(capture).ok().flatten();
+                (event.filter(Event::is_recapture).map_or(0, |_| EVENT_BYTES), 0)
             }
             _ => (self.demand_of_records(command, free)?, 0),
         };
@@ -177,23 +183,24 @@ mod tests {
             counts: Counts::Attempts,
             ..Definition::default()
         };
-        store.edit(Edit::Put { definition, may_reset: false }, Default::default()).await.unwrap();
+        store
+            .edit(Edit::Put { definition, may_reset: false }, Default::default(), None)
+            .await
+            .unwrap();
         store
             .edit(
                 Edit::Block { key: "card:stolen".into(), block: Default::default() },
                 Default::default(),
+                None,
             )
             .await
             .unwrap();
         let decide = |id: usize, card: &str, address: usize| {
             let keys = [card.into(), format!("ip:{address}").into()].into_iter().collect();
-            store.decide(Request::new(
-                Some(id.to_string().into()),
-                Amount::default(),
+            store.decide(
+                Request::new(Some(id.to_string().into()), Amount::default(), None, keys, None),
                 None,
-                keys,
-                None,
-            ))
+            )
         };
         for number in 0..999 {
             let _ = decide(number, "card:stolen", number).await;
@@ -209,10 +216,10 @@ mod tests {
         let config = Config { memory_limit: 1_000, ..Config::new(Span::from_secs(60)) };
         let store = Store::open(&Storage::Memory, config, Arc::new(ManualClock::new(0))).unwrap();
         let no_controls = Edit::ReplaceAll { definitions: Vec::new(), may_reset: false };
-        store.edit(no_controls, Default::default()).await.unwrap();
+        store.edit(no_controls, Default::default(), None).await.unwrap();
         let reverse = |id: String| {
             let event = NetworkEvent { id: "e".repeat(4_000).into(), kind: EventKind::Reversal };
-            store.correct(Correction::Report { id: id.into(), event }, Default::default())
+            store.correct(Correction::Report { id: id.into(), event }, Default::default(), None)
         };
         let mut waiting = 0;
         while reverse(waiting.to_string()).await.is_ok() {
@@ -222,7 +229,7 @@ mod tests {
         let mut forced =
             Request::new(Some("auth".into()), Amount::default(), None, Default::default(), None);
         forced.approval = Approval::Forced(None);
-        assert!(store.decide(forced).await.unwrap().is_allowed());
+        assert!(store.decide(forced, None).await.unwrap().is_allowed());
         assert!(!reverse("auth".into()).await.unwrap(), "it has found its payment");
     }
 }

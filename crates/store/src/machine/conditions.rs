@@ -3,8 +3,7 @@
 use super::{Effect, Machine};
 use crate::command::{Command, ControlsOutcome, Outcome};
 use crate::format;
-use controls::{Conditions, Edit, KeyedChange, Unmet};
-use payments::{Correction, EventKind, NetworkEvent};
+use controls::{Conditions, KeyedChange, Unmet};
 
 impl Machine {
     /// A retry is recognised first, since the change itself has spoilt its preconditions.
@@ -87,32 +86,9 @@ pub(super) fn keyed_change(command: &Command) -> Option<KeyedChange> {
     keyed(&conditional.0, &conditional.1)
 }
 
-/// Snapshots hold digests of the operations' names, so those must never change.
 fn keyed(command: &Command, conditions: &Conditions) -> Option<KeyedChange> {
     let key = conditions.idempotency_key.clone()?;
-    let operation = match command {
-        Command::Correct(
-            Correction::Capture { .. }
-            | Correction::Report {
-                event: NetworkEvent { kind: EventKind::Clearing { .. }, .. }, ..
-            },
-        ) => "capture",
-        Command::Correct(Correction::Void { .. } | Correction::Report { .. }) => "void",
-        Command::Correct(Correction::Reset { .. }) => "reset",
-        Command::Erase(_) => "erase",
-        Command::Clear => "clear",
-        Command::Edit(edit) => match **edit {
-            Edit::ReplaceAll { .. } | Edit::UpdateZones(_) => "replace-controls",
-            Edit::Put { .. } => "put-control",
-            Edit::Delete { .. } => "delete-control",
-            Edit::SetOverride { .. } | Edit::ReplaceOverrides { .. } => "put-override",
-            Edit::SetOverrides { .. } => "post-overrides",
-            Edit::RemoveOverride { .. } | Edit::RemoveTemporaryOverride { .. } => "delete-override",
-            Edit::Block { .. } | Edit::ReplaceBlocks { .. } => "block",
-            Edit::Unblock { .. } | Edit::RemoveTemporaryBlock { .. } => "unblock",
-        },
-        _ => return None,
-    };
+    let operation = command.operation()?;
     let is_of_payment =
         matches!(command, Command::Correct(correction) if correction.id().is_some());
     Some(KeyedChange { operation, key, content: format::encode(command), is_of_payment })

@@ -2,7 +2,7 @@
 
 use super::Machine;
 use crate::command::{Command, ControlsOutcome, Outcome};
-use payments::Correction;
+use payments::{Change, Correction};
 
 impl Machine {
     /// Applies a correction, an erasure or an edit. Also says whether it was accepted. It `is_repeat` if it has been before.
@@ -42,6 +42,14 @@ impl Machine {
             }
             Command::Leap { to } => {
                 self.book.leap(*to);
+                (Outcome::default(), true)
+            }
+            Command::Actor(actor) => {
+                self.book.actor.clone_from(actor);
+                (Outcome::default(), true)
+            }
+            Command::BackupTaken => {
+                self.book.note(&Change::BackupTaken);
                 (Outcome::default(), true)
             }
             _ => (Outcome::default(), false),

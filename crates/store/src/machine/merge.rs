@@ -70,7 +70,11 @@ impl<'a> Merge<'a> {
             }
             _ => {}
         }
-        if other.settings == settings { Ok(()) } else { own.convert(other.settings) }
+        if other.settings != settings {
+            own.note_settings(&{ own.settings }, &other.settings);
+            own.convert(other.settings)?;
+        }
+        Ok(())
     }
 
     /// The parts of a change, each with whether it is to be made. `theirs` is what its sender could see.
@@ -101,7 +105,10 @@ impl<'a> Merge<'a> {
                     ours.list().iter().all(|own| has_seen(Some(&own.definition.name), Some(key)));
                 return vec![(command.clone(), is_made)];
             }
-            Command::Correct(_) | Command::Leap { .. } => return vec![(command.clone(), true)],
+            Command::Correct(_)
+            | Command::Leap { .. }
+            | Command::Actor(_)
+            | Command::BackupTaken => return vec![(command.clone(), true)],
             _ => return Vec::new(),
         };
         let judged = |part: Edit| {

@@ -16,7 +16,7 @@ use crate::log::Stamp;
 use crate::version_vector::VersionVector;
 use crate::{Settings, batch_key};
 use controls::{Ruling, Unmet};
-use payments::{Book, Decision, DecisionFault, Event, Refusal, Request};
+use payments::{Book, Change, Decision, DecisionFault, Event, Refusal, Request};
 use window::{Engine, Exceeded, Millis, Span, Transaction, UnreadableSnapshot};
 
 /// A state with less than this is freed at once, and a larger one on a thread of its own.
@@ -102,7 +102,18 @@ impl Machine {
     }
 
     /// Decides a command and makes its change, which it also hands back.
+    #[inline]
     pub fn apply(
+        &mut self,
+        stamp: Stamp,
+        command: Command,
+    ) -> Result<(Decided, Option<Effect>), UnreadableSnapshot> {
+        let applied = self.decide_and_change(stamp, command);
+        self.book.settle();
+        applied
+    }
+
+    fn decide_and_change(
         &mut self,
         stamp: Stamp,
         command: Command,
@@ -110,7 +121,13 @@ impl Machine {
         // First, since how far the time had moved on between entries differs from replica to replica.
         self.advance(stamp);
         match command {
-            Command::Configure(ref settings) => self.convert(**settings)?,
+            Command::Configure(ref settings) => {
+                let before = self.settings;
+                self.convert(**settings)?;
+                self.note_settings(&before, settings);
+            }
+            Command::BeginTimeline(id) => self.book.begin_timeline(id),
+            Command::Settle => {}
             Command::Probation { since } => {
                 let since = self.probation_at(since).map_or(since, |earlier| earlier.since);
                 self.probation =
@@ -122,7 +139,9 @@ impl Machine {
             | Command::Edit(_)
             | Command::Fetched(_)
             | Command::Recount(_)
-            | Command::Leap { .. } => {
+            | Command::Leap { .. }
+            | Command::Actor(_)
+            | Command::BackupTaken => {
                 let (outcome, is_accepted) = self.change(&command, false);
                 return Ok((Ok(outcome), is_accepted.then_some(Effect::Accepted(command))));
             }
@@ -224,6 +243,14 @@ impl Machine {
     pub fn discard(self) {
         let bytes = self.book.bytes();
         free(self, bytes);
+    }
+
+    /// Adds a change of the settings to the audit trail, unless no flag differs.
+    pub fn note_settings(&mut self, before: &Settings, after: &Settings) {
+        let (before, after) = (before.by_flag(), after.by_flag());
+        if before != after {
+            self.book.note(&Change::Settings { before, after });
+        }
     }
 
     /// Changes the settings.

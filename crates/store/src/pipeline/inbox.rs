@@ -3,6 +3,7 @@
 use crate::command::{Command, Decided};
 use crate::{NotWritten, Unavailable, format};
 use parking_lot::Mutex;
+use payments::Actor;
 use std::collections::VecDeque;
 use std::time::Duration;
 use tokio::sync::{Notify, oneshot};
@@ -41,6 +42,7 @@ struct Waiting {
 
 pub(super) struct Write {
     pub command: Command,
+    pub actor: Actor,
     pub bytes: Vec<u8>,
     /// Dropping it says that the storage cannot be reached.
     pub answer: Answer,
@@ -48,7 +50,7 @@ pub(super) struct Write {
 
 impl Inbox {
     /// Waits until the command has been logged and decided.
-    pub async fn submit(&self, command: Command) -> Result<Decided, NotWritten> {
+    pub async fn submit(&self, command: Command, actor: Actor) -> Result<Decided, NotWritten> {
         let bytes = format::encode(&command);
         let (answer, receiver) = oneshot::channel();
         self.add(|waiting| {
@@ -56,7 +58,7 @@ impl Inbox {
                 return Err(Unavailable::NotWritable);
             }
             waiting.bytes += bytes.len();
-            waiting.writes.push_back(Write { command, bytes, answer });
+            waiting.writes.push_back(Write { command, actor, bytes, answer });
             Ok(())
         })?;
         receiver.await.unwrap_or(Err(Unavailable::Unreachable.into()))

@@ -10,6 +10,7 @@ mod live_snapshot;
 mod recounting;
 mod recovery;
 mod replay;
+mod reporter;
 mod rewind;
 mod round;
 mod shared;
@@ -21,6 +22,7 @@ mod undo;
 pub(crate) use inbox::Inbox;
 pub(crate) use live_snapshot::LiveSnapshot;
 pub(crate) use replay::{Replay, replace};
+pub(crate) use reporter::{Reporter, log_change};
 pub(crate) use shared::{NextEvent, Shared, State, Tuning};
 pub(crate) use supervisor::spawn;
 
@@ -59,6 +61,8 @@ struct Pipeline<L> {
     era: Option<u64>,
     /// The pipeline's own commands, which go first in its next entry.
     own_commands: Vec<Command>,
+    /// The storage may have gone back since the feed last began a timeline.
+    is_timeline_due: bool,
     /// The end of a probation that is among those, and so not yet part of the state. Until then nothing else moves
     /// the log's time on.
     unlogged_probation: Millis,
@@ -76,6 +80,7 @@ struct Pipeline<L> {
     /// The last trouble logged, so that each is logged once.
     last_logged: Option<String>,
     memory_warning: MemoryWarning,
+    has_warned_of_trail: bool,
 }
 
 /// The most urgent warning that has been given since memory was last plentiful.
@@ -114,6 +119,7 @@ impl<L: Migrate> Pipeline<L> {
             set_aside: None,
             era: None,
             own_commands: Vec::new(),
+            is_timeline_due: false,
             unlogged_probation: 0,
             undo_attempts: undo::UNDO_ATTEMPTS,
             probe_bytes: None,
@@ -124,6 +130,7 @@ impl<L: Migrate> Pipeline<L> {
             has_warned_of_recount: false,
             last_logged: None,
             memory_warning: MemoryWarning::None,
+            has_warned_of_trail: false,
         }
     }
 
@@ -169,6 +176,7 @@ impl<L: Migrate> Pipeline<L> {
         self.given = None;
         if is_tick {
             self.warn_of_memory();
+            self.warn_of_trail();
             self.follow_step_back().await?;
         }
         let _ = self.shared.restored.set(Ok(()));
@@ -284,6 +292,16 @@ impl<L: Log> Pipeline<L> {
             self.memory_warning = warning;
             tracing::warn!(
                 "the state takes {used} bytes, {percent}% of the memory limit: {outlook}. Raise --memory-limit, or shorten a retention"
+            );
+        }
+    }
+
+    fn warn_of_trail(&mut self) {
+        let (used, bound) = self.shared.lock().machine.book.trail_bytes();
+        let is_near = used > bound / 5 * 4;
+        if !std::mem::replace(&mut self.has_warned_of_trail, is_near) && is_near {
+            tracing::warn!(
+                "the audit trail takes {used} of its {bound} bytes, beyond which it drops changes before their 400 days: raise --memory-limit, or follow GET /events into a file"
             );
         }
     }

@@ -142,6 +142,7 @@ impl<L: Log> Pipeline<L> {
             merge.add(other, entry, command)
         });
         caught_up.await?;
+        machine.book.succeed(&stored.machine.book);
         stored.machine.discard();
         Ok(true)
     }

@@ -2,13 +2,15 @@
 
 use super::inbox::{Answer, Write};
 use super::replay::{commands_of, note_version, unreadable};
-use super::{Interruption, Pipeline};
+use super::{Interruption, Pipeline, Reporter};
 use crate::clock::Reading;
 use crate::command::{Command, Decided};
 use crate::log::{Append, Entry, Kind, Log, LogError, Page, Rejection, Request};
 use crate::{Unavailable, format};
+use payments::Actor;
 use std::time::Duration;
 use tokio::time::{Instant, sleep};
+use window::{Millis, UnreadableSnapshot};
 
 /// How long a round may take, with all its tries. With a tick, that is under two seconds.
 const ROUND_TIMEOUT: Duration = Duration::from_millis(1_500);
@@ -23,7 +25,9 @@ struct Proposal {
     commands: Vec<Command>,
     /// Its entry gets the time that the log has already.
     keeps_time: bool,
-    /// One for each command, once the entry has been applied.
+    /// Who has sent the last of them.
+    actor: Actor,
+    /// One for each command but the markers, once the entry has been applied.
     outcomes: Vec<Decided>,
 }
 
@@ -34,6 +38,16 @@ impl Proposal {
             bytes: commands.iter().flat_map(format::encode).collect(),
             commands: commands.to_vec(),
             ..Self::default()
+        }
+    }
+
+    /// Says who sends the commands that are added next.
+    fn act_as(&mut self, actor: Actor) {
+        if actor != self.actor {
+            let marker = Command::Actor(actor.clone());
+            self.bytes.extend(format::encode(&marker));
+            self.commands.push(marker);
+            self.actor = actor;
         }
     }
 }
@@ -101,12 +115,17 @@ impl<L: Log> Pipeline<L> {
             self.exchange(&mut Proposal::default(), deadline).await?;
             writes = self.admitted(writes, own_commands.last());
         }
+        if own_commands.is_empty() && writes.is_empty() && self.has_unsettled_events() {
+            own_commands.push(Command::Settle);
+        }
         let mut proposal = Proposal::of(&own_commands, self.tokens.next());
-        for Write { command, bytes, answer } in writes {
+        for Write { command, actor, bytes, answer } in writes {
+            proposal.act_as(actor);
             proposal.bytes.extend(bytes);
             proposal.commands.push(command);
             answers.push(answer);
         }
+        proposal.act_as(None);
         let rejection = self.exchange(&mut proposal, deadline).await?;
         if !proposal.bytes.is_empty() {
             self.note_rejection(rejection.as_ref(), proposal.bytes.len());
@@ -117,6 +136,23 @@ impl<L: Log> Pipeline<L> {
             self.is_recount_paused &= !has_slice || rejection.is_some();
         }
         Ok(if rejection.is_some() { Vec::new() } else { proposal.outcomes })
+    }
+
+    /// Whether holds have expired since the last entry, or are about to.
+    fn has_unsettled_events(&self) -> bool {
+        let state = self.shared.lock();
+        let (expiry, has_unsettled) =
+            (state.machine.book.next_hold_expiry(), state.machine.book.has_unsettled());
+        self.shared.kind != Kind::Volatile
+            && (has_unsettled || (expiry < Millis::MAX && expiry <= state.time.now()))
+    }
+
+    /// Whether a timeline must begin before these commands.
+    fn needs_timeline(&self, commands: &[Command]) -> bool {
+        self.is_timeline_due
+            && commands.first().is_some_and(|first| !matches!(first, Command::BeginTimeline(_)))
+            && (commands.iter().any(Command::may_give_events)
+                || self.shared.lock().machine.book.controls.is_set_up())
     }
 
     /// Takes note of a long step forward that the time has followed.
@@ -205,15 +241,26 @@ impl<L: Log> Pipeline<L> {
         proposal: &mut Proposal,
         deadline: Instant,
     ) -> Result<Option<Rejection>, Interruption> {
+        let begins_timeline = self.needs_timeline(&proposal.commands);
+        if begins_timeline {
+            let marker = Command::BeginTimeline(fastrand::u64(..));
+            proposal.bytes.splice(..0, format::encode(&marker));
+            proposal.commands.insert(0, marker);
+        }
         loop {
             let interruption = match self.request_page(proposal, deadline).await {
                 Ok(page) => {
                     self.apply_page(&page, proposal)?;
                     let is_applied = !proposal.outcomes.is_empty();
+                    self.is_timeline_due &= !(begins_timeline && is_applied);
+                    self.is_timeline_due |= page.is_in_roll_call;
                     match page.is_in_roll_call {
                         false if page.is_last || is_applied => return Ok(page.rejection),
                         false => Interruption::Behind,
-                        true if is_applied => return Err(Interruption::RollCall),
+                        // An entry that may have been sent cannot be given a marker any more.
+                        true if is_applied || self.needs_timeline(&proposal.commands) => {
+                            return Err(Interruption::RollCall);
+                        }
                         true => {
                             sleep(RETRY_PAUSE).await;
                             Interruption::RollCall
@@ -287,6 +334,10 @@ impl<L: Log> Pipeline<L> {
         if page.is_confirmed && self.confirmed != state.machine.version {
             self.confirmed.clone_from(&state.machine.version);
         }
+        let is_kept = page.rejection.is_none() && self.probe_bytes.is_none();
+        if page.is_confirmed || (self.shared.kind != Kind::Shared && is_kept) {
+            self.shared.publish(&mut state);
+        }
         self.shared.set_window(state.machine.settings.window);
         self.checkpoints.note_page(page, &mut state);
         Ok(())
@@ -306,16 +357,23 @@ impl<L: Log> Pipeline<L> {
         if commands.len() > 1 {
             state.machine.prefetch(commands.iter());
         }
-        let applied: Result<(Vec<_>, Vec<_>), _> =
-            commands.into_iter().map(|command| state.apply(entry.stamp, command)).collect();
+        let mut outcomes = Vec::with_capacity(commands.len());
+        let apply = |command: Command| {
+            let is_marker = command.is_marker();
+            let (outcome, effect) = state.apply(entry.stamp, command)?;
+            outcomes.extend((!is_marker).then_some(outcome));
+            Ok(effect)
+        };
+        let applied: Result<Vec<_>, UnreadableSnapshot> = commands.into_iter().map(apply).collect();
         (self.position, self.archiving.logged_at) = (Some(entry.position), entry.stamp.time);
         note_version(&self.log, entry, &mut state.machine);
         self.checkpoints.note_entry(entry, bytes, &mut state);
         // A batch is freed outside the lock.
         drop(state);
-        let (outcomes, effects) = applied.map_err(|_| unreadable(&self.log, entry))?;
+        let effects = applied.map_err(|_| unreadable(&self.log, entry))?;
         if self.tokens.take_own(entry.position.token) {
-            effects.iter().for_each(|effect| self.shared.report(effect.as_ref()));
+            let mut reporter = Reporter::new(&self.shared);
+            effects.iter().for_each(|effect| reporter.report(effect.as_ref()));
         }
         Ok(outcomes)
     }

@@ -10,11 +10,11 @@ use crate::machine::{Effect, Machine};
 use crate::{StorageError, Unavailable};
 use controls::Ruling;
 use parking_lot::{Mutex, MutexGuard};
-use payments::{Book, Number, Payment, Request};
+use payments::{Book, Number, Payment, Position, Request};
 use std::borrow::Cow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
-use tokio::sync::SetOnce;
+use tokio::sync::{Notify, SetOnce};
 use window::{Engine, Millis, Span, UnreadableSnapshot};
 
 /// A snapshot is given up once changes have written this much ahead of it, or an eighth of the memory limit if that
@@ -38,6 +38,8 @@ pub(crate) struct Shared {
     pub kind: Kind,
     pub tuning: Tuning,
     pub inbox: Inbox,
+    /// It wakes the readers that wait for an event.
+    pub news: Notify,
     /// An engine writes one snapshot at a time.
     pub snapshot_lock: Arc<tokio::sync::Mutex<()>>,
     /// A copy of the setting, which every read needs before it takes the lock.
@@ -75,6 +77,8 @@ pub(crate) struct State {
     pub snapshots_stored: u64,
     pub ledger_writes: u64,
     pub tail: Tail,
+    /// The last event that readers of the feed may have. `None` until that is known.
+    pub published: Option<Position>,
 }
 
 impl Default for Tuning {
@@ -109,6 +113,7 @@ impl Shared {
                 snapshots_stored: 0,
                 ledger_writes: 0,
                 tail: Tail::default(),
+                published: None,
             }),
             ledger,
             ledger_failure: Mutex::default(),
@@ -116,6 +121,7 @@ impl Shared {
             kind,
             tuning,
             inbox: Inbox::default(),
+            news: Notify::new(),
             snapshot_lock: Arc::default(),
             window_millis,
             restored: SetOnce::new(),
@@ -164,12 +170,15 @@ impl Shared {
         Unavailable::LedgerUnreadable
     }
 
-    /// Call it outside the lock, for each effect of a command that this process has sent.
-    pub fn report(&self, effect: Option<&Effect>) {
-        if let Some(Effect::Decision(request, Some(ruling))) = effect
-            && let Some(hook) = self.on_denial.get()
-        {
-            hook(request, ruling);
+    /// Lets readers of the feed have every event that the log has fixed.
+    #[inline]
+    pub fn publish(&self, state: &mut State) {
+        let book = &mut state.machine.book;
+        if self.kind == Kind::Volatile {
+            book.settle();
+        }
+        if state.published.replace(book.settled()) != state.published {
+            self.news.notify_waiters();
         }
     }
 

@@ -7,7 +7,7 @@ use super::archiving::Archiving;
 use super::checkpoints::Checkpoints;
 use super::replay::{Replay, begin_replacement, replace, store_in};
 use super::undo::Undo;
-use super::{Pipeline, TICK};
+use super::{Pipeline, Reporter, TICK};
 use crate::clock::{LASTING, LONGEST_PAUSE, Reading, roughly};
 use crate::command::Command;
 use crate::log::{Contents, Entry, Kind, Log, LogError, Position, Snapshot};
@@ -51,11 +51,11 @@ impl<L: Log> Pipeline<L> {
             let mut replay = Replay::load(&mut self.log, newest, None).await?;
             let of_snapshot = replay.machine.version.clone();
             // An entry that this process gave up on may have arrived after all.
-            let mut own_entry = None;
+            let (mut own_entry, mut reporter) = (None, Reporter::new(&self.shared));
             let report = |entry: &Entry, _, effect: Option<Effect>| {
                 if own_entry == Some(entry.position) || self.tokens.take_own(entry.position.token) {
                     own_entry = Some(entry.position);
-                    self.shared.report(effect.as_ref());
+                    reporter.report(effect.as_ref());
                 }
             };
             let (mut stored, mut wall) =
@@ -118,7 +118,9 @@ impl<L: Log> Pipeline<L> {
         self.archiving.logged_at = machine.book.now();
         let mut state = self.shared.lock();
         machine.generation = state.machine.generation + 1;
-        (state.machine, state.tail) = (machine, tail);
+        // A shared storage has yet to say that it would not lose any of this.
+        state.published = (self.shared.kind != Kind::Shared).then(|| machine.book.settled());
+        (state.machine, state.tail, self.is_timeline_due) = (machine, tail, true);
         self.checkpoints = Checkpoints::after(newest, &mut state);
     }
 

@@ -7,9 +7,11 @@ use super::Pipeline;
 use super::replay::{Replay, begin_replacement, store_in};
 use crate::Settings;
 use crate::clock::{LASTING, Timekeeper};
+use crate::command::Command;
 use crate::log::{Contents, Entry, Log, LogError, Stamp};
 use crate::machine::{Effect, Machine, Probation};
 use crate::snapshot::{Change, Provisional};
+use payments::Actor;
 use window::{Millis, Span, UnreadableSnapshot};
 
 /// After this many failures, a process goes on without what the wrong starts have let expire.
@@ -40,6 +42,8 @@ struct Undone {
     bytes: usize,
     /// The settings as the log has them so far.
     logged: Settings,
+    /// Who has sent the latest command.
+    actor: Actor,
 }
 
 impl<L: Log> Pipeline<L> {
@@ -64,14 +68,23 @@ impl<L: Log> Pipeline<L> {
             return Err(LogError::Diverged);
         };
         let mut provisional = None;
-        let certain = Replay::load(&mut self.log, oldest, Some(&mut provisional)).await?.machine;
+        let mut certain =
+            Replay::load(&mut self.log, oldest, Some(&mut provisional)).await?.machine;
         if certain.book.now() > undo.time {
             self.undo_attempts = 0;
             let later = Span::from_millis(certain.book.now().abs_diff(undo.time));
             return Err(LogError::Rejected(format!("the oldest snapshot is {later} too new")));
         }
-        let mut undone =
-            Undone { undo, logged: certain.settings, certain, changes: Vec::new(), bytes: 0 };
+        // The events from here on may get other positions.
+        certain.book.begin_timeline(fastrand::u64(..));
+        let mut undone = Undone {
+            undo,
+            logged: certain.settings,
+            actor: None,
+            certain,
+            changes: Vec::new(),
+            bytes: 0,
+        };
         let mut kept = provisional.map_or(Ok(()), |earlier| undone.resume(earlier));
         // Each command is decided as it was the first time, so that whatever was acknowledged stays.
         let mut as_logged = Replay::load(&mut self.log, oldest, None).await?;
@@ -84,6 +97,7 @@ impl<L: Log> Pipeline<L> {
         let (mut machine, provisional) = kept
             .and_then(|()| undone.finish())
             .map_err(|fault| self.log.error(fault.to_string()))?;
+        machine.book.succeed(&as_logged.machine.book);
         machine.version = as_logged.machine.version;
         machine.version.note_rewrite(undo.time);
         store_in(draft, &mut machine, provisional, as_logged.position).await.map(drop)
@@ -104,7 +118,12 @@ impl Undone {
         effect: Option<Effect>,
     ) -> Result<(), UnreadableSnapshot> {
         match effect {
-            Some(Effect::Accepted(command)) => self.add(Change::of_command(stamp.time, &command)),
+            Some(Effect::Accepted(command)) => {
+                if let Command::Actor(actor) = &command {
+                    self.actor.clone_from(actor);
+                }
+                self.add(Change::of_command(stamp.time, &command))
+            }
             Some(Effect::Decision(request, denial)) => {
                 // A clear drops the decision, which in format 2 may be all that has set the storage up.
                 if settings.payments.rules < payments::RULES {
@@ -126,14 +145,22 @@ impl Undone {
                 self.clear(stamp.time);
                 self.add(Change::of_command(stamp.time, &command))
             }
-            None => self.configure(stamp.time, settings),
+            None if settings == self.logged => Ok(()),
+            None => {
+                let before = self.logged;
+                self.configure(stamp.time, settings)?;
+                self.certain.note_settings(&before, &settings);
+                Ok(())
+            }
         }
     }
 
     fn clear(&mut self, at: Millis) {
         self.changes.retain(Change::outlasts_clear);
         self.bytes = self.changes.iter().map(Change::bytes).sum();
+        let earlier = std::mem::replace(&mut self.certain.book.actor, self.actor.clone());
         self.certain.clear(at.min(self.undo.since));
+        self.certain.book.actor = earlier;
     }
 
     /// A change of settings that is in doubt can only lengthen the retentions.
@@ -168,6 +195,7 @@ impl Undone {
 
     fn finish(mut self) -> Result<(Machine, Option<Provisional>), UnreadableSnapshot> {
         self.lengthen_retentions()?;
+        self.certain.note_settings(&self.logged, &self.undo.settings);
         let Self { undo: Undo { time, settings, since, is_final }, mut certain, changes, .. } =
             self;
         let provisional = Provisional { changes, time, settings: settings.into() };

@@ -1,5 +1,6 @@
 //! Sends one request to a store, and has the oracle judge the answer.
 
+use super::follower::actor_of;
 use super::model::{Answer, Everything};
 use super::oracle::{Oracle, Ticket};
 use super::questions::{Finding, Question, View};
@@ -27,7 +28,7 @@ pub(super) struct Client {
 
 impl Client {
     pub async fn write(self, command: Command) {
-        let store = &self.store;
+        let (store, actor) = (&self.store, actor_of(&command));
         let (command, conditions) = match command {
             Command::Conditional(conditional) => *conditional,
             command => (command, Conditions::default()),
@@ -35,7 +36,7 @@ impl Client {
         let refused = |_| Answer::Refused;
         let answer = match command {
             Command::Record(transactions) => {
-                answer(store.record(transactions, None).await, Answer::Recorded, refused)
+                answer(store.record(transactions, None, actor).await, Answer::Recorded, refused)
             }
             Command::Check(check) => {
                 let checked = |verdict: Verdict| {
@@ -43,26 +44,30 @@ impl Client {
                         verdict.limits.iter().map(|limit| (limit.exceeded, limit.summary.into()));
                     Answer::Checked(verdict.allowed, limits.collect())
                 };
-                answer(store.check(*check).await, checked, refused)
+                answer(store.check(*check, actor).await, checked, refused)
             }
-            Command::Clear => {
-                answer(store.clear(conditions).await, |()| Answer::Done, |never| match never {})
-            }
+            Command::Clear => answer(
+                store.clear(conditions, actor).await,
+                |()| Answer::Done,
+                |never| match never {},
+            ),
             Command::Correct(correction) => answer(
-                store.correct(correction, conditions).await,
+                store.correct(correction, conditions, actor).await,
                 |is_awaited| if is_awaited { Answer::Awaited } else { Answer::Done },
                 Answer::NotCorrected,
             ),
-            Command::Erase(key) => {
-                answer(store.erase(key, conditions).await, |()| Answer::Done, Answer::NotErased)
-            }
+            Command::Erase(key) => answer(
+                store.erase(key, conditions, actor).await,
+                |()| Answer::Done,
+                Answer::NotErased,
+            ),
             Command::Decide(request) => answer(
-                store.decide(*request).await,
+                store.decide(*request, actor).await,
                 |ruling| Answer::Decided(Ok(ruling.into())),
                 |fault| Answer::Decided(Err(fault)),
             ),
             Command::Edit(edit) => answer(
-                store.edit(*edit, conditions).await,
+                store.edit(*edit, conditions, actor).await,
                 |edited| Answer::Edited(Ok(edited)),
                 |fault| Answer::Edited(Err(fault.into())),
             ),
@@ -74,6 +79,10 @@ impl Client {
             | Command::Archived { .. }
             | Command::Recount(_)
             | Command::Leap { .. }
+            | Command::Actor(_)
+            | Command::BeginTimeline(_)
+            | Command::Settle
+            | Command::BackupTaken
             | Command::Conditional(_) => panic!("no client sends this"),
         };
         let mut oracle = self.oracle.lock();
@@ -162,7 +171,9 @@ impl Client {
 
     /// Takes a backup while writes go on, restores it into a new storage, and asks that.
     pub async fn back_up(self, question: Question, query: Query) {
-        let Ok(mut backup) = self.store.backup().await else { return };
+        let Ok(mut backup) = self.store.backup(actor_of(&Command::BackupTaken)).await else {
+            return;
+        };
         let (mut reader, erasures) = (Reader::default(), self.store.shared.lock().machine.erasures);
         while let Ok(next) = backup.next().await {
             let Some(chunk) = next else {

@@ -1,6 +1,7 @@
 //! The replicas of one simulated service: starting and ending them, and sending them requests.
 
 use super::client::Client;
+use super::follower::Follower;
 use super::model::Model;
 use super::one_of;
 use super::oracle::Oracle;
@@ -14,6 +15,7 @@ use crate::log::simulated::{Link, Process, REFUSAL, SimulatedClock, SimulatedLog
 use crate::pipeline::Tuning;
 use crate::{GivenSettings, StorageError, Store};
 use parking_lot::Mutex;
+use payments::Kinds;
 use std::sync::Arc;
 use std::time::Duration;
 use tokio::task::{JoinHandle, JoinSet};
@@ -26,6 +28,8 @@ pub(super) struct Cluster {
     pub ledger: SimulatedFile,
     pub oracle: Arc<Mutex<Oracle>>,
     pub workload: Workload,
+    /// One reads all. Denials are soon dropped here, so the other leaves them out, and misses less.
+    pub followers: [Follower; 2],
     pub replicas: Vec<Replica>,
     /// How many replicas there should be.
     pub size: usize,
@@ -87,6 +91,11 @@ impl Cluster {
             oracle: Arc::new(Mutex::new(Oracle::new(storage.clone(), model))),
             storage,
             workload: Workload::new(config.retention),
+            followers: [
+                Kinds::ALL,
+                Kinds::ALL.without(payments::Kind::Denied).without(payments::Kind::LimitApproached),
+            ]
+            .map(Follower::new),
             replicas: Vec::new(),
             size,
             config,
@@ -196,6 +205,12 @@ impl Cluster {
         if kind < 60 {
             let command = self.workload.command();
             return self.send(index, command);
+        }
+        if kind >= 94 {
+            let (follower, Replica { store, clients, .. }) =
+                (self.followers[usize::from(kind % 2)].clone(), &mut self.replicas[index]);
+            let (store, patience) = (store.clone(), Duration::from_millis(one_of(&[0, 300])));
+            return drop(clients.spawn(async move { _ = follower.read(&store, patience).await }));
         }
         let (client, clients) =
             (self.client(index, None).unwrap(), &mut self.replicas[index].clients);

@@ -21,7 +21,7 @@ async fn about_to_panic(kind: Kind) -> (Store, SimulatedClock) {
     let log = SimulatedLog::new(storage.clone(), 0);
     let (store, _) = Store::on_log(log, None, GivenSettings::default(), time, Tuning::default());
     store.restored().await.unwrap();
-    store.record(vec![Transaction::default()], None).await.unwrap();
+    store.record(vec![Transaction::default()], None, None).await.unwrap();
     let faults = &mut storage.lock().faults;
     (faults.allowed, faults.intensity) = (vec![Fault::Panic], 1);
     (store, clock)
@@ -31,11 +31,11 @@ async fn assert_has_crashed(store: &Store) {
     assert!(matches!(*store.failed().await, StorageError::Crashed(_)));
     assert!(store.ready().is_err());
     assert!(matches!(
-        store.clear(Default::default()).await,
+        store.clear(Default::default(), None).await,
         Err(WriteError::NotWritten(NotWritten::Unavailable(_)))
     ));
     assert!(store.read(Engine::now).await.is_err());
-    assert!(store.backup().await.is_err());
+    assert!(store.backup(None).await.is_err());
     store.close().await;
 }
 
@@ -49,7 +49,7 @@ async fn a_panic_in_the_pipeline_answers_the_requests_of_its_round_and_those_tha
     for kind in [Kind::Private, Kind::Shared] {
         let (store, _) = about_to_panic(kind).await;
         // The first fills an entry, so the second stays in the inbox.
-        let write = |count| store.record(vec![Transaction::default(); count], None);
+        let write = |count| store.record(vec![Transaction::default(); count], None, None);
         without_hanging(async {
             let (taken, waiting, read) =
                 tokio::join!(write(60_000), write(1), store.read(Engine::now));

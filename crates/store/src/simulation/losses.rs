@@ -3,6 +3,7 @@
 //! The log forks here, so no single order of writes can judge the answers. Each payment has a card and an id of its
 //! own instead, and is sent until it is answered. In the end each must count exactly once.
 
+use super::follower::Follower;
 use super::one_of;
 use super::phases::NETWORK;
 use crate::clock::Timekeeper;
@@ -14,7 +15,7 @@ use crate::pipeline::Tuning;
 use crate::{GivenSettings, Store};
 use controls::{Block, Edit};
 use parking_lot::Mutex;
-use payments::Request;
+use payments::{Kinds, Request};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
@@ -32,6 +33,7 @@ struct Service {
     blocked: Arc<Mutex<Vec<Name>>>,
     payments: u64,
     clients: JoinSet<()>,
+    follower: Follower,
 }
 
 async fn pause(millis: u64) {
@@ -70,6 +72,7 @@ impl Service {
             blocked: Arc::default(),
             payments: 0,
             clients: JoinSet::new(),
+            follower: Follower::new(Kinds::ALL),
         };
         (0..size).for_each(|_| service.start_one());
         service.block("card:first".into());
@@ -90,7 +93,7 @@ impl Service {
         self.clients.spawn(async move {
             let card = &card;
             until_answered(&replicas, |store| async move {
-                store.edit(block(card), Default::default()).await
+                store.edit(block(card), Default::default(), Some("admin".into())).await
             })
             .await;
             blocked.lock().push(card.clone());
@@ -106,11 +109,13 @@ impl Service {
             let (request, sent) = (&request, request.transaction());
             if is_plain {
                 until_answered(&replicas, |store| async move {
-                    store.record(vec![sent.clone()], None).await
+                    store.record(vec![sent.clone()], None, None).await
                 })
                 .await;
             } else {
-                let decide = |store: Arc<Store>| async move { store.decide(request.clone()).await };
+                let decide = |store: Arc<Store>| async move {
+                    store.decide(request.clone(), Some("acquirer".into())).await
+                };
                 assert!(until_answered(&replicas, decide).await.is_allowed());
             }
         });
@@ -120,9 +125,17 @@ impl Service {
         let card = self.blocked.lock().last().unwrap().clone();
         let store = self.replicas[fastrand::usize(..self.replicas.len())].clone();
         self.clients.spawn(async move {
-            let ruling = store.decide(payment(fastrand::u64(..).to_string(), &card)).await;
+            let ruling = store
+                .decide(payment(fastrand::u64(..).to_string(), &card), Some("acquirer".into()))
+                .await;
             assert!(!ruling.is_ok_and(|ruling| ruling.is_allowed()), "{card} was blocked");
         });
+    }
+
+    fn follow(&mut self) {
+        let (follower, store) =
+            (self.follower.clone(), self.replicas[fastrand::usize(..self.replicas.len())].clone());
+        self.clients.spawn(async move { _ = follower.read(&store, Duration::ZERO).await });
     }
 
     async fn traffic(&mut self, bursts: u32) {
@@ -132,6 +145,7 @@ impl Service {
                 1 => self.try_stolen_card(),
                 _ => self.pay(),
             }
+            self.follow();
             pause(one_of(&[0, 1, 10, 200])).await;
         }
     }
@@ -159,6 +173,8 @@ impl Service {
                 let ask = |store: Arc<Store>| async move { store.dry_run(request).await };
                 assert!(!until_answered(replica, ask).await.is_allowed(), "{card} was blocked");
             }
+            self.follower.catch_up(&replica[0]).await;
+            self.follower.assert_has_each_once(&replica[0]).await;
         }
     }
 
@@ -178,6 +194,8 @@ impl Service {
         self.storage.lock().paused = Some(index);
         let paused = self.replicas.remove(index);
         meanwhile(self).await;
+        self.answer_all().await;
+        self.follow();
         self.answer_all().await;
         self.replicas.insert(index, paused);
         self.storage.lock().paused = None;
@@ -288,13 +306,18 @@ fn what_a_fresh_replica_answers_on_the_empty_storage_lifts_no_block() {
                 let (fresh, card) = (&service.replicas[0], Name::from("card:first"));
                 // Refused decisions are logged, and soon trimmed behind an empty snapshot.
                 for _ in 0..100 {
-                    assert!(fresh.decide(payment("refused".into(), &card)).await.is_err());
+                    assert!(
+                        fresh
+                            .decide(payment("refused".into(), &card), Some("acquirer".into()))
+                            .await
+                            .is_err()
+                    );
                     pause(100).await;
                 }
                 pause(5_000).await;
                 let unblock = || Edit::Unblock { key: card.clone() };
                 for edit in [unblock(), block(&card), unblock()] {
-                    fresh.edit(edit, Default::default()).await.unwrap();
+                    fresh.edit(edit, Default::default(), Some("admin".into())).await.unwrap();
                 }
                 service.block("card:meanwhile".into());
                 service.pay();

@@ -6,6 +6,7 @@
 mod client;
 mod cluster;
 mod crashes;
+mod follower;
 mod losses;
 mod model;
 mod oracle;
@@ -93,6 +94,7 @@ fn a_few_seeds_agree_with_the_model() {
         "holds that came back",
         "searches",
         "fetches from the ledger",
+        "replays of the feed",
     ];
     let missing =
         |report: &Report| kinds.into_iter().find(|kind| !report.judged.contains_key(kind));

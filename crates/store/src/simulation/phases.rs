@@ -1,15 +1,16 @@
 //! What scenarios are made of: traffic under faults, recovery, and waiting.
 
 use super::cluster::{Cluster, Replica};
+use super::follower::assert_replay_gives;
 use super::one_of;
 use super::questions::Question;
 use super::workload::KEYS;
 use crate::command::Command;
 use crate::log::simulated::Fault::{self, *};
 use crate::log::simulated::LONGEST_CALL;
-use crate::{Clock, Settings, format};
+use crate::{Clock, Settings, format, frame};
 use controls::Edit;
-use payments::Query;
+use payments::{FeedQuery, Kind, Kinds, Query};
 use window::{Millis, Span};
 
 pub(super) const MINUTE: Millis = 60_000;
@@ -26,7 +27,7 @@ const OF_ANY_KIND: [(Fault, u32); 4] = [(Kill, 3), (CleanStop, 3), (Full, 6), (R
 const OF_VALKEY: [(Fault, u32); 3] = [(Failover, 12), (Outage, 3), (Unreplicated, 4)];
 const OF_DIRECTORY: [(Fault, u32); 2] = [(PowerCut, 8), (FailedSync, 3)];
 
-/// Apart from its version vector, a snapshot of nothing is smaller than this, even if it names every key that was not
+/// Apart from its version vector and its audit trail, a snapshot of nothing is smaller than this, even if it names every key that was not
 /// yet swept.
 const EMPTY_SNAPSHOT_BYTES: usize = 340;
 
@@ -104,6 +105,35 @@ impl Cluster {
         }
         self.changes_settings = false;
         self.storage.lock().sync();
+        self.check_feed().await;
+    }
+
+    async fn check_feed(&mut self) {
+        let store = self.replicas[fastrand::usize(..self.size)].store.clone();
+        let (mut events, settled) = (Vec::new(), store.shared.lock().published);
+        for follower in self.followers.iter().rev() {
+            events = follower.assert_has_each_once(&store).await;
+        }
+        let mut oracle = self.oracle.lock();
+        let may_go_back =
+            !self.storage.lock().is_durable || oracle.judged.contains_key("undone starts");
+        assert!(
+            may_go_back || self.followers.iter().all(|own| own.stored.lock().rewinds == 0),
+            "a reader was wound back"
+        );
+        let book = &store.shared.lock().machine.book;
+        // Otherwise a hold may have expired since the events were read.
+        if !book.has_unsettled() && Some(book.settled()) == settled {
+            let query = FeedQuery {
+                kinds: Kinds::OF_PAYMENTS.without(Kind::Denied),
+                key: None,
+                control: None,
+                is_backwards: false,
+                limit: 1,
+            };
+            assert_replay_gives(&oracle.model_at(book.now()), &events, book.losses(&query).0);
+            oracle.count("replays of the feed");
+        }
     }
 
     pub async fn turn_ready(&mut self) {
@@ -204,8 +234,10 @@ impl Cluster {
         };
         let of_version =
             format::to_bytes(&self.replicas[0].store.shared.lock().machine.version).len();
+        let parts = self.replicas[0].store.shared.lock().machine.book.parts_of_feed();
+        let of_feed: usize = parts.map(|part| frame::HEADER_BYTES + 1 + part.len()).sum();
         assert!(
-            entries == 0 && bytes < EMPTY_SNAPSHOT_BYTES + of_version,
+            entries == 0 && bytes < EMPTY_SNAPSHOT_BYTES + of_version + of_feed,
             "{entries} entries and {bytes} bytes stay"
         );
         self.pause(3_000).await;

@@ -84,6 +84,8 @@ impl Change {
                     | Command::Correct(Correction::Reset { .. })
                     | Command::Clear
                     | Command::Leap { .. }
+                    | Command::Actor(_)
+                    | Command::BackupTaken
             )
         )
     }

@@ -4,7 +4,7 @@ use super::Store;
 use crate::command::{Command, ControlsOutcome};
 use crate::{Unavailable, WriteError};
 use controls::{Conditions, Edit, EditFault, Edited, Listed, Ruling, View};
-use payments::{Book, DecisionFault, Request};
+use payments::{Actor, Book, DecisionFault, Request};
 use std::time::Duration;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
@@ -13,8 +13,13 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 impl Store {
     /// Holds a transaction to every control and block, and records it if it is allowed, in one atomic step.
-    pub async fn decide(&self, request: Request) -> Result<Ruling, WriteError<DecisionFault>> {
-        match self.write(Command::Decide(request.into())).await?.of_controls.map(|own| *own) {
+    pub async fn decide(
+        &self,
+        request: Request,
+        actor: Actor,
+    ) -> Result<Ruling, WriteError<DecisionFault>> {
+        match self.write(Command::Decide(request.into()), actor).await?.of_controls.map(|own| *own)
+        {
             Some(ControlsOutcome::Decided(ruling)) => ruling.map_err(WriteError::Refused),
             _ => Err(Unavailable::NotWritable.into()),
         }
@@ -52,12 +57,13 @@ impl Store {
         &self,
         edit: Edit,
         conditions: Conditions,
+        actor: Actor,
     ) -> Result<Edited, WriteError<EditFault>> {
         let zones = self.shared.lock().machine.book.controls.zones_needed_by(&edit);
         if let Some(zones) = zones {
-            self.write(Command::Edit(zones.into())).await?;
+            self.write(Command::Edit(zones.into()), None).await?;
         }
-        let outcome = self.write(Command::Edit(edit.into()).under(conditions)).await?;
+        let outcome = self.write(Command::Edit(edit.into()).under(conditions), actor).await?;
         match outcome.of_controls.map(|own| *own) {
             Some(ControlsOutcome::Edited(edited)) => edited.map_err(WriteError::Refused),
             _ => Err(Unavailable::NotWritable.into()),

@@ -1,8 +1,12 @@
 //! What requests can ask of the store.
 
 mod controls;
+mod feed;
 mod search;
 mod top;
+
+pub use feed::FeedPage;
+pub(crate) use feed::MAX_WAITING;
 
 use crate::batch_key::derive_ids;
 use crate::clock::{Reading, Timekeeper};
@@ -14,14 +18,14 @@ use crate::log::memory::MemoryLog;
 use crate::log::valkey::ValkeyLog;
 use crate::machine::{Machine, names_in};
 use crate::migrate::Migrate;
-use crate::pipeline::{self, NextEvent, Shared, State, Tuning};
+use crate::pipeline::{self, NextEvent, Reporter, Shared, State, Tuning};
 use crate::{
     Backup, BackupError, Clock, Disk, GivenSettings, NotWritten, Settings, Storage, StorageError,
     SystemClock, Unavailable, WriteError,
 };
 use ::controls::{Conditions, KeyInUse, Unmet};
 use parking_lot::MutexGuard;
-use payments::{Book, Correction, CorrectionFault, Refusal, Usage, WriteCounts};
+use payments::{Actor, Book, Correction, CorrectionFault, Refusal, Usage, WriteCounts};
 use std::convert::Infallible;
 use std::sync::Arc;
 use tokio::sync::{Mutex, Semaphore};
@@ -39,6 +43,7 @@ pub struct Store {
     large_batch_lock: Mutex<()>,
     /// Searches take turns, since decisions need the other cores.
     search_lock: Arc<Mutex<()>>,
+    readers: feed::Readers,
     backup_permit: Arc<Semaphore>,
 }
 
@@ -106,11 +111,11 @@ impl Store {
         let shared = Shared::new(Machine::empty(if_new), time, log.kind(), ledger, tuning);
         if shared.kind == Kind::Volatile {
             // There is nothing to restore.
-            let State { time, unavailable, .. } = &mut *shared.lock();
+            let State { time, unavailable, published, .. } = &mut *shared.lock();
             let (before, wall) = (time.elapsed(), time.wall().unwrap_or_default());
             let after = time.elapsed();
             time.set_by_wall(Reading { wall, before, after });
-            *unavailable = None;
+            (*unavailable, *published) = (None, Some(Default::default()));
             let _ = shared.restored.set(Ok(()));
         }
         let task = pipeline::spawn(log, shared.clone(), given);
@@ -119,6 +124,7 @@ impl Store {
             scans: Scans::default(),
             large_batch_lock: Mutex::new(()),
             search_lock: Arc::default(),
+            readers: feed::Readers::default(),
             backup_permit: Arc::new(Semaphore::new(1)),
         };
         (store, task)
@@ -155,6 +161,7 @@ impl Store {
         &self,
         mut transactions: Vec<Transaction>,
         idempotency_key: Option<&str>,
+        actor: Actor,
     ) -> Result<WriteCounts, WriteError<Refusal>> {
         let keyed = idempotency_key.map_or(Vec::new(), |key| derive_ids(&mut transactions, key));
         let command = if keyed.is_empty() { Command::Record } else { Command::RecordKeyed };
@@ -164,7 +171,7 @@ impl Store {
             // Requests that arrived during the last batch go first.
             yield_now().await;
         }
-        match self.submit(command(transactions)).await? {
+        match self.submit(command(transactions), actor).await? {
             Ok(outcome) => Ok(outcome.if_met()?.tally),
             Err(Refusal::IdConflict(at)) if keyed.contains(&at) => Err(Unmet::KeyReused.into()),
             Err(refusal) => Err(WriteError::Refused(refusal)),
@@ -172,8 +179,8 @@ impl Store {
     }
 
     /// Decides on limits and records, in one atomic step.
-    pub async fn check(&self, check: Check) -> Result<Verdict, WriteError<Refusal>> {
-        let decided = self.submit(Command::Check(check.into())).await?;
+    pub async fn check(&self, check: Check, actor: Actor) -> Result<Verdict, WriteError<Refusal>> {
+        let decided = self.submit(Command::Check(check.into()), actor).await?;
         Ok(decided.map_err(WriteError::Refused)?.verdict)
     }
 
@@ -183,8 +190,9 @@ impl Store {
         &self,
         correction: Correction,
         conditions: Conditions,
+        actor: Actor,
     ) -> Result<bool, WriteError<CorrectionFault>> {
-        let outcome = self.write(Command::Correct(correction).under(conditions)).await?;
+        let outcome = self.write(Command::Correct(correction).under(conditions), actor).await?;
         outcome
             .correction_fault
             .map_or(Ok(outcome.is_awaited), |fault| Err(WriteError::Refused(fault)))
@@ -195,8 +203,9 @@ impl Store {
         &self,
         key: Name,
         conditions: Conditions,
+        actor: Actor,
     ) -> Result<(), WriteError<KeyInUse>> {
-        let outcome = self.write(Command::Erase(key).under(conditions)).await?;
+        let outcome = self.write(Command::Erase(key).under(conditions), actor).await?;
         match outcome.of_controls.map(|outcome| *outcome) {
             Some(ControlsOutcome::KeyInUse(in_use)) => Err(WriteError::Refused(in_use)),
             _ => Ok(()),
@@ -205,8 +214,12 @@ impl Store {
 
     /// Forgets every transaction and denial. Controls, overrides and blocks stay. The preconditions are about the list
     /// of controls.
-    pub async fn clear(&self, conditions: Conditions) -> Result<(), WriteError<Infallible>> {
-        self.write(Command::Clear.under(conditions)).await.map(drop)
+    pub async fn clear(
+        &self,
+        conditions: Conditions,
+        actor: Actor,
+    ) -> Result<(), WriteError<Infallible>> {
+        self.write(Command::Clear.under(conditions), actor).await.map(drop)
     }
 
     /// Looks at the engine at the present time. Writes wait meanwhile, so be brief.
@@ -215,9 +228,14 @@ impl Store {
     }
 
     /// Starts a backup, which holds every write that was answered before this call. Writes go on while it is read.
-    pub async fn backup(&self) -> Result<Backup, BackupError> {
+    pub async fn backup(&self, actor: Actor) -> Result<Backup, BackupError> {
         let permit =
             self.backup_permit.clone().try_acquire_owned().map_err(|_| BackupError::Busy)?;
+        // First, so that the backup has its own event. A storage that takes no writes is in the most need of one.
+        if self.submit(Command::BackupTaken, actor.clone()).await.is_err() {
+            self.shared.lock().readable()?;
+            pipeline::log_change(&Command::BackupTaken, &actor);
+        }
         let turn = self.shared.snapshot_lock.clone().lock_owned().await;
         // A hold that is due expires when the backup is restored, so a log that is stuck need not hold this up.
         let mut state = self.caught_up(|_| Millis::MAX).await?;
@@ -274,6 +292,7 @@ impl Store {
             if self.shared.kind == Kind::Volatile {
                 let stamp = state.stamp_in_place();
                 state.machine.advance(stamp);
+                self.shared.publish(&mut state);
                 return Ok(state);
             }
             stamp.time
@@ -289,22 +308,26 @@ impl Store {
     }
 
     /// For a command that is neither a batch nor a check, and so is never refused by the engine.
-    async fn write<Fault>(&self, command: Command) -> Result<Outcome, WriteError<Fault>> {
-        let decided = self.submit(command).await?;
+    async fn write<Fault>(
+        &self,
+        command: Command,
+        actor: Actor,
+    ) -> Result<Outcome, WriteError<Fault>> {
+        let decided = self.submit(command, actor).await?;
         debug_assert!(decided.is_ok());
         Ok(decided.map_err(|_| Unavailable::NotWritable)?.if_met()?)
     }
 
-    async fn submit(&self, command: Command) -> Result<Decided, NotWritten> {
+    async fn submit(&self, command: Command, actor: Actor) -> Result<Decided, NotWritten> {
         if self.shared.kind == Kind::Volatile {
-            return self.write_in_place(command);
+            return self.write_in_place(command, actor);
         }
         self.ready()?;
-        self.shared.inbox.submit(command).await
+        self.shared.inbox.submit(command, actor).await
     }
 
     /// The pipeline's steps for a log that appends nothing, and so need not be waited for.
-    fn write_in_place(&self, command: Command) -> Result<Decided, NotWritten> {
+    fn write_in_place(&self, command: Command, actor: Actor) -> Result<Decided, NotWritten> {
         let mut state = self.shared.lock();
         state.writable()?;
         let stamp = state.stamp_in_place();
@@ -312,11 +335,14 @@ impl Store {
             state.machine.advance(stamp);
             state.machine.admit(&command, &mut 0)?;
         }
+        state.machine.book.actor = actor;
         let applied = state.apply(stamp, command);
+        let actor = state.machine.book.actor.take();
+        self.shared.publish(&mut state);
         // A batch is freed outside the lock.
         drop(state);
         let (decided, effect) = applied.map_err(|_| Unavailable::NotWritable)?;
-        self.shared.report(effect.as_ref());
+        Reporter { shared: &self.shared, actor }.report(effect.as_ref());
         Ok(decided)
     }
 }

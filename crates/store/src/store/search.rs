@@ -2,6 +2,7 @@
 
 use super::Store;
 use crate::blocking::blocking;
+use crate::ledger::Pages;
 use crate::{SearchError, StorageError};
 use controls::Page;
 use payments::{Book, Entries, Number, Query, Statement, Status, UnknownControl};
@@ -73,9 +74,10 @@ impl Store {
             sequel.map_err(|UnknownControl(name)| SearchError::UnknownControl(name))?
         };
         let archived = match self.shared.ledger.as_ref().zip(sequel.first_archived_page()) {
-            Some((ledger, first)) => {
-                ledger.pages(first).await.map_err(|error| self.shared.unreadable(&error))?
-            }
+            Some((ledger, first)) => ledger
+                .pages(Pages::from(first))
+                .await
+                .map_err(|error| self.shared.unreadable(&error))?,
             None => Vec::new(),
         };
         // It goes on if its request is dropped, so it holds the turn itself.

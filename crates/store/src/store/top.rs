@@ -148,7 +148,7 @@ mod tests {
             let keys = vec![format!("{prefix}{number}").into()].into();
             let amount = Amount::from_nanos(nanos).unwrap();
             store
-                .record(vec![Transaction { keys, ..Transaction::new(amount) }], None)
+                .record(vec![Transaction { keys, ..Transaction::new(amount) }], None, None)
                 .await
                 .unwrap();
         }
@@ -160,7 +160,7 @@ mod tests {
         record_keys(&store, "old", 2).await;
         let mut top = pin!(store.top(query(100)));
         assert!(poll(top.as_mut()).is_pending());
-        store.clear(Default::default()).await.unwrap();
+        store.clear(Default::default(), None).await.unwrap();
         record_keys(&store, "new", 1).await;
         let top = top.await.unwrap();
         assert!(top.iter().all(|(key, _)| key.starts_with("new")));
@@ -186,7 +186,7 @@ mod tests {
         // The running scan has passed this key.
         let keys = vec!["key7".into()].into();
         let raise = Transaction { keys, ..Transaction::new(Amount::from_nanos(5).unwrap()) };
-        store.record(vec![raise], None).await.unwrap();
+        store.record(vec![raise], None, None).await.unwrap();
         let mut later: Vec<_> = (1..=100).map(|limit| Box::pin(store.top(query(limit)))).collect();
         let mut too_long = pin!(store.top(TopQuery { window: Span::from_secs(61), ..query(1) }));
         assert!(later.iter_mut().all(|top| poll(top.as_mut()).is_pending()));

@@ -1,9 +1,11 @@
 //! Finds payments. Each call reads one moment of the file.
 
 use super::{Database, Result, ids, keys};
+use crate::ledger::Pages;
 use controls::Digest;
-use payments::{Page, Payment, Scan};
+use payments::{Number, Page, Payment, Scan};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 const PAGES_PER_READ: i64 = 16;
 
@@ -66,27 +68,39 @@ impl Database {
         Ok(true)
     }
 
+    /// See [`Ledger::payments`](crate::ledger::Ledger::payments).
+    pub fn payments(&self, numbers: &[Number]) -> Result<Vec<Payment>> {
+        let (_moment, mut found) = (self.connection.unchecked_transaction()?, Vec::new());
+        for same in numbers.chunk_by(|one, next| Page::index_of(*one) == Page::index_of(*next)) {
+            let page = self.page(Page::index_of(same[0]))?;
+            found.extend(same.iter().filter_map(|number| page.as_ref()?.get(*number)));
+        }
+        Ok(found)
+    }
+
     /// See [`Ledger::pages_before`](crate::ledger::Ledger::pages_before).
     pub fn pages_before(&self, end: u64, count: usize) -> Result<Vec<Page>> {
-        self.listed_pages(
-            "SELECT page FROM summaries WHERE page < ? ORDER BY page DESC LIMIT ?",
-            end,
-            count as i64,
-        )
+        self.listed_pages(Pages::Last(0..end), count as i64)
     }
 
     /// See [`Ledger::pages`](crate::ledger::Ledger::pages).
-    pub fn pages(&self, first: u64) -> Result<Vec<Page>> {
-        self.listed_pages(
-            "SELECT page FROM summaries WHERE page >= ? ORDER BY page LIMIT ?",
-            first,
-            PAGES_PER_READ,
-        )
+    pub fn pages(&self, which: Pages) -> Result<Vec<Page>> {
+        self.listed_pages(which, PAGES_PER_READ)
     }
 
-    fn listed_pages(&self, query: &str, bound: u64, count: i64) -> Result<Vec<Page>> {
+    fn listed_pages(&self, which: Pages, count: i64) -> Result<Vec<Page>> {
+        let (query, Range { start, end }) = match which {
+            Pages::First(range) => (
+                "SELECT page FROM summaries WHERE page >= ? AND page < ? ORDER BY page LIMIT ?",
+                range,
+            ),
+            Pages::Last(range) => (
+                "SELECT page FROM summaries WHERE page >= ? AND page < ? ORDER BY page DESC LIMIT ?",
+                range,
+            ),
+        };
         let _moment = self.connection.unchecked_transaction()?;
-        let indexes = self.indexes(query, (bound as i64, count))?;
+        let indexes = self.indexes(query, (start as i64, end as i64, count))?;
         indexes.into_iter().map(|index| self.listed_page(index)).collect()
     }
 }

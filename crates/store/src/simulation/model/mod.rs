@@ -101,9 +101,13 @@ impl Model {
                 self.convert(settings.config, settings.payments, 0);
                 Answer::Done
             }
-            Command::Probation { .. } | Command::Fetched(_) | Command::Archived { .. } => {
-                Answer::Done
-            }
+            Command::Probation { .. }
+            | Command::Fetched(_)
+            | Command::Archived { .. }
+            | Command::Actor(_)
+            | Command::BeginTimeline(_)
+            | Command::Settle
+            | Command::BackupTaken => Answer::Done,
             Command::Recount(slice) => {
                 self.controls.recount(slice.numbers.clone());
                 self.note(|| Change::Recounted(slice.numbers.clone()));

@@ -89,7 +89,11 @@ impl Oracle {
                 | Command::Fetched(_)
                 | Command::Archived { .. }
                 | Command::Recount(_)
-                | Command::Leap { .. } => None,
+                | Command::Leap { .. }
+                | Command::Actor(_)
+                | Command::BeginTimeline(_)
+                | Command::Settle
+                | Command::BackupTaken => None,
                 Command::Edit(edit) if matches!(**edit, controls::Edit::UpdateZones(_)) => None,
                 Command::Configure(settings) => {
                     assert_eq!(

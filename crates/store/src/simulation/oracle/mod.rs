@@ -232,7 +232,13 @@ impl Oracle {
             .collect()
     }
 
-    fn count(&mut self, kind: &'static str) {
+    /// The model as the log has it so far, at this time.
+    pub fn model_at(&mut self, time: Millis) -> Model {
+        self.catch_up();
+        self.history.latest().at(time)
+    }
+
+    pub fn count(&mut self, kind: &'static str) {
         *self.judged.entry(kind).or_default() += 1;
     }
 }

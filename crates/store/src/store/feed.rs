@@ -1,0 +1,215 @@
+//! Reads the feed of events, and lets readers wait for the next.
+
+use super::Store;
+use crate::ledger::Pages;
+use crate::{FeedError, Unavailable};
+use controls::Page;
+use payments::{Book, Cursor, FeedEvent, FeedQuery, Position};
+use std::ops::Range;
+use std::pin::pin;
+use tokio::sync::{Mutex, Semaphore};
+use tokio::task::yield_now;
+use tokio::time::{Instant, sleep};
+
+/// The most readers that may wait at once.
+pub(crate) const MAX_WAITING: usize = 1_000;
+/// A page ends early, even if it is empty, after this many stretches.
+const MAX_STRETCHES: usize = 64;
+/// A reader that was woken for nothing rests this many times as long as it has read.
+const REST: u32 = 9;
+
+/// What the readers of one store share.
+pub(super) struct Readers {
+    /// They read a stretch each in turn, so that a write never waits behind several.
+    turn: Mutex<()>,
+    /// Those whose filter passes over what comes take turns here too, and so get a tenth of a core together.
+    slow_lane: Mutex<()>,
+    places: Semaphore,
+}
+
+/// One page of the feed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct FeedPage {
+    /// In the order that was asked for.
+    pub events: Vec<(Cursor, FeedEvent)>,
+    /// Where the reader goes on.
+    pub next: Cursor,
+    /// It has not come to the end.
+    pub has_more: bool,
+    /// Events after its cursor are no longer kept.
+    pub has_missed: bool,
+    /// The events that it got after this one are no longer part of the history. The page goes on from there.
+    pub rewound_to: Option<Cursor>,
+}
+
+/// What has been read for a page so far.
+struct Progress {
+    events: Vec<FeedEvent>,
+    /// What is left.
+    positions: Range<Position>,
+    has_gap: bool,
+}
+
+impl Default for Readers {
+    fn default() -> Self {
+        let places = Semaphore::new(MAX_WAITING);
+        Self { turn: Mutex::new(()), slow_lane: Mutex::new(()), places }
+    }
+}
+
+impl FeedPage {
+    /// Whether a reader that waits would not be answered with it.
+    fn is_blank(&self) -> bool {
+        self.events.is_empty() && !self.has_more && !self.has_missed && self.rewound_to.is_none()
+    }
+}
+
+impl Store {
+    /// The page after a cursor, or else the first. Only events that the storage vouches for are in it.
+    pub async fn events(
+        &self,
+        query: &FeedQuery,
+        after: Option<Cursor>,
+    ) -> Result<FeedPage, Unavailable> {
+        drop(self.caught_up(Book::next_hold_expiry).await?);
+        self.page_of_events(query, after).await
+    }
+
+    /// Like [`Self::events`], but waits for an event until `giving_up` resolves.
+    pub async fn wait_for_events(
+        &self,
+        query: &FeedQuery,
+        after: Option<Cursor>,
+        giving_up: impl Future<Output = ()>,
+    ) -> Result<FeedPage, FeedError> {
+        let (mut news, mut giving_up) = (self.shared.news.notified(), pin!(giving_up));
+        let mut page = self.events(query, after).await?;
+        let place = page.is_blank().then(|| self.readers.places.try_acquire());
+        let _place = place.transpose().map_err(|_| FeedError::Busy)?;
+        let mut was_woken_in_vain = false;
+        while page.is_blank() {
+            let woken = async {
+                news.await;
+                if was_woken_in_vain { Some(self.readers.slow_lane.lock().await) } else { None }
+            };
+            let slow_lane = tokio::select! {
+                biased;
+                () = &mut giving_up => break,
+                slow_lane = woken => slow_lane,
+            };
+            // Made before the page is read, so that no event falls between the two.
+            news = self.shared.news.notified();
+            let begun = Instant::now();
+            page = self.page_of_events(query, Some(page.next)).await?;
+            if slow_lane.is_some() && page.events.is_empty() {
+                sleep(begun.elapsed() * REST).await;
+            }
+            was_woken_in_vain = true;
+        }
+        Ok(page)
+    }
+
+    async fn page_of_events(
+        &self,
+        query: &FeedQuery,
+        after: Option<Cursor>,
+    ) -> Result<FeedPage, Unavailable> {
+        loop {
+            let (generation, resumed, positions) = {
+                let state = self.shared.lock();
+                state.readable()?;
+                let end = state.published.ok_or(Unavailable::Restoring)?.next();
+                let resumed = after.map(|cursor| state.machine.book.resume(&cursor));
+                let seen = resumed.filter(|own| !own.is_foreign).map(|own| own.position);
+                let first = Position::default().next();
+                let positions = match query.is_backwards {
+                    true => first..seen.map_or(end, |seen| seen.min(end)),
+                    false => seen.map_or(first, Position::next)..end,
+                };
+                (state.machine.generation, resumed, positions)
+            };
+            let start = positions.start;
+            let Progress { events, positions, has_gap } =
+                self.read_events(query, positions).await?;
+            let state = self.shared.lock();
+            // A deletion or an undo has come between the stretches.
+            if state.machine.generation != generation {
+                continue;
+            }
+            let (book, cursor_of) = (&state.machine.book, state.machine.book.cursors());
+            // Afterwards, since more may have been lost meanwhile.
+            let (lost, losses) = book.losses(query);
+            drop(state);
+            let sized = events.into_iter().map(|event| (event.bytes(), event));
+            let page = Page::of(sized, query.limit, |last| last.position);
+            let has_more = page.next.is_some() || !positions.is_empty();
+            let end = if query.is_backwards { positions.end } else { positions.start.previous() };
+            let mut next = cursor_of(page.next.unwrap_or(end));
+            let resumed = resumed.filter(|_| !query.is_backwards);
+            let has_missed = resumed.zip(after).is_some_and(|(resumed, Cursor { told, .. })| {
+                resumed.is_foreign || ((has_gap || lost >= start) && (told == 0 || told != losses))
+            });
+            next.told = if has_more && !query.is_backwards { losses } else { 0 };
+            return Ok(FeedPage {
+                events: page.items.into_iter().map(|own| (cursor_of(own.position), own)).collect(),
+                next,
+                has_more,
+                has_missed,
+                rewound_to: resumed.filter(|own| own.is_rewound).map(|own| cursor_of(own.position)),
+            });
+        }
+    }
+
+    async fn read_events(
+        &self,
+        query: &FeedQuery,
+        positions: Range<Position>,
+    ) -> Result<Progress, Unavailable> {
+        let mut progress = Progress { events: Vec::new(), positions, has_gap: false };
+        let mut bytes = 0;
+        for _ in 0..MAX_STRETCHES {
+            let (known, is_full) = (progress.events.len(), bytes >= Page::<(), ()>::MAX_BYTES);
+            if progress.positions.is_empty() || known > query.limit || is_full {
+                break;
+            }
+            let _turn = self.readers.turn.lock().await;
+            // Writes that have come during the last stretch go first.
+            yield_now().await;
+            self.read_stretch(query, &mut progress).await?;
+            bytes += progress.events[known..].iter().map(FeedEvent::bytes).sum::<usize>();
+        }
+        Ok(progress)
+    }
+
+    async fn read_stretch(
+        &self,
+        query: &FeedQuery,
+        progress: &mut Progress,
+    ) -> Result<(), Unavailable> {
+        let (ledger, unreadable) =
+            (self.shared.ledger.as_ref(), |error| self.shared.unreadable(&error));
+        let reading = self.shared.lock().machine.book.reading(query, progress.positions.clone());
+        let pages = match ledger.zip(reading.archived_pages()) {
+            Some((ledger, indexes)) if query.is_backwards => {
+                ledger.pages(Pages::Last(indexes)).await
+            }
+            Some((ledger, indexes)) => ledger.pages(Pages::First(indexes)).await,
+            None => Ok(Vec::new()),
+        };
+        let mut candidates =
+            reading.merge(&pages.map_err(unreadable)?, query.limit - progress.events.len());
+        let wanted = self.shared.lock().machine.book.supply(&mut candidates);
+        let payments = match ledger.filter(|_| !wanted.is_empty()) {
+            Some(ledger) => ledger.payments(wanted).await.map_err(unreadable)?,
+            None => Vec::new(),
+        };
+        match query.is_backwards {
+            true => progress.positions.end = candidates.positions.start,
+            false => progress.positions.start = candidates.positions.end,
+        }
+        let (events, has_gap) = candidates.events(payments);
+        progress.events.extend(events);
+        progress.has_gap |= has_gap;
+        Ok(())
+    }
+}
