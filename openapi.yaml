@@ -41,6 +41,8 @@ tags:
     description: Store limits, override them for a key, and block keys.
   - name: Decisions
     description: Check a transaction against the controls, and find out why one was denied.
+  - name: Events
+    description: Follow everything that happens, and find out who changed what.
   - name: Statistics
     description: Read the figures of recent transactions.
   - name: Operations
@@ -50,6 +52,7 @@ paths:
   /transactions:
     post:
       operationId: recordTransaction
+      x-caller: true
       x-remote: { query: [] }
       tags: [Transactions]
       security: [{ bearer: [write] }, {}]
@@ -201,6 +204,7 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteTransactions
+      x-caller: true
       tags: [Transactions]
       security: [{ bearer: [admin] }, {}]
       summary: Forget everything
@@ -241,6 +245,7 @@ paths:
   /transactions/batch:
     post:
       operationId: recordBatch
+      x-caller: true
       x-remote: { query: [] }
       tags: [Transactions]
       security: [{ bearer: [write] }, {}]
@@ -306,6 +311,7 @@ paths:
   /transactions/check:
     post:
       operationId: checkTransaction
+      x-caller: true
       tags: [Transactions]
       security: [{ bearer: [write] }, {}]
       summary: Record a transaction if it keeps within limits
@@ -375,6 +381,7 @@ paths:
   /transactions/capture:
     post:
       operationId: captureTransaction
+      x-caller: true
       tags: [Corrections]
       security: [{ bearer: [write] }, {}]
       summary: Change a transaction's amount
@@ -425,6 +432,7 @@ paths:
   /transactions/void:
     post:
       operationId: voidTransaction
+      x-caller: true
       tags: [Corrections]
       security: [{ bearer: [write] }, {}]
       summary: Void a transaction
@@ -475,8 +483,9 @@ paths:
   /keys/{key}/counters:
     delete:
       operationId: resetKey
+      x-caller: true
       tags: [Corrections]
-      security: [{ bearer: [admin] }, {}]
+      security: [{ bearer: [operator] }, {}]
       summary: Reset a key
       description: |
         The key starts from zero, in every currency and control. Totals and other keys keep their amounts. A key cannot
@@ -493,7 +502,7 @@ paths:
           description: The key is at zero, whether or not it was known.
         "400": { $ref: "#/components/responses/PartialReset" }
         "401": { $ref: "#/components/responses/Unauthorized" }
-        "403": { $ref: "#/components/responses/NeedsAdmin" }
+        "403": { $ref: "#/components/responses/NeedsOperator" }
         "409": { $ref: "#/components/responses/ReusedKey" }
         "413": { $ref: "#/components/responses/Over64KiB" }
         "415": { $ref: "#/components/responses/UnsupportedEncoding" }
@@ -551,6 +560,7 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: eraseKey
+      x-caller: true
       tags: [Corrections]
       security: [{ bearer: [admin] }, {}]
       summary: Erase a key
@@ -614,6 +624,7 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     put:
       operationId: replaceControls
+      x-caller: true
       tags: [Controls]
       security: [{ bearer: [admin] }, {}]
       summary: Replace all controls
@@ -717,6 +728,7 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     put:
       operationId: putControl
+      x-caller: true
       tags: [Controls]
       security: [{ bearer: [admin] }, {}]
       summary: Create or change a control
@@ -793,6 +805,7 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteControl
+      x-caller: true
       tags: [Controls]
       security: [{ bearer: [admin] }, {}]
       summary: Delete a control
@@ -856,8 +869,9 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     post:
       operationId: addOverrides
+      x-caller: true
       tags: [Controls]
-      security: [{ bearer: [admin] }, {}]
+      security: [{ bearer: [operator] }, {}]
       summary: Give many keys their own limits
       description: |
         Stores up to 10,000 overrides, all or none. Each acts as `PUT /keys/{key}/overrides/{name}` does, and the control's
@@ -886,7 +900,7 @@ paths:
           description: The keys have these limits.
         "400": { $ref: "#/components/responses/BadOverrides" }
         "401": { $ref: "#/components/responses/Unauthorized" }
-        "403": { $ref: "#/components/responses/NeedsAdmin" }
+        "403": { $ref: "#/components/responses/NeedsOperator" }
         "404": { $ref: "#/components/responses/UnknownControl" }
         "409": { $ref: "#/components/responses/ReusedKey" }
         "413": { $ref: "#/components/responses/Over8MiB" }
@@ -897,8 +911,9 @@ paths:
   /keys/{key}/overrides/{name}:
     put:
       operationId: putOverride
+      x-caller: true
       tags: [Controls]
-      security: [{ bearer: [admin] }, {}]
+      security: [{ bearer: [operator] }, {}]
       summary: Give a key its own limits
       description: |
         An *override* gives one key other limits than the control's, such as a higher daily sum for one card. The key's
@@ -939,7 +954,7 @@ paths:
             ETag: { $ref: "#/components/headers/ETag" }
         "400": { $ref: "#/components/responses/BadEnd" }
         "401": { $ref: "#/components/responses/Unauthorized" }
-        "403": { $ref: "#/components/responses/NeedsAdmin" }
+        "403": { $ref: "#/components/responses/NeedsOperator" }
         "404": { $ref: "#/components/responses/UnknownControl" }
         "409": { $ref: "#/components/responses/ReusedKey" }
         "412": { $ref: "#/components/responses/NotAsExpected" }
@@ -975,8 +990,9 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: deleteOverride
+      x-caller: true
       tags: [Controls]
-      security: [{ bearer: [admin] }, {}]
+      security: [{ bearer: [operator] }, {}]
       summary: Remove an override
       description: Removes both the standing and the temporary override, so the key has the control's own limits again.
       parameters:
@@ -994,7 +1010,7 @@ paths:
           description: It is gone, whether or not the key had one.
         "400": { $ref: "#/components/responses/PartialOverrideRemoval" }
         "401": { $ref: "#/components/responses/Unauthorized" }
-        "403": { $ref: "#/components/responses/NeedsAdmin" }
+        "403": { $ref: "#/components/responses/NeedsOperator" }
         "404": { $ref: "#/components/responses/UnknownControl" }
         "409": { $ref: "#/components/responses/ReusedKey" }
         "412": { $ref: "#/components/responses/PreconditionFailed" }
@@ -1006,8 +1022,9 @@ paths:
   /keys/{key}/block:
     put:
       operationId: blockKey
+      x-caller: true
       tags: [Controls]
-      security: [{ bearer: [admin] }, {}]
+      security: [{ bearer: [operator] }, {}]
       summary: Block a key
       description: |
         Every decision with this key is denied, except refunds. A key that a decision may not have gets 400.
@@ -1040,7 +1057,7 @@ paths:
             ETag: { $ref: "#/components/headers/ETag" }
         "400": { $ref: "#/components/responses/BadEnd" }
         "401": { $ref: "#/components/responses/Unauthorized" }
-        "403": { $ref: "#/components/responses/NeedsAdmin" }
+        "403": { $ref: "#/components/responses/NeedsOperator" }
         "409": { $ref: "#/components/responses/ReusedKey" }
         "412": { $ref: "#/components/responses/NotAsExpected" }
         "413": { $ref: "#/components/responses/Over64KiB" }
@@ -1074,8 +1091,9 @@ paths:
         default: { $ref: "#/components/responses/Failure" }
     delete:
       operationId: unblockKey
+      x-caller: true
       tags: [Controls]
-      security: [{ bearer: [admin] }, {}]
+      security: [{ bearer: [operator] }, {}]
       summary: Lift a block
       description: Lifts both the standing and the temporary block, so that only the controls decide on the key.
       parameters:
@@ -1092,7 +1110,7 @@ paths:
           description: It is gone, whether or not the key had one.
         "400": { $ref: "#/components/responses/PartialUnblock" }
         "401": { $ref: "#/components/responses/Unauthorized" }
-        "403": { $ref: "#/components/responses/NeedsAdmin" }
+        "403": { $ref: "#/components/responses/NeedsOperator" }
         "409": { $ref: "#/components/responses/ReusedKey" }
         "412": { $ref: "#/components/responses/PreconditionFailed" }
         "413": { $ref: "#/components/responses/Over64KiB" }
@@ -1129,6 +1147,7 @@ paths:
   /decisions:
     post:
       operationId: decide
+      x-caller: true
       tags: [Decisions]
       security: [{ bearer: [write] }, {}]
       summary: Decide on a transaction
@@ -1293,6 +1312,102 @@ paths:
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsRead" }
         "503": { $ref: "#/components/responses/Unavailable" }
+        default: { $ref: "#/components/responses/Failure" }
+
+  /events:
+    get:
+      operationId: listEvents
+      x-waits: true
+      tags: [Events]
+      security: [{ bearer: [read] }, {}]
+      summary: Follow what happens, and who did it
+      description: |
+        The events that match all the filters, in the same order and with the same cursors on every replica. Each
+        answered change is there once, and nothing that was refused.
+
+        To follow the feed, store each page's `next` and send it as `after`, with `wait`. A filter that matches rarely
+        gives short or empty pages, so read `more` to learn whether you have reached the end.
+      parameters:
+        - name: after
+          in: query
+          required: false
+          description: |
+            The `next` of the previous page, or an event's `cursor`. Absent means the oldest event that is kept, or with
+            `order=newest` the newest.
+          schema:
+            $ref: shared-schemas/statistics/EventCursor.yaml
+        - name: type
+          in: query
+          required: false
+          description: Only those of these types or groups, such as `block.changed` or `control`. Repeat it for each.
+          schema:
+            x-hint: send it once for each of up to 50 types or groups
+            type: array
+            maxItems: 50
+            items:
+              $ref: shared-schemas/statistics/EventFilter.yaml
+        - name: key
+          x-model: Key
+          in: query
+          required: false
+          description: Only those of this key, and of transactions that have it.
+          schema:
+            $ref: shared-schemas/statistics/Key.yaml
+        - name: control
+          x-model: ControlName
+          in: query
+          required: false
+          description: |
+            Only those whose `control` is this: its changes, those of its overrides, and `limit.approached`. The control
+            need not exist.
+          schema:
+            $ref: shared-schemas/statistics/ControlName.yaml
+        - $ref: "#/components/parameters/pageLimit"
+        - name: wait
+          x-model: Duration
+          in: query
+          required: false
+          description: |
+            If there is no event yet, wait this long for one, at most `60s`. A server that stops answers at once. With
+            `order=newest` it gets 400. Absent means no waiting.
+          schema:
+            $ref: shared-schemas/statistics/Duration.yaml
+        - name: order
+          in: query
+          required: false
+          description: Which come first. With `newest`, `after` goes on backwards. Absent means `oldest`.
+          schema:
+            $ref: shared-schemas/statistics/EventOrder.yaml
+      responses:
+        "200":
+          x-variant: Ok
+          description: One page.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/EventPage.yaml
+              examples:
+                raised:
+                  summary: Someone raised a card's limit
+                  value:
+                    events:
+                      - cursor: 5f3a9c01be47-1042
+                        time: "2026-07-17T10:00:00.123Z"
+                        type: override.changed
+                        actor: support-desk
+                        key: "card:81"
+                        control: daily-spend
+                        before: { maxSum: "500" }
+                        after: { maxSum: "2000" }
+                    next: 5f3a9c01be47-1042
+                    more: false
+                none:
+                  summary: Nothing new
+                  value: { events: [], next: 5f3a9c01be47-1042, more: false }
+        "400": { $ref: "#/components/responses/BadPage" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/NeedsRead" }
+        "503": { $ref: "#/components/responses/NoEvents" }
         default: { $ref: "#/components/responses/Failure" }
 
   /statistics:
@@ -1647,6 +1762,8 @@ paths:
   /backup:
     get:
       operationId: getBackup
+      x-caller: true
+      x-head: true
       tags: [Operations]
       security: [{ bearer: [admin] }, {}]
       summary: Download a backup
@@ -1690,8 +1807,8 @@ components:
       type: http
       scheme: bearer
       description: |
-        A static token, or a JWT from the server's OIDC issuer. The role `write` includes `read`, and `admin` includes
-        both. A server that was started without tokens or an issuer needs no token.
+        A static token, or a JWT from the server's OIDC issuer. The roles are `read`, `write`, `operator` and `admin`, and
+        each includes those before it. A server that was started without tokens or an issuer needs no token.
         Unless it runs with `--no-auth` or `--demo`, it is then in protected mode: a caller that is not on its own machine
         may only record transactions without keys, and read totals and metrics. Anything else gets a 401 whose message
         starts with "protected mode".
@@ -2154,6 +2271,17 @@ components:
               summary: A token without the role
               value:
                 error: { code: FORBIDDEN, message: "this needs the role write, which the token does not grant" }
+    NeedsOperator:
+      x-error-codes: [FORBIDDEN]
+      description: "`FORBIDDEN`: the token does not grant the role `operator`."
+      content:
+        application/json:
+          schema: { $ref: shared-schemas/statistics/ErrorResponse.yaml }
+          examples:
+            weakToken:
+              summary: A token without the role
+              value:
+                error: { code: FORBIDDEN, message: "this needs the role operator, which the token does not grant" }
     NeedsAdmin:
       x-error-codes: [FORBIDDEN]
       description: "`FORBIDDEN`: the token does not grant the role `admin`."
@@ -2660,6 +2788,13 @@ components:
               summary: Too many connections
               value:
                 error: { code: CAPACITY_EXCEEDED, message: "the server has too many connections: try again shortly" }
+    NoEvents:
+      <<: *unavailable
+      description: |
+        `CAPACITY_EXCEEDED`: 1,000 readers wait already, or the server is at its limit of memory or connections.
+        `STORAGE_UNAVAILABLE`: the storage is down, or the server is still loading its data.
+
+        A JWT also gets this status while its issuer's signing keys cannot be fetched. Keep the token, and try again.
     NoDecision:
       <<: *unavailable
       x-error-codes: [CAPACITY_EXCEEDED, STORAGE_UNAVAILABLE, NO_CONTROLS]

@@ -21,6 +21,7 @@ schemaMappings:
   DeniedBy: DeniedBy
   DistinctCount: DistinctCount
   Duration: Duration
+  EventSubject: EventSubject
   Figure: Figure
   FigureText: FigureText
   Id: Id

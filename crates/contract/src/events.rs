@@ -45,6 +45,11 @@ impl Streams {
         let _ = self.closing.set(());
     }
 
+    /// Resolves when the server begins to stop.
+    pub async fn closed(&self) {
+        self.closing.wait().await;
+    }
+
     /// `guard` admits the caller anew for each event, so that a stream does not outlast its token.
     pub fn respond<T: 'static>(
         self: Arc<Self>,
@@ -63,7 +68,7 @@ impl Streams {
             }
             Some((Ok::<_, Infallible>(text), open))
         });
-        let body = admitted.take_until(async move { *self.closing.wait().await });
+        let body = admitted.take_until(async move { self.closed().await });
         // Without the last, nginx holds events back until it has a buffer full.
         let headers = [
             ("content-type", "text/event-stream"),

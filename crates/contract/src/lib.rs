@@ -17,9 +17,10 @@ mod policy;
 mod request;
 pub mod respond;
 mod server;
+mod waiter;
 pub mod yaml;
 
-pub use access::{Access, Caller, Issuer, IssuerMismatch, Secret};
+pub use access::{Access, Caller, Issuer, IssuerMismatch, RESERVED_ACTORS, Secret, Token};
 pub use docs::swagger_ui;
 pub use document::{Contract, ContractError};
 pub use download::Download;
@@ -29,3 +30,4 @@ pub use operation::Operation;
 pub use policy::{Limits, Policy};
 pub use request::{Charge, RawBody, yaml_to_json};
 pub use server::{Routes, Server, termination};
+pub use waiter::Waiter;

@@ -4,7 +4,7 @@ use crate::access::{Guard, Protection};
 use crate::events::Streams;
 use crate::metrics::OperationMetrics;
 use crate::request::{BodyRules, IgnoredBody, Intake, ParameterRules, RawBodyRules};
-use crate::{ApiError, Caller, Charge, Detail, Events, RawBody};
+use crate::{ApiError, Caller, Charge, Detail, Events, RawBody, Waiter};
 use axum::RequestExt;
 use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{RawPathParams, Request};
@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 /// A page of about a megabyte, and what it is made from.
-const LARGE_ANSWER_BYTES: usize = 4 << 20;
+pub(crate) const LARGE_ANSWER_BYTES: usize = 4 << 20;
 
 /// The compiled rules of one operation of a [`Contract`](crate::Contract).
 pub struct Operation {
@@ -59,15 +59,22 @@ impl Operation {
         response
     }
 
+    /// For one request to an operation with `x-waits`, which [`Waiter::answer`] then answers.
+    pub fn waiter(&self) -> Waiter<'_> {
+        Waiter::new(self)
+    }
+
     /// Refuses a caller who lacks the role that the contract's `security` asks for, or whom protected mode shuts out.
     pub async fn authorize(&self, uri: &Uri, headers: &HeaderMap) -> Result<Caller<'_>, ApiError> {
-        if let Some(guard) = &self.guard {
-            guard.admit(headers).await?;
-        }
-        match &self.protection {
-            Some(protection) => protection.admit(uri, headers),
-            None => Ok(Caller::default()),
-        }
+        let actor = match &self.guard {
+            Some(guard) => Some(guard.admit(headers).await?),
+            None => None,
+        };
+        let limited_by = match &self.protection {
+            Some(protection) => protection.admit(uri, headers)?.map(|reason| (protection, reason)),
+            None => None,
+        };
+        Ok(Caller { actor, limited_by })
     }
 
     /// The query parameters, validated.
@@ -155,7 +162,7 @@ impl Operation {
 }
 
 /// Keeps the charge until the last of the answer has been sent.
-fn holding(response: Response, charge: Option<Charge>) -> Response {
+pub(crate) fn holding(response: Response, charge: Option<Charge>) -> Response {
     struct Held(Bytes, #[expect(dead_code, reason = "it is only dropped")] Option<Charge>);
     impl AsRef<[u8]> for Held {
         fn as_ref(&self) -> &[u8] {

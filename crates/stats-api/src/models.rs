@@ -344,6 +344,32 @@ pub struct ListDenialsQuery {
     pub limit: Option<models::Count>,
 }
 
+/// The query parameters of `GET /events`.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+pub struct ListEventsQuery {
+    /// The `next` of the previous page, or an event's `cursor`. Absent means the oldest event that is kept, or with `order=newest` the newest.
+    #[serde(rename = "after")]
+    pub after: Option<String>,
+    /// Only those of these types or groups, such as `block.changed` or `control`. Repeat it for each.
+    #[serde(rename = "type")]
+    pub r#type: Option<Vec<models::EventFilter>>,
+    /// Only those of this key, and of transactions that have it.
+    #[serde(rename = "key")]
+    pub key: Option<models::Key>,
+    /// Only those whose `control` is this: its changes, those of its overrides, and `limit.approached`. The control need not exist.
+    #[serde(rename = "control")]
+    pub control: Option<models::ControlName>,
+    /// How many at most. Absent means 100.
+    #[serde(rename = "limit")]
+    pub limit: Option<models::Count>,
+    /// If there is no event yet, wait this long for one, at most `60s`. A server that stops answers at once. With `order=newest` it gets 400. Absent means no waiting.
+    #[serde(rename = "wait")]
+    pub wait: Option<models::Duration>,
+    /// Which come first. With `newest`, `after` goes on backwards. Absent means `oldest`.
+    #[serde(rename = "order")]
+    pub order: Option<models::EventOrder>,
+}
+
 /// The query parameters of `GET /statistics/currencies`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct GetCurrenciesQuery {
@@ -1013,8 +1039,220 @@ pub struct ErrorResponse {
     pub error: models::Failure,
 }
 
+/// A place in the feed of events. It is opaque.
+pub type EventCursor = String;
+
+/// A type of event, or a group, which is all the types with that word before the dot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EventFilter {
+    #[serde(rename = "transaction")]
+    Transaction,
+    #[serde(rename = "control")]
+    Control,
+    #[serde(rename = "override")]
+    Override,
+    #[serde(rename = "block")]
+    Block,
+    #[serde(rename = "settings")]
+    Settings,
+    #[serde(rename = "key")]
+    Key,
+    #[serde(rename = "transactions")]
+    Transactions,
+    #[serde(rename = "backup")]
+    Backup,
+    #[serde(rename = "limit")]
+    Limit,
+    #[serde(rename = "transaction.allowed")]
+    TransactionAllowed,
+    #[serde(rename = "transaction.denied")]
+    TransactionDenied,
+    #[serde(rename = "transaction.recorded")]
+    TransactionRecorded,
+    #[serde(rename = "transaction.incremented")]
+    TransactionIncremented,
+    #[serde(rename = "transaction.captured")]
+    TransactionCaptured,
+    #[serde(rename = "transaction.voided")]
+    TransactionVoided,
+    #[serde(rename = "transaction.expired")]
+    TransactionExpired,
+    #[serde(rename = "transaction.reinstated")]
+    TransactionReinstated,
+    #[serde(rename = "control.changed")]
+    ControlChanged,
+    #[serde(rename = "control.deleted")]
+    ControlDeleted,
+    #[serde(rename = "override.changed")]
+    OverrideChanged,
+    #[serde(rename = "override.deleted")]
+    OverrideDeleted,
+    #[serde(rename = "block.changed")]
+    BlockChanged,
+    #[serde(rename = "block.deleted")]
+    BlockDeleted,
+    #[serde(rename = "settings.changed")]
+    SettingsChanged,
+    #[serde(rename = "key.reset")]
+    KeyReset,
+    #[serde(rename = "key.erased")]
+    KeyErased,
+    #[serde(rename = "transactions.deleted")]
+    TransactionsDeleted,
+    #[serde(rename = "backup.taken")]
+    BackupTaken,
+    #[serde(rename = "limit.approached")]
+    LimitApproached,
+}
+
+impl From<EventFilter> for &'static str {
+    fn from(value: EventFilter) -> Self {
+        match value {
+            EventFilter::Transaction => "transaction",
+            EventFilter::Control => "control",
+            EventFilter::Override => "override",
+            EventFilter::Block => "block",
+            EventFilter::Settings => "settings",
+            EventFilter::Key => "key",
+            EventFilter::Transactions => "transactions",
+            EventFilter::Backup => "backup",
+            EventFilter::Limit => "limit",
+            EventFilter::TransactionAllowed => "transaction.allowed",
+            EventFilter::TransactionDenied => "transaction.denied",
+            EventFilter::TransactionRecorded => "transaction.recorded",
+            EventFilter::TransactionIncremented => "transaction.incremented",
+            EventFilter::TransactionCaptured => "transaction.captured",
+            EventFilter::TransactionVoided => "transaction.voided",
+            EventFilter::TransactionExpired => "transaction.expired",
+            EventFilter::TransactionReinstated => "transaction.reinstated",
+            EventFilter::ControlChanged => "control.changed",
+            EventFilter::ControlDeleted => "control.deleted",
+            EventFilter::OverrideChanged => "override.changed",
+            EventFilter::OverrideDeleted => "override.deleted",
+            EventFilter::BlockChanged => "block.changed",
+            EventFilter::BlockDeleted => "block.deleted",
+            EventFilter::SettingsChanged => "settings.changed",
+            EventFilter::KeyReset => "key.reset",
+            EventFilter::KeyErased => "key.erased",
+            EventFilter::TransactionsDeleted => "transactions.deleted",
+            EventFilter::BackupTaken => "backup.taken",
+            EventFilter::LimitApproached => "limit.approached",
+        }
+    }
+}
+
 /// Your id for a clearing or a reversal, unique within its payment. A repeat must have the same content.
 pub type EventId = String;
+
+/// Which events come first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EventOrder {
+    #[serde(rename = "oldest")]
+    Oldest,
+    #[serde(rename = "newest")]
+    Newest,
+}
+
+impl From<EventOrder> for &'static str {
+    fn from(value: EventOrder) -> Self {
+        match value {
+            EventOrder::Oldest => "oldest",
+            EventOrder::Newest => "newest",
+        }
+    }
+}
+
+/// One page of the feed.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct EventPage {
+    /// In the order that was asked for. It may be short or empty though more follow.
+    #[serde(rename = "events")]
+    pub events: Vec<models::FeedEvent>,
+    /// Send it as `after` to go on, now or later.
+    #[serde(rename = "next")]
+    pub next: String,
+    /// False once you have reached the end for now.
+    #[serde(rename = "more")]
+    pub more: bool,
+    /// Events after your cursor are no longer kept, or the cursor is of another storage. Absent otherwise.
+    #[serde(rename = "missed", skip_serializing_if = "Option::is_none")]
+    pub missed: Option<bool>,
+    /// The storage has gone back, as after restoring an older backup. The events that you got after this cursor are no longer part of the history, and this page goes on from there.
+    #[serde(rename = "rewound", skip_serializing_if = "Option::is_none")]
+    pub rewound: Option<String>,
+}
+
+/// What happened. A later release may add types, so pass over one that you do not know.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EventType {
+    #[serde(rename = "transaction.allowed")]
+    TransactionAllowed,
+    #[serde(rename = "transaction.denied")]
+    TransactionDenied,
+    #[serde(rename = "transaction.recorded")]
+    TransactionRecorded,
+    #[serde(rename = "transaction.incremented")]
+    TransactionIncremented,
+    #[serde(rename = "transaction.captured")]
+    TransactionCaptured,
+    #[serde(rename = "transaction.voided")]
+    TransactionVoided,
+    #[serde(rename = "transaction.expired")]
+    TransactionExpired,
+    #[serde(rename = "transaction.reinstated")]
+    TransactionReinstated,
+    #[serde(rename = "control.changed")]
+    ControlChanged,
+    #[serde(rename = "control.deleted")]
+    ControlDeleted,
+    #[serde(rename = "override.changed")]
+    OverrideChanged,
+    #[serde(rename = "override.deleted")]
+    OverrideDeleted,
+    #[serde(rename = "block.changed")]
+    BlockChanged,
+    #[serde(rename = "block.deleted")]
+    BlockDeleted,
+    #[serde(rename = "settings.changed")]
+    SettingsChanged,
+    #[serde(rename = "key.reset")]
+    KeyReset,
+    #[serde(rename = "key.erased")]
+    KeyErased,
+    #[serde(rename = "transactions.deleted")]
+    TransactionsDeleted,
+    #[serde(rename = "backup.taken")]
+    BackupTaken,
+    #[serde(rename = "limit.approached")]
+    LimitApproached,
+}
+
+impl From<EventType> for &'static str {
+    fn from(value: EventType) -> Self {
+        match value {
+            EventType::TransactionAllowed => "transaction.allowed",
+            EventType::TransactionDenied => "transaction.denied",
+            EventType::TransactionRecorded => "transaction.recorded",
+            EventType::TransactionIncremented => "transaction.incremented",
+            EventType::TransactionCaptured => "transaction.captured",
+            EventType::TransactionVoided => "transaction.voided",
+            EventType::TransactionExpired => "transaction.expired",
+            EventType::TransactionReinstated => "transaction.reinstated",
+            EventType::ControlChanged => "control.changed",
+            EventType::ControlDeleted => "control.deleted",
+            EventType::OverrideChanged => "override.changed",
+            EventType::OverrideDeleted => "override.deleted",
+            EventType::BlockChanged => "block.changed",
+            EventType::BlockDeleted => "block.deleted",
+            EventType::SettingsChanged => "settings.changed",
+            EventType::KeyReset => "key.reset",
+            EventType::KeyErased => "key.erased",
+            EventType::TransactionsDeleted => "transactions.deleted",
+            EventType::BackupTaken => "backup.taken",
+            EventType::LimitApproached => "limit.approached",
+        }
+    }
+}
 
 /// What went wrong.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -1027,6 +1265,40 @@ pub struct Failure {
     /// The fields at fault, where the failure has any. Only the first 20 are listed.
     #[serde(rename = "details", skip_serializing_if = "Option::is_none")]
     pub details: Option<Vec<models::ErrorDetail>>,
+}
+
+/// One thing that happened, and who did it.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct FeedEvent {
+    /// Send it as `after` to go on from this event.
+    #[serde(rename = "cursor")]
+    pub cursor: String,
+    /// When it happened.
+    #[serde(rename = "time")]
+    pub time: models::Time,
+    #[serde(rename = "type")]
+    pub r_type: models::EventType,
+    /// A JWT's `sub`, a token's name, `anonymous`, or `system` for what the service did by itself: expiries and settings.
+    #[serde(rename = "actor")]
+    pub actor: String,
+    /// That of an override, a block, a reset or an approached limit. Absent once the key has been erased.
+    #[serde(rename = "key", skip_serializing_if = "Option::is_none")]
+    pub key: Option<models::Key>,
+    /// For `control.*`, `override.*` and `limit.approached`.
+    #[serde(rename = "control", skip_serializing_if = "Option::is_none")]
+    pub control: Option<models::ControlName>,
+    /// For `transaction.*`, the payment as it stood at that moment.
+    #[serde(rename = "transaction", skip_serializing_if = "Option::is_none")]
+    pub transaction: Option<models::Payment>,
+    /// For `limit.approached`, what the key has used and has left.
+    #[serde(rename = "usage", skip_serializing_if = "Option::is_none")]
+    pub usage: Option<models::Standing>,
+    /// What was changed or deleted. Absent for something new.
+    #[serde(rename = "before", skip_serializing_if = "Option::is_none")]
+    pub before: Option<models::EventSubject>,
+    /// What it became. Absent for a deletion.
+    #[serde(rename = "after", skip_serializing_if = "Option::is_none")]
+    pub after: Option<models::EventSubject>,
 }
 
 /// The answer to a probe.

@@ -23,6 +23,7 @@ pub use figure::{Figure, FigureText};
 pub use idempotency_key::IdempotencyKey;
 pub use other_currencies::OtherCurrencies;
 pub use parsed::{Amount, Currency, Cursor, Parsed};
+pub use serde_json::Value as EventSubject;
 pub use time::{Time, Until};
 pub use timestamp::{Instant, Timestamp};
 pub use window::{

@@ -39,19 +39,19 @@ fn unquoted(text: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use crate::Access;
     use crate::access::Authenticator;
+    use crate::{Access, Token};
     use axum::http::header::AUTHORIZATION;
     use axum::http::{HeaderMap, HeaderValue};
 
     /// Sends `header` to a server whose only token is `known`. A refusal gives its debug text.
     async fn admit(known: &str, header: &str) -> Result<(), String> {
-        let tokens = vec![(known.to_owned().into(), "write")];
+        let tokens = vec![Token::unnamed("write", known)];
         let access = Access { roles: vec!["write"], tokens, ..Access::default() };
         let guard = Authenticator::new(&access).unwrap().guard("write").unwrap();
         let header = HeaderValue::from_bytes(header.as_bytes()).unwrap();
         let headers = HeaderMap::from_iter([(AUTHORIZATION, header)]);
-        guard.admit(&headers).await.map_err(|error| format!("{error:?}"))
+        guard.admit(&headers).await.map(drop).map_err(|error| format!("{error:?}"))
     }
 
     #[tokio::test]

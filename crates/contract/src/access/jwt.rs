@@ -1,7 +1,7 @@
-//! Verifies JWTs, and finds the role that they grant.
+//! Verifies JWTs, and finds their actor and the role that they grant.
 
 use super::jwks::{Key, KeyCache};
-use super::{Issuer, Rank, claims, unauthorized};
+use super::{Issuer, Rank, actor, claims, unauthorized};
 use crate::ApiError;
 use crate::error::shorten;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
@@ -18,6 +18,7 @@ const MAX_ALGORITHM_CHARS: usize = 20;
 
 pub(super) struct JwtVerifier {
     issuer: Issuer,
+    roles: Vec<&'static str>,
     /// The scope or group that grants each role, by rank.
     grants: Vec<String>,
     keys: Arc<KeyCache>,
@@ -27,18 +28,25 @@ pub(super) struct JwtVerifier {
 
 struct Verified {
     rank: Option<Rank>,
+    actor: Arc<str>,
     expires: u64,
     key_id: String,
     key: Arc<Key>,
 }
 
 impl JwtVerifier {
-    pub fn new(issuer: Issuer, roles: &[&str]) -> Self {
+    pub fn new(issuer: Issuer, roles: &[&'static str]) -> Self {
         let grants = roles.iter().map(|role| format!("{}{role}", issuer.role_prefix)).collect();
-        Self { grants, keys: KeyCache::new(issuer.clone()), issuer, remembered: Mutex::default() }
+        Self {
+            roles: roles.to_vec(),
+            grants,
+            keys: KeyCache::new(issuer.clone()),
+            issuer,
+            remembered: Mutex::default(),
+        }
     }
 
-    pub async fn rank(&self, token: &str) -> Result<Option<Rank>, ApiError> {
+    pub async fn identify(&self, token: &str) -> Result<(Option<Rank>, Arc<str>), ApiError> {
         if let Some(verified) = self.remembered.lock().get(token)
             && get_current_timestamp() < verified.expires
             && self
@@ -46,15 +54,16 @@ impl JwtVerifier {
                 .cached(&verified.key_id)
                 .is_some_and(|key| Arc::ptr_eq(&key, &verified.key))
         {
-            return Ok(verified.rank);
+            return Ok((verified.rank, verified.actor.clone()));
         }
         let verified = self.verify(token).await?;
-        let (rank, mut remembered) = (verified.rank, self.remembered.lock());
+        let identity = (verified.rank, verified.actor.clone());
+        let mut remembered = self.remembered.lock();
         if remembered.len() >= MAX_REMEMBERED {
             remembered.clear();
         }
         remembered.insert(token.to_owned(), verified);
-        Ok(rank)
+        Ok(identity)
     }
 
     async fn verify(&self, token: &str) -> Result<Verified, ApiError> {
@@ -87,7 +96,8 @@ impl JwtVerifier {
         let granted = claims::granted(&claims, &self.issuer);
         let rank =
             granted.filter_map(|word| self.grants.iter().position(|grant| grant == word)).max();
-        Ok(Verified { rank, expires: claims["exp"].as_u64().unwrap_or(0), key_id, key })
+        let actor = actor::of_claims(&claims, rank.map_or("", |rank| self.roles[rank])).into();
+        Ok(Verified { rank, actor, expires: claims["exp"].as_u64().unwrap_or(0), key_id, key })
     }
 }
 

@@ -1,7 +1,9 @@
 //! Who may call what: bearer tokens, static or from an OIDC issuer, against the roles in the contract's `security`.
 //! A service that has neither is in protected mode.
 
+mod actor;
 mod bearer;
+mod caller;
 mod claims;
 mod discovery;
 mod fetch;
@@ -11,13 +13,15 @@ mod jwt;
 mod locality;
 mod protected;
 
+pub use actor::RESERVED_ACTORS;
+pub use caller::Caller;
 pub use discovery::IssuerMismatch;
 pub use issuer::Issuer;
 pub(crate) use locality::PEER;
-pub use protected::Caller;
 pub(crate) use protected::Protection;
 
 use crate::ApiError;
+use actor::Actor;
 use axum::http::{HeaderMap, StatusCode};
 use jwt::JwtVerifier;
 use std::fmt;
@@ -30,8 +34,8 @@ use subtle::ConstantTimeEq;
 pub struct Access {
     /// The role names of the contract, weakest first. Each includes those before it.
     pub roles: Vec<&'static str>,
-    /// Static tokens, each with its role.
-    pub tokens: Vec<(Secret, &'static str)>,
+    /// Static tokens. Of several with one secret the strongest counts, and among equals one that has a name.
+    pub tokens: Vec<Token>,
     /// Whose JWTs are taken.
     pub issuer: Option<Issuer>,
     /// Turns protected mode off. It changes nothing for a service that has credentials.
@@ -40,8 +44,19 @@ pub struct Access {
     pub how_to_unlock: Option<fn(&str) -> String>,
 }
 
-/// A token that does not show in logs or debug output.
-#[derive(Clone)]
+/// A static token.
+#[derive(Debug, Clone)]
+pub struct Token {
+    /// The actor of its requests. Without one, that is its role and a short digest of its secret.
+    pub name: Option<String>,
+    /// One of [`Access::roles`].
+    pub role: &'static str,
+    /// What its bearer sends.
+    pub secret: Secret,
+}
+
+/// A token's text, which does not show in logs or debug output.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Secret(String);
 
 /// A position in [`Access::roles`].
@@ -50,8 +65,15 @@ type Rank = usize;
 /// Tells from a token what its bearer may do.
 pub(crate) struct Authenticator {
     roles: Vec<&'static str>,
-    tokens: Vec<(Secret, Option<Rank>)>,
+    tokens: Vec<Known>,
     jwt: Option<JwtVerifier>,
+}
+
+struct Known {
+    secret: Secret,
+    rank: Option<Rank>,
+    actor: String,
+    is_named: bool,
 }
 
 /// Admits the callers that have one role.
@@ -73,6 +95,13 @@ impl Access {
     }
 }
 
+impl Token {
+    /// A token without a name.
+    pub fn unnamed(role: &'static str, secret: impl Into<String>) -> Self {
+        Self { name: None, role, secret: Secret(secret.into()) }
+    }
+}
+
 impl From<String> for Secret {
     fn from(token: String) -> Self {
         Self(token)
@@ -88,10 +117,15 @@ impl fmt::Debug for Secret {
 impl Authenticator {
     /// `None` if there are no credentials.
     pub fn new(access: &Access) -> Option<Arc<Self>> {
-        let rank = |role| access.roles.iter().position(|known| known == role);
+        let known = |Token { name, role, secret }: &Token| Known {
+            secret: secret.clone(),
+            rank: access.roles.iter().position(|known| known == role),
+            actor: name.clone().unwrap_or_else(|| actor::unnamed(role, &secret.0)),
+            is_named: name.is_some(),
+        };
         let authenticator = || Self {
             roles: access.roles.clone(),
-            tokens: access.tokens.iter().map(|(token, role)| (token.clone(), rank(role))).collect(),
+            tokens: access.tokens.iter().map(known).collect(),
             jwt: access.issuer.clone().map(|issuer| JwtVerifier::new(issuer, &access.roles)),
         };
         access.has_credentials().then(|| Arc::new(authenticator()))
@@ -105,32 +139,36 @@ impl Authenticator {
         })
     }
 
-    /// `None` for a genuine token that grants no role.
-    async fn rank(&self, token: &str) -> Result<Option<Rank>, ApiError> {
+    /// The rank is `None` for a genuine token that grants no role.
+    async fn identify(&self, token: &str) -> Result<(Option<Rank>, Actor<'_>), ApiError> {
         // A static token may be any text, so it is first looked for as it was sent.
-        let known = self.static_rank(token).or_else(|| self.static_rank(bearer::bare(token)));
+        let known = self.find(token).or_else(|| self.find(bearer::bare(token)));
         match (known, &self.jwt) {
-            (Some(rank), _) => Ok(rank),
-            (None, Some(jwt)) => Box::pin(jwt.rank(bearer::bare(token))).await,
+            (Some(known), _) => Ok((known.rank, Actor::Token(&known.actor))),
+            (None, Some(jwt)) => {
+                let (rank, actor) = Box::pin(jwt.identify(bearer::bare(token))).await?;
+                Ok((rank, Actor::Jwt(actor)))
+            }
             (None, None) => Err(unauthorized("the token is not known")),
         }
     }
 
     /// `None` if it is no static token.
-    fn static_rank(&self, token: &str) -> Option<Option<Rank>> {
+    fn find(&self, token: &str) -> Option<&Known> {
         // Every token is compared, and in constant time, so that timing says nothing about their bytes.
         let matching = self
             .tokens
             .iter()
-            .filter(|(secret, _)| secret.0.as_bytes().ct_eq(token.as_bytes()).into());
-        matching.map(|(_, rank)| *rank).max()
+            .filter(|known| known.secret.0.as_bytes().ct_eq(token.as_bytes()).into());
+        matching.max_by_key(|known| (known.rank, known.is_named))
     }
 }
 
 impl Guard {
-    pub async fn admit(&self, headers: &HeaderMap) -> Result<(), ApiError> {
-        if self.authenticator.rank(bearer::token(headers)?).await? >= Some(self.needed) {
-            return Ok(());
+    pub async fn admit(&self, headers: &HeaderMap) -> Result<Actor<'_>, ApiError> {
+        let (rank, actor) = self.authenticator.identify(bearer::token(headers)?).await?;
+        if rank >= Some(self.needed) {
+            return Ok(actor);
         }
         let message = format!(
             "this needs the role {}, which the token does not grant",

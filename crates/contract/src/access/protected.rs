@@ -15,13 +15,6 @@ pub(crate) struct Protection {
     how_to_unlock: String,
 }
 
-/// Who sent a request. The handler of an `x-remote` operation with a body gets it, to judge that body.
-#[derive(Clone, Copy, Default)]
-pub struct Caller<'a> {
-    /// Set if protected mode limits this caller, with the reason.
-    limited_by: Option<(&'a Protection, &'static str)>,
-}
-
 impl Protection {
     /// `role` is the one that the operation would ask of a token.
     pub fn new(policy: &Policy, role: &str, local_parameters: Option<Vec<String>>) -> Self {
@@ -33,9 +26,10 @@ impl Protection {
         }
     }
 
-    pub fn admit(&self, uri: &Uri, headers: &HeaderMap) -> Result<Caller<'_>, ApiError> {
+    /// Gives the reason why the caller counts as remote, if it does.
+    pub fn admit(&self, uri: &Uri, headers: &HeaderMap) -> Result<Option<&'static str>, ApiError> {
         let Some(reason) = why_remote(uri, headers, &self.cors_origins) else {
-            return Ok(Caller::default());
+            return Ok(None);
         };
         let Some(local_parameters) = &self.local_parameters else {
             return Err(self.refusal("call this operation", reason));
@@ -43,29 +37,15 @@ impl Protection {
         let mut names = names_in_query(uri.query().unwrap_or_default());
         match names.find(|name| local_parameters.contains(name)) {
             Some(name) => Err(self.refusal(format_args!("use the parameter {name}"), reason)),
-            None => Ok(Caller { limited_by: Some((self, reason)) }),
+            None => Ok(Some(reason)),
         }
     }
 
     /// The dashboard tells this refusal from that of a token by its first words.
-    fn refusal(&self, action: impl Display, reason: &str) -> ApiError {
+    pub(super) fn refusal(&self, action: impl Display, reason: &str) -> ApiError {
         unauthorized(format_args!(
             "protected mode: only a caller on the server's own machine may {action}, and this request {reason}{}",
             self.how_to_unlock
         ))
-    }
-}
-
-impl Caller<'_> {
-    /// Refuses a remote caller in protected mode, if `is_attempted`. `action` is worded to follow "may".
-    pub fn forbid_remote(
-        self,
-        action: &str,
-        is_attempted: impl FnOnce() -> bool,
-    ) -> Result<(), ApiError> {
-        match self.limited_by {
-            Some((protection, reason)) if is_attempted() => Err(protection.refusal(action, reason)),
-            _ => Ok(()),
-        }
     }
 }

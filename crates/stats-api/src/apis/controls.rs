@@ -122,6 +122,7 @@ pub trait Controls {
         path: models::AddOverridesPath,
         headers: models::AddOverridesHeaders,
         body: models::OverrideList,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<AddOverridesResponse, ApiError>> + Send;
 
     /// `PUT /keys/{key}/block`: Block a key
@@ -130,6 +131,7 @@ pub trait Controls {
         path: models::BlockKeyPath,
         headers: models::BlockKeyHeaders,
         body: models::BlockRequest,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<BlockKeyResponse, ApiError>> + Send;
 
     /// `DELETE /controls/{name}`: Delete a control
@@ -137,6 +139,7 @@ pub trait Controls {
         &self,
         path: models::DeleteControlPath,
         headers: models::DeleteControlHeaders,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<DeleteControlResponse, ApiError>> + Send;
 
     /// `DELETE /keys/{key}/overrides/{name}`: Remove an override
@@ -145,6 +148,7 @@ pub trait Controls {
         path: models::DeleteOverridePath,
         query: models::DeleteOverrideQuery,
         headers: models::DeleteOverrideHeaders,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<DeleteOverrideResponse, ApiError>> + Send;
 
     /// `GET /keys/{key}/block`: Read a key's block
@@ -195,6 +199,7 @@ pub trait Controls {
         query: models::PutControlQuery,
         headers: models::PutControlHeaders,
         body: models::Control,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<PutControlResponse, ApiError>> + Send;
 
     /// `PUT /keys/{key}/overrides/{name}`: Give a key its own limits
@@ -203,6 +208,7 @@ pub trait Controls {
         path: models::PutOverridePath,
         headers: models::PutOverrideHeaders,
         body: models::OverrideRequest,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<PutOverrideResponse, ApiError>> + Send;
 
     /// `PUT /controls`: Replace all controls
@@ -211,6 +217,7 @@ pub trait Controls {
         query: models::ReplaceControlsQuery,
         headers: models::ReplaceControlsHeaders,
         body: models::ControlList,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<ReplaceControlsResponse, ApiError>> + Send;
 
     /// `DELETE /keys/{key}/block`: Lift a block
@@ -219,5 +226,6 @@ pub trait Controls {
         path: models::UnblockKeyPath,
         query: models::UnblockKeyQuery,
         headers: models::UnblockKeyHeaders,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<UnblockKeyResponse, ApiError>> + Send;
 }

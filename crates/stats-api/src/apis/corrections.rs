@@ -42,6 +42,7 @@ pub trait Corrections {
         &self,
         headers: models::CaptureTransactionHeaders,
         body: models::CaptureRequest,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<CaptureTransactionResponse, ApiError>> + Send;
 
     /// `DELETE /keys/{key}`: Erase a key
@@ -49,6 +50,7 @@ pub trait Corrections {
         &self,
         path: models::EraseKeyPath,
         headers: models::EraseKeyHeaders,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<EraseKeyResponse, ApiError>> + Send;
 
     /// `DELETE /keys/{key}/counters`: Reset a key
@@ -56,6 +58,7 @@ pub trait Corrections {
         &self,
         path: models::ResetKeyPath,
         headers: models::ResetKeyHeaders,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<ResetKeyResponse, ApiError>> + Send;
 
     /// `POST /transactions/void`: Void a transaction
@@ -63,5 +66,6 @@ pub trait Corrections {
         &self,
         headers: models::VoidTransactionHeaders,
         body: models::VoidRequest,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<VoidTransactionResponse, ApiError>> + Send;
 }

@@ -24,6 +24,7 @@ pub trait Decisions {
         &self,
         headers: models::DecideHeaders,
         body: models::DecisionRequest,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<DecideResponse, ApiError>> + Send;
 
     /// `GET /denials`: Find out why transactions were denied

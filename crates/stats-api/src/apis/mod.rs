@@ -3,6 +3,7 @@
 pub mod controls;
 pub mod corrections;
 pub mod decisions;
+pub mod events;
 pub mod operations;
 pub mod statistics;
 pub mod transactions;
@@ -12,6 +13,7 @@ pub trait Api:
     controls::Controls
     + corrections::Corrections
     + decisions::Decisions
+    + events::Events
     + operations::Operations
     + statistics::Statistics
     + transactions::Transactions
@@ -25,6 +27,7 @@ impl<A> Api for A where
     A: controls::Controls
         + corrections::Corrections
         + decisions::Decisions
+        + events::Events
         + operations::Operations
         + statistics::Statistics
         + transactions::Transactions

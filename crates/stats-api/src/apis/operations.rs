@@ -34,7 +34,11 @@ pub enum GetReadinessResponse {
 /// The operations tagged `Operations`. Arguments have been validated against the contract.
 pub trait Operations {
     /// `GET /backup`: Download a backup
-    fn get_backup(&self) -> impl Future<Output = Result<GetBackupResponse, ApiError>> + Send;
+    fn get_backup(
+        &self,
+        caller: contract::Caller<'_>,
+        is_head: bool,
+    ) -> impl Future<Output = Result<GetBackupResponse, ApiError>> + Send;
 
     /// `GET /health`: Is the process alive?
     fn get_health(&self) -> impl Future<Output = Result<GetHealthResponse, ApiError>> + Send;

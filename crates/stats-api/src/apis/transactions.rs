@@ -49,6 +49,7 @@ pub trait Transactions {
         &self,
         headers: models::CheckTransactionHeaders,
         body: models::Check,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<CheckTransactionResponse, ApiError>> + Send;
 
     /// `DELETE /transactions`: Forget everything
@@ -56,6 +57,7 @@ pub trait Transactions {
         &self,
         query: models::DeleteTransactionsQuery,
         headers: models::DeleteTransactionsHeaders,
+        caller: contract::Caller<'_>,
     ) -> impl Future<Output = Result<DeleteTransactionsResponse, ApiError>> + Send;
 
     /// `GET /transactions`: Find payments, and what became of them

@@ -31,6 +31,7 @@ struct Service<A> {
     void_transaction: Operation,
     decide: Operation,
     list_denials: Operation,
+    list_events: Operation,
     get_backup: Operation,
     get_health: Operation,
     get_metrics: Operation,
@@ -75,6 +76,7 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
         void_transaction: contract.operation("voidTransaction")?,
         decide: contract.operation("decide")?,
         list_denials: contract.operation("listDenials")?,
+        list_events: contract.operation("listEvents")?,
         get_backup: contract.operation("getBackup")?,
         get_health: contract.operation("getHealth")?,
         get_metrics: contract.operation("getMetrics")?,
@@ -105,6 +107,7 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
         .add(Method::POST, "/controls/{name}/overrides", &service, add_overrides)?
         .add(Method::POST, "/decisions", &service, decide)?
         .add(Method::GET, "/denials", &service, list_denials)?
+        .add(Method::GET, "/events", &service, list_events)?
         .add(Method::GET, "/health", &service, get_health)?
         .add(Method::DELETE, "/keys/{key}", &service, erase_key)?
         .add(Method::GET, "/keys/{key}", &service, get_key)?
@@ -139,13 +142,13 @@ async fn add_overrides<A: Api>(service: Arc<Service<A>>, request: Request) -> Re
     use apis::controls::AddOverridesResponse as Answer;
     let (api, operation) = (&service.api, &service.add_overrides);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
-        match api.add_overrides(path, headers, body).await? {
+        match api.add_overrides(path, headers, body, caller).await? {
             Answer::Stored => respond::empty(204),
         }
     });
@@ -156,13 +159,13 @@ async fn block_key<A: Api>(service: Arc<Service<A>>, request: Request) -> Respon
     use apis::controls::BlockKeyResponse as Answer;
     let (api, operation) = (&service.api, &service.block_key);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
-        match api.block_key(path, headers, body).await? {
+        match api.block_key(path, headers, body, caller).await? {
             Answer::Blocked(header_1) => {
                 respond::empty(204).and_then(respond::header("ETag", header_1))
             }
@@ -175,13 +178,13 @@ async fn delete_control<A: Api>(service: Arc<Service<A>>, request: Request) -> R
     use apis::controls::DeleteControlResponse as Answer;
     let (api, operation) = (&service.api, &service.delete_control);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         operation.ignored_body(request).await?;
-        match api.delete_control(path, headers).await? {
+        match api.delete_control(path, headers, caller).await? {
             Answer::Deleted => respond::empty(204),
         }
     });
@@ -192,13 +195,13 @@ async fn delete_override<A: Api>(service: Arc<Service<A>>, request: Request) -> 
     use apis::controls::DeleteOverrideResponse as Answer;
     let (api, operation) = (&service.api, &service.delete_override);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         let query = operation.query(request.uri())?;
         operation.ignored_body(request).await?;
-        match api.delete_override(path, query, headers).await? {
+        match api.delete_override(path, query, headers, caller).await? {
             Answer::Deleted => respond::empty(204),
         }
     });
@@ -320,13 +323,13 @@ async fn put_control<A: Api>(service: Arc<Service<A>>, request: Request) -> Resp
     use apis::controls::PutControlResponse as Answer;
     let (api, operation) = (&service.api, &service.put_control);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         let query = operation.query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
-        match api.put_control(path, query, headers, body).await? {
+        match api.put_control(path, query, headers, body, caller).await? {
             Answer::Replaced(body, header_1) => {
                 respond::json(200, &body).and_then(respond::header("ETag", header_1))
             }
@@ -345,13 +348,13 @@ async fn put_override<A: Api>(service: Arc<Service<A>>, request: Request) -> Res
     use apis::controls::PutOverrideResponse as Answer;
     let (api, operation) = (&service.api, &service.put_override);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
-        match api.put_override(path, headers, body).await? {
+        match api.put_override(path, headers, body, caller).await? {
             Answer::Stored(header_1) => {
                 respond::empty(204).and_then(respond::header("ETag", header_1))
             }
@@ -364,12 +367,12 @@ async fn replace_controls<A: Api>(service: Arc<Service<A>>, request: Request) ->
     use apis::controls::ReplaceControlsResponse as Answer;
     let (api, operation) = (&service.api, &service.replace_controls);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let headers = operation.headers(request.headers())?;
         let query = operation.query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
-        match api.replace_controls(query, headers, body).await? {
+        match api.replace_controls(query, headers, body, caller).await? {
             Answer::Ok(body, header_1) => {
                 respond::json(200, &body).and_then(respond::header("ETag", header_1))
             }
@@ -385,13 +388,13 @@ async fn unblock_key<A: Api>(service: Arc<Service<A>>, request: Request) -> Resp
     use apis::controls::UnblockKeyResponse as Answer;
     let (api, operation) = (&service.api, &service.unblock_key);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         let query = operation.query(request.uri())?;
         operation.ignored_body(request).await?;
-        match api.unblock_key(path, query, headers).await? {
+        match api.unblock_key(path, query, headers, caller).await? {
             Answer::Unblocked => respond::empty(204),
         }
     });
@@ -402,12 +405,12 @@ async fn capture_transaction<A: Api>(service: Arc<Service<A>>, request: Request)
     use apis::corrections::CaptureTransactionResponse as Answer;
     let (api, operation) = (&service.api, &service.capture_transaction);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
-        match api.capture_transaction(headers, body).await? {
+        match api.capture_transaction(headers, body, caller).await? {
             Answer::Awaited => respond::empty(202),
             Answer::Captured => respond::empty(204),
         }
@@ -419,13 +422,13 @@ async fn erase_key<A: Api>(service: Arc<Service<A>>, request: Request) -> Respon
     use apis::corrections::EraseKeyResponse as Answer;
     let (api, operation) = (&service.api, &service.erase_key);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         operation.ignored_body(request).await?;
-        match api.erase_key(path, headers).await? {
+        match api.erase_key(path, headers, caller).await? {
             Answer::Erased => respond::empty(204),
         }
     });
@@ -436,13 +439,13 @@ async fn reset_key<A: Api>(service: Arc<Service<A>>, request: Request) -> Respon
     use apis::corrections::ResetKeyResponse as Answer;
     let (api, operation) = (&service.api, &service.reset_key);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let (path, request) = operation.path(request).await?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         operation.ignored_body(request).await?;
-        match api.reset_key(path, headers).await? {
+        match api.reset_key(path, headers, caller).await? {
             Answer::Reset => respond::empty(204),
         }
     });
@@ -453,12 +456,12 @@ async fn void_transaction<A: Api>(service: Arc<Service<A>>, request: Request) ->
     use apis::corrections::VoidTransactionResponse as Answer;
     let (api, operation) = (&service.api, &service.void_transaction);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.body(request).await?;
-        match api.void_transaction(headers, body).await? {
+        match api.void_transaction(headers, body, caller).await? {
             Answer::Awaited => respond::empty(202),
             Answer::Voided => respond::empty(204),
         }
@@ -470,12 +473,12 @@ async fn decide<A: Api>(service: Arc<Service<A>>, request: Request) -> Response 
     use apis::decisions::DecideResponse as Answer;
     let (api, operation) = (&service.api, &service.decide);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         let (body, _charge) = operation.one_pass_body(request, crate::decoders::decide).await?;
-        match api.decide(headers, body).await? {
+        match api.decide(headers, body, caller).await? {
             Answer::Ok(body) => respond::json(200, &body),
         }
     });
@@ -496,14 +499,30 @@ async fn list_denials<A: Api>(service: Arc<Service<A>>, request: Request) -> Res
     operation.answer(stub).await
 }
 
-async fn get_backup<A: Api>(service: Arc<Service<A>>, request: Request) -> Response {
-    use apis::operations::GetBackupResponse as Answer;
-    let (api, operation) = (&service.api, &service.get_backup);
+async fn list_events<A: Api>(service: Arc<Service<A>>, request: Request) -> Response {
+    use apis::events::ListEventsResponse as Answer;
+    let (api, operation) = (&service.api, &service.list_events);
+    let waiter = &operation.waiter();
     let stub = pin!(async move {
         operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
+        let query = operation.query(request.uri())?;
+        match api.list_events(query, waiter).await? {
+            Answer::Ok(body) => respond::json(200, &body),
+        }
+    });
+    waiter.answer(stub).await
+}
+
+async fn get_backup<A: Api>(service: Arc<Service<A>>, request: Request) -> Response {
+    use apis::operations::GetBackupResponse as Answer;
+    let (api, operation) = (&service.api, &service.get_backup);
+    let is_head = request.method() == Method::HEAD;
+    let stub = pin!(async move {
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
+        operation.no_unhonoured_headers(request.headers())?;
         operation.no_query(request.uri())?;
-        match api.get_backup().await? {
+        match api.get_backup(caller, is_head).await? {
             Answer::Ok(download) => respond::download(download),
         }
     });
@@ -668,13 +687,13 @@ async fn check_transaction<A: Api>(service: Arc<Service<A>>, request: Request) -
     use apis::transactions::CheckTransactionResponse as Answer;
     let (api, operation) = (&service.api, &service.check_transaction);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let headers = operation.headers(request.headers())?;
         operation.no_query(request.uri())?;
         let (body, _charge) =
             operation.one_pass_body(request, crate::decoders::check_transaction).await?;
-        match api.check_transaction(headers, body).await? {
+        match api.check_transaction(headers, body, caller).await? {
             Answer::Ok(body) => respond::json(200, &body),
         }
     });
@@ -685,12 +704,12 @@ async fn delete_transactions<A: Api>(service: Arc<Service<A>>, request: Request)
     use apis::transactions::DeleteTransactionsResponse as Answer;
     let (api, operation) = (&service.api, &service.delete_transactions);
     let stub = pin!(async move {
-        operation.authorize(request.uri(), request.headers()).await?;
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
         operation.no_unhonoured_headers(request.headers())?;
         let headers = operation.headers(request.headers())?;
         let query = operation.query(request.uri())?;
         operation.ignored_body(request).await?;
-        match api.delete_transactions(query, headers).await? {
+        match api.delete_transactions(query, headers, caller).await? {
             Answer::Forgotten => respond::empty(204),
         }
     });

@@ -2,7 +2,7 @@
 
 use super::conditions::{self, etag};
 use super::{Handlers, control_errors, definitions, errors, overrides, page_limit, usage};
-use contract::ApiError;
+use contract::{ApiError, Caller};
 use controls::{Block, Conditions, Edit, EditFault, Edited, Listed, NewOverride, View};
 use stats_api::apis::controls::{
     AddOverridesResponse, BlockKeyResponse, Controls, DeleteControlResponse,
@@ -38,6 +38,7 @@ impl Controls for Handlers {
         query: models::ReplaceControlsQuery,
         headers: models::ReplaceControlsHeaders,
         body: models::ControlList,
+        _caller: Caller<'_>,
     ) -> Result<ReplaceControlsResponse, ApiError> {
         let edit = Edit::ReplaceAll {
             definitions: definitions::from_list(body)?,
@@ -71,6 +72,7 @@ impl Controls for Handlers {
         query: models::PutControlQuery,
         headers: models::PutControlHeaders,
         body: models::Control,
+        _caller: Caller<'_>,
     ) -> Result<PutControlResponse, ApiError> {
         let edit = Edit::Put {
             definition: definitions::from_one(path.name.clone(), body)?,
@@ -93,6 +95,7 @@ impl Controls for Handlers {
         &self,
         path: models::DeleteControlPath,
         headers: models::DeleteControlHeaders,
+        _caller: Caller<'_>,
     ) -> Result<DeleteControlResponse, ApiError> {
         let conditions = conditions::of(headers.if_match, None, headers.idempotency_key);
         self.edit(Edit::Delete { name: path.name }, conditions).await?;
@@ -116,6 +119,7 @@ impl Controls for Handlers {
         path: models::AddOverridesPath,
         headers: models::AddOverridesHeaders,
         body: models::OverrideList,
+        _caller: Caller<'_>,
     ) -> Result<AddOverridesResponse, ApiError> {
         let edit =
             Edit::SetOverrides { control: path.name, overrides: overrides::from_list(body)? };
@@ -128,6 +132,7 @@ impl Controls for Handlers {
         path: models::PutOverridePath,
         headers: models::PutOverrideHeaders,
         body: models::OverrideRequest,
+        _caller: Caller<'_>,
     ) -> Result<PutOverrideResponse, ApiError> {
         let NewOverride { key, value, distinct_of } =
             overrides::from_one(path.key.into(), body, None)?;
@@ -154,6 +159,7 @@ impl Controls for Handlers {
         path: models::DeleteOverridePath,
         query: models::DeleteOverrideQuery,
         headers: models::DeleteOverrideHeaders,
+        _caller: Caller<'_>,
     ) -> Result<DeleteOverrideResponse, ApiError> {
         let (control, key) = (path.name, path.key.into());
         let edit = if query.temporary.unwrap_or(false) {
@@ -180,6 +186,7 @@ impl Controls for Handlers {
         path: models::BlockKeyPath,
         headers: models::BlockKeyHeaders,
         body: models::BlockRequest,
+        _caller: Caller<'_>,
     ) -> Result<BlockKeyResponse, ApiError> {
         let block = Block { reason: body.reason, until: body.until.map(|until| until.0) };
         let conditions =
@@ -200,6 +207,7 @@ impl Controls for Handlers {
         path: models::UnblockKeyPath,
         query: models::UnblockKeyQuery,
         headers: models::UnblockKeyHeaders,
+        _caller: Caller<'_>,
     ) -> Result<UnblockKeyResponse, ApiError> {
         let key = path.key.into();
         let edit = if query.temporary.unwrap_or(false) {

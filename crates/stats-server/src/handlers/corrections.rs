@@ -3,7 +3,7 @@
 use super::conditions::keyed;
 use super::{Handlers, control_errors, errors};
 use crate::metrics::CorrectionKind;
-use contract::{ApiError, Detail};
+use contract::{ApiError, Caller, Detail};
 use payments::{Correction, EventKind, NetworkEvent};
 use stats_api::apis::corrections::{
     CaptureTransactionResponse, Corrections, EraseKeyResponse, ResetKeyResponse,
@@ -17,6 +17,7 @@ impl Corrections for Handlers {
         &self,
         headers: models::VoidTransactionHeaders,
         body: models::VoidRequest,
+        _caller: Caller<'_>,
     ) -> Result<VoidTransactionResponse, ApiError> {
         let is_awaited =
             self.correct(CorrectionKind::Void, void(body)?, headers.idempotency_key).await?;
@@ -31,6 +32,7 @@ impl Corrections for Handlers {
         &self,
         headers: models::CaptureTransactionHeaders,
         body: models::CaptureRequest,
+        _caller: Caller<'_>,
     ) -> Result<CaptureTransactionResponse, ApiError> {
         let is_awaited =
             self.correct(CorrectionKind::Capture, capture(body)?, headers.idempotency_key).await?;
@@ -45,6 +47,7 @@ impl Corrections for Handlers {
         &self,
         path: models::ResetKeyPath,
         headers: models::ResetKeyHeaders,
+        _caller: Caller<'_>,
     ) -> Result<ResetKeyResponse, ApiError> {
         let reset = Correction::Reset { key: path.key.into() };
         self.correct(CorrectionKind::Reset, reset, headers.idempotency_key).await?;
@@ -55,6 +58,7 @@ impl Corrections for Handlers {
         &self,
         path: models::EraseKeyPath,
         headers: models::EraseKeyHeaders,
+        _caller: Caller<'_>,
     ) -> Result<EraseKeyResponse, ApiError> {
         let erased = self.store.erase(path.key.into(), keyed(headers.idempotency_key)).await;
         self.metrics.count_correction(CorrectionKind::Erase, erased.is_ok());

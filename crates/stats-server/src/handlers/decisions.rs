@@ -2,7 +2,7 @@
 
 use super::conditions::fill_id;
 use super::{Handlers, control_errors, errors, ledger, page_limit, usage};
-use contract::{ApiError, Detail};
+use contract::{ApiError, Caller, Detail};
 use controls::Ruling;
 use payments::{Approval, DecisionFault, Request};
 use stats_api::apis::decisions::{DecideResponse, Decisions, ListDenialsResponse};
@@ -15,6 +15,7 @@ impl Decisions for Handlers {
         &self,
         headers: models::DecideHeaders,
         mut body: models::DecisionRequest,
+        _caller: Caller<'_>,
     ) -> Result<DecideResponse, ApiError> {
         let is_keyed = fill_id(&mut body.id, headers.idempotency_key);
         let is_dry_run = body.dry_run.unwrap_or(false);

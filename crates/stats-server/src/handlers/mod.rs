@@ -9,6 +9,7 @@ mod decisions;
 pub(crate) mod definitions;
 
 mod errors;
+mod events;
 mod feeds;
 mod figures;
 mod ledger;

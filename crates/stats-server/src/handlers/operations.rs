@@ -2,7 +2,7 @@
 
 use super::{Handlers, backup, errors, look};
 use crate::metrics::Snapshot;
-use contract::ApiError;
+use contract::{ApiError, Caller};
 use stats_api::apis::operations::{
     GetBackupResponse, GetHealthResponse, GetMetricsResponse, GetReadinessResponse, Operations,
 };
@@ -35,7 +35,11 @@ impl Operations for Handlers {
         self.metrics.render(snapshot).map(GetMetricsResponse::Ok).map_err(ApiError::internal)
     }
 
-    async fn get_backup(&self) -> Result<GetBackupResponse, ApiError> {
+    async fn get_backup(
+        &self,
+        _caller: Caller<'_>,
+        _is_head: bool,
+    ) -> Result<GetBackupResponse, ApiError> {
         backup::download(&self.store).await.map(GetBackupResponse::Ok)
     }
 }

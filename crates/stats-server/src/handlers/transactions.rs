@@ -21,7 +21,7 @@ impl Transactions for Handlers {
         mut body: models::Transaction,
         caller: Caller<'_>,
     ) -> Result<RecordTransactionResponse, ApiError> {
-        forbid_remote_keys(caller, std::slice::from_ref(&body))?;
+        forbid_remote_keys(&caller, std::slice::from_ref(&body))?;
         let is_keyed = fill_id(&mut body.id, headers.idempotency_key);
         let recorded = self.record(vec![transaction(body)], None).await;
         let tally =
@@ -40,7 +40,7 @@ impl Transactions for Handlers {
         charge: Charge,
         caller: Caller<'_>,
     ) -> Result<RecordBatchResponse, ApiError> {
-        forbid_remote_keys(caller, &body)?;
+        forbid_remote_keys(&caller, &body)?;
         let transactions = body.into_iter().map(transaction).collect();
         // The store keeps a batch whose request is dropped, so the charge lives in a task that outlasts the request.
         let handlers = self.clone();
@@ -62,6 +62,7 @@ impl Transactions for Handlers {
         &self,
         headers: models::CheckTransactionHeaders,
         body: models::Check,
+        _caller: Caller<'_>,
     ) -> Result<CheckTransactionResponse, ApiError> {
         let models::CheckedTransaction { amount, currency, keys, mut id } = body.transaction;
         let is_keyed = fill_id(&mut id, headers.idempotency_key);
@@ -121,6 +122,7 @@ impl Transactions for Handlers {
         &self,
         query: models::DeleteTransactionsQuery,
         headers: models::DeleteTransactionsHeaders,
+        _caller: Caller<'_>,
     ) -> Result<DeleteTransactionsResponse, ApiError> {
         let needs_no_controls = !query.reset.unwrap_or(false);
         let conditions = Conditions {
@@ -158,7 +160,7 @@ impl Handlers {
     }
 }
 
-fn forbid_remote_keys(caller: Caller<'_>, body: &[models::Transaction]) -> Result<(), ApiError> {
+fn forbid_remote_keys(caller: &Caller<'_>, body: &[models::Transaction]) -> Result<(), ApiError> {
     // Every field is named, so that a new one is not opened to remote callers by oversight.
     let has_keys =
         |models::Transaction { keys, amount: _, timestamp: _, currency: _, id: _ }: &_| {

@@ -4,14 +4,18 @@ use super::sources::Merged;
 use super::table::Setting;
 use super::{parse, table};
 use anyhow::{Result, ensure};
-use contract::{Access, Issuer, Policy};
+use contract::{Access, Issuer, Policy, Token};
 use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::time::Duration;
 
 /// Weakest first, each with the setting for its tokens.
-const ROLES: [(&str, Setting); 3] =
-    [("read", table::READ_TOKEN), ("write", table::WRITE_TOKEN), ("admin", table::ADMIN_TOKEN)];
+const ROLES: [(&str, Setting); 4] = [
+    ("read", table::READ_TOKEN),
+    ("write", table::WRITE_TOKEN),
+    ("operator", table::OPERATOR_TOKEN),
+    ("admin", table::ADMIN_TOKEN),
+];
 
 pub(super) fn policy(merged: &Merged, memory_limit: u64, demo: bool) -> Result<Policy> {
     let mut policy = Policy { access: access(merged, demo)?, ..Policy::default() };
@@ -33,7 +37,10 @@ fn access(merged: &Merged, demo: bool) -> Result<Access> {
     for (role, setting) in ROLES {
         access.roles.push(role);
         access.tokens.extend(
-            merged.list(&setting, parse::word)?.into_iter().map(|token| (token.into(), role)),
+            merged
+                .list(&setting, parse::word)?
+                .into_iter()
+                .map(|token| Token::unnamed(role, token)),
         );
     }
     access.issuer = issuer(merged)?;

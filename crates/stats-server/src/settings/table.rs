@@ -59,13 +59,14 @@ settings! {
     CORS_ORIGIN: "cors-origin" "ORIGIN,...", "cors.origins", None, "Origins whose pages may call the API, or *";
     READ_TOKEN: "read-token" "TOKEN,...", "auth.readToken", None, "Bearer tokens that may read";
     WRITE_TOKEN: "write-token" "TOKEN,...", "auth.writeToken", None, "Bearer tokens that may also write";
-    ADMIN_TOKEN: "admin-token" "TOKEN,...", "auth.adminToken", None, "Bearer tokens that may also change controls, take backups, reset and erase keys, and delete everything";
+    OPERATOR_TOKEN: "operator-token" "TOKEN,...", "auth.operatorToken", None, "Bearer tokens that may also block, override and reset keys";
+    ADMIN_TOKEN: "admin-token" "TOKEN,...", "auth.adminToken", None, "Bearer tokens that may also change controls, take backups, erase keys, and delete everything";
     NO_AUTH: "no-auth" "BOOL", "auth.disabled", None, "Let every caller do everything. Without this or a token, other machines may only record without keys and read totals [default: false, or true in a demo]";
     JWT_ISSUER: "jwt-issuer" "URL", "auth.jwt.issuer", None, "The OIDC issuer whose tokens are taken";
     JWT_AUDIENCE: "jwt-audience" "NAME,...", "auth.jwt.audience", None, "What a token's aud or client_id must be";
     JWT_JWKS_URL: "jwt-jwks-url" "URL", "auth.jwt.jwksUrl", None, "Where the issuer's keys are [default: from its discovery document]";
     JWT_CA_FILE: "jwt-ca-file" "FILE", "auth.jwt.caFile", None, "The certificate authorities to trust for the issuer, in PEM [default: the public ones]";
-    JWT_ROLE_PREFIX: "jwt-role-prefix" "TEXT", "auth.jwt.rolePrefix", Some("statistics/"), "A scope or group grants a role if it is this and read, write or admin";
+    JWT_ROLE_PREFIX: "jwt-role-prefix" "TEXT", "auth.jwt.rolePrefix", Some("statistics/"), "A scope or group grants a role if it is this and read, write, operator or admin";
     DEMO: "demo" "BOOL", "demo", Some("false"), "Feed made-up traffic, in memory only";
     LOG_FORMAT: "log-format" "FORMAT", "logFormat", Some("text"), "text or json";
     LOG_DENIALS: "log-denials" "BOOL", "logDenials", Some("false"), "Write each denial to the log as a line of JSON, with its keys";

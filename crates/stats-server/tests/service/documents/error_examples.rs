@@ -60,7 +60,7 @@ impl Servers {
             NOW,
             &[&tokens[..], &["--correction-period", "400d"]].concat(),
             |settings| {
-                settings.policy.access.tokens.push(("none".to_owned().into(), "none"));
+                settings.policy.access.tokens.push(contract::Token::unnamed("none", "none"));
             },
         );
         let crowded =
@@ -124,7 +124,7 @@ impl Servers {
             "noToken" => anonymous,
             "unknownToken" => request.with_header(ADMIN.0, "Bearer wrong"),
             "weakToken" => match operation["security"][0]["bearer"][0].as_str().unwrap() {
-                "admin" => request.with_header(ADMIN.0, "Bearer write"),
+                "admin" | "operator" => request.with_header(ADMIN.0, "Bearer write"),
                 "write" => request.with_header(ADMIN.0, "Bearer read"),
                 _ => request.with_header(ADMIN.0, "Bearer none"),
             },

@@ -68,10 +68,11 @@ impl Request {
         Self { target: format!("{}?{query}", self.target), ..self }
     }
 
-    /// With the example of each optional query parameter's schema.
+    /// With the example of each optional query parameter's schema, or of its items.
     pub fn with_every_parameter(self) -> Self {
         let pairs = parameters(self.operation, "query").map(|parameter| {
-            let example = &resolve(&parameter["schema"])["examples"][0];
+            let schema = resolve(&parameter["schema"]);
+            let example = &schema.get("items").map_or(schema, resolve)["examples"][0];
             format!("{}={}", text(&parameter["name"]), text(example))
         });
         self.with_query(&pairs.collect::<Vec<_>>().join("&"))
