@@ -1,7 +1,7 @@
 // The page Key.
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, assertFits } from "./browser";
+import { assertAccessible, assertFits, signIn } from "./browser";
 import {
   DAILY_SPEND,
   dialog,
@@ -91,6 +91,21 @@ test("a temporary block or override shows on top of the standing one, and is rem
   await press(page, "Lift temporary block");
   await press(dialog(page), "Lift temporary block");
   await says(page, "Blocked, with no end. Reason: stolen");
+});
+
+test("a token that may only read is told that a block needs an operator", async (context) => {
+  const tokens = ["--read-token", "reader", "--token", "desk:operator:agent", "--admin-token", "admin"];
+  const service = await startConsole(context, [SPEND], ...tokens);
+  const page = await service.visit(route("card:1"));
+  await signIn(page, "reader");
+  await press(page, "Block");
+  await press(dialog(page), "Block");
+  await says(page, "needs the role operator");
+  await press(page.locator("#sign-in"), "Cancel");
+  await says(dialog(page), "Nothing was changed: that needs an operator token.");
+  await press(dialog(page), "Block");
+  await signIn(page, "agent");
+  await says(page, "Blocked, with no end");
 });
 
 test("a key of odd characters is blocked, freed, reset and erased, and stays text", async (context) => {

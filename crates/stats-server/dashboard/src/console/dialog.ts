@@ -81,8 +81,12 @@ export type Perform = (action: () => Promise<string | false>) => void;
 
 function faultsOf(failure: unknown): ErrorDetail[] {
   if (failure instanceof Mistake) return [{ path: failure.path, message: failure.message }];
-  if (needsToken(failure))
-    return [{ path: "", message: "Nothing was changed: that needs an admin token. Try again to enter one." }];
+  if (needsToken(failure)) {
+    // Only the message of a 403 names the role.
+    const role = /needs the role (operator|admin)\b/.exec(failure.message)?.[1];
+    const wanted = role ? `an ${role} token` : "a valid token";
+    return [{ path: "", message: `Nothing was changed: that needs ${wanted}. Try again to enter one.` }];
+  }
   if (failure instanceof Refusal && failure.details.length > 0) return failure.details;
   return [{ path: "", message: failure instanceof Error ? failure.message : String(failure) }];
 }

@@ -1,4 +1,4 @@
-// What an admin can do to a key. Each resolves to what it did, or to false if it was cancelled.
+// What can be done to a key. Each resolves to what it did, or to false if it was cancelled.
 import type { BlockRequest, Override, OverrideRequest } from "../../../client";
 import { request } from "../../api";
 import { keyText } from "../../dom";
