@@ -59,3 +59,61 @@ impl<'a> Waiter<'a> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Contract, Limits, Policy};
+    use axum::http::StatusCode;
+    use futures_util::FutureExt;
+    use std::future::pending;
+    use std::pin::pin;
+    use tokio::sync::oneshot;
+
+    /// Its budget has room for one large answer.
+    fn operation() -> Operation {
+        let document = r#"{ "paths": { "/": { "get": { "operationId": "follow" } } } }"#;
+        let limits = Limits { body_budget: 2 * LARGE_ANSWER_BYTES, ..Limits::default() };
+        let policy = Policy { limits, ..Policy::default() };
+        let contract = Contract::parse(document, policy, &prometheus::Registry::new());
+        contract.unwrap().operation("follow").unwrap()
+    }
+
+    /// 200 for news, and 204 for a server that stops.
+    async fn follow(operation: &Operation, news: impl Future) -> StatusCode {
+        let waiter = operation.waiter();
+        let stub = async {
+            let news = waiter.wait(news).await?;
+            Ok(news.map_or(StatusCode::NO_CONTENT, |_| StatusCode::OK).into_response())
+        };
+        waiter.answer(stub).await.status()
+    }
+
+    #[tokio::test]
+    async fn a_request_holds_its_share_of_the_budget_except_while_it_waits() {
+        let (operation, (tell, news)) = (operation(), oneshot::channel());
+        let share = || operation.intake.charge(LARGE_ANSWER_BYTES).now_or_never().unwrap();
+        let mut request = pin!(follow(&operation, news));
+        assert_eq!(request.as_mut().now_or_never(), None);
+        let other = share().unwrap();
+        tell.send(()).unwrap();
+        assert_eq!(request.as_mut().now_or_never(), None);
+        drop(other);
+        assert_eq!(request.await, StatusCode::OK);
+
+        let other = share().unwrap();
+        let waiter = operation.waiter();
+        assert!(waiter.answer(async { Ok(().into_response()) }).now_or_never().is_none());
+        drop(other);
+    }
+
+    #[tokio::test]
+    async fn a_server_that_stops_ends_every_wait_though_the_budget_is_spent() {
+        let operation = operation();
+        let mut request = pin!(follow(&operation, pending::<()>()));
+        assert_eq!(request.as_mut().now_or_never(), None);
+        let _other = operation.intake.charge(LARGE_ANSWER_BYTES).await.unwrap();
+        operation.streams.close();
+        assert_eq!(request.now_or_never(), Some(StatusCode::NO_CONTENT));
+    }
+}

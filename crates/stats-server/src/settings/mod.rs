@@ -9,6 +9,7 @@ mod sources;
 mod storage;
 mod stored;
 mod table;
+mod tokens;
 
 pub use command_line::command;
 pub use sources::Sources;

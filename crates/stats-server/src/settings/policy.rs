@@ -1,21 +1,13 @@
 //! The settings that say who may call, and how much.
 
 use super::sources::Merged;
-use super::table::Setting;
+use super::tokens::{self, ROLES};
 use super::{parse, table};
 use anyhow::{Result, ensure};
-use contract::{Access, Issuer, Policy, Token};
+use contract::{Access, Issuer, Policy};
 use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::time::Duration;
-
-/// Weakest first, each with the setting for its tokens.
-const ROLES: [(&str, Setting); 4] = [
-    ("read", table::READ_TOKEN),
-    ("write", table::WRITE_TOKEN),
-    ("operator", table::OPERATOR_TOKEN),
-    ("admin", table::ADMIN_TOKEN),
-];
 
 pub(super) fn policy(merged: &Merged, memory_limit: u64, demo: bool) -> Result<Policy> {
     let mut policy = Policy { access: access(merged, demo)?, ..Policy::default() };
@@ -33,17 +25,12 @@ pub(super) fn body_budget(memory_limit: u64) -> usize {
 }
 
 fn access(merged: &Merged, demo: bool) -> Result<Access> {
-    let mut access = Access::default();
-    for (role, setting) in ROLES {
-        access.roles.push(role);
-        access.tokens.extend(
-            merged
-                .list(&setting, parse::word)?
-                .into_iter()
-                .map(|token| Token::unnamed(role, token)),
-        );
-    }
-    access.issuer = issuer(merged)?;
+    let mut access = Access {
+        roles: ROLES.map(|(role, _)| role).into(),
+        tokens: tokens::all(merged)?,
+        issuer: issuer(merged)?,
+        ..Access::default()
+    };
     let no_auth = merged.optional(&table::NO_AUTH, parse::switch)?;
     ensure!(
         no_auth != Some(true) || !access.has_credentials(),

@@ -2,7 +2,7 @@
 
 /// One setting.
 pub(super) struct Setting {
-    /// Without its dashes. The environment variable is `RTS_` and this name.
+    /// Without its dashes. [`Self::variable`] derives from it.
     pub flag: &'static str,
     pub file_key: &'static str,
     pub value_name: &'static str,
@@ -22,7 +22,9 @@ impl Setting {
     }
 
     pub fn variable(&self) -> String {
-        format!("RTS_{}", self.flag.to_uppercase().replace('-', "_"))
+        // `RTS_TOKEN` is the token that `import` and `backtest` send.
+        let name = if self.flag == TOKEN.flag { "tokens" } else { self.flag };
+        format!("RTS_{}", name.to_uppercase().replace('-', "_"))
     }
 }
 
@@ -57,6 +59,7 @@ settings! {
     MAX_CONNECTIONS: "max-connections" "COUNT", "server.maxConnections", Some("10000"), "The most connections open at once";
     CLIENT_TIMEOUT: "client-timeout" "DURATION", "server.clientTimeout", Some("30s"), "How long a client may take over its headers, its body or a response";
     CORS_ORIGIN: "cors-origin" "ORIGIN,...", "cors.origins", None, "Origins whose pages may call the API, or *";
+    TOKEN: "token" "NAME:ROLE:SECRET,...", "auth.tokens", None, "Bearer tokens with a name, which events show as their actor. ROLE is read, write, operator or admin";
     READ_TOKEN: "read-token" "TOKEN,...", "auth.readToken", None, "Bearer tokens that may read";
     WRITE_TOKEN: "write-token" "TOKEN,...", "auth.writeToken", None, "Bearer tokens that may also write";
     OPERATOR_TOKEN: "operator-token" "TOKEN,...", "auth.operatorToken", None, "Bearer tokens that may also block, override and reset keys";

@@ -1,34 +1,87 @@
 //! Static tokens, roles and CORS.
 
 use crate::support::{DOCUMENT, Raw, Service};
+use std::collections::BTreeSet;
 
 const TOKENS: [&str; 6] =
     ["--read-token", "reader,next-reader", "--write-token", "writer", "--admin-token", "boss"];
 
+const PUBLIC: [u16; 5] = [400, 400, 400, 400, 400];
+const READ: [u16; 5] = [401, 400, 400, 400, 400];
+const WRITE: [u16; 5] = [401, 403, 400, 400, 400];
+const OPERATOR: [u16; 5] = [401, 403, 403, 400, 400];
+const ADMIN: [u16; 5] = [401, 403, 403, 403, 400];
+
+/// What each route answers to no token, and to `read`, `write`, `operator` and `admin`. The 400 is for an unknown
+/// parameter, which shows that a request got past the guard without its doing anything.
+const ROUTES: &[(&str, [u16; 5])] = &[
+    ("GET /health", PUBLIC),
+    ("GET /ready", PUBLIC),
+    ("GET /blocks", READ),
+    ("GET /controls", READ),
+    ("GET /controls/{name}", READ),
+    ("GET /controls/{name}/overrides", READ),
+    ("GET /denials", READ),
+    ("GET /events", READ),
+    ("GET /keys/{key}", READ),
+    ("GET /keys/{key}/block", READ),
+    ("GET /keys/{key}/overrides/{name}", READ),
+    ("GET /metrics", READ),
+    ("GET /statistics", READ),
+    ("GET /statistics/controls", READ),
+    ("GET /statistics/currencies", READ),
+    ("GET /statistics/decimal", READ),
+    ("GET /statistics/history", READ),
+    ("GET /statistics/percentiles", READ),
+    ("GET /statistics/stream", READ),
+    ("GET /statistics/top", READ),
+    ("GET /transactions", READ),
+    ("POST /decisions", WRITE),
+    ("POST /transactions", WRITE),
+    ("POST /transactions/batch", WRITE),
+    ("POST /transactions/capture", WRITE),
+    ("POST /transactions/check", WRITE),
+    ("POST /transactions/void", WRITE),
+    ("POST /controls/{name}/overrides", OPERATOR),
+    ("PUT /keys/{key}/block", OPERATOR),
+    ("DELETE /keys/{key}/block", OPERATOR),
+    ("DELETE /keys/{key}/counters", OPERATOR),
+    ("PUT /keys/{key}/overrides/{name}", OPERATOR),
+    ("DELETE /keys/{key}/overrides/{name}", OPERATOR),
+    ("GET /backup", ADMIN),
+    ("PUT /controls", ADMIN),
+    ("PUT /controls/{name}", ADMIN),
+    ("DELETE /controls/{name}", ADMIN),
+    ("DELETE /keys/{key}", ADMIN),
+    ("DELETE /transactions", ADMIN),
+];
+
 #[test]
-fn every_operation_asks_for_the_role_that_the_contract_names() {
-    let service = Service::with(&TOKENS);
-    let roles =
-        [("read", "Bearer next-reader"), ("write", "bearer  writer"), ("admin", "Bearer boss")];
-    for (path, item) in DOCUMENT["paths"].as_object().unwrap() {
-        for (method, operation) in item.as_object().unwrap() {
-            // The unknown parameter shows that a request got past the guard, without its doing anything.
-            let call = |headers: &[_]| {
-                service.send(&method.to_uppercase(), &format!("{path}?x=1"), headers, b"")
-            };
-            let Some(needed) =
-                roles.iter().position(|(role, _)| operation["security"][0]["bearer"][0] == *role)
-            else {
-                assert!(["/health", "/ready"].contains(&path.as_str()), "{path} is public");
-                call(&[]).expect(400);
-                continue;
-            };
-            assert_eq!(
-                call(&[]).expect_error(401, "UNAUTHORIZED").header("www-authenticate"),
-                "Bearer"
-            );
-            for (rank, (_, token)) in roles.iter().enumerate() {
-                call(&[("authorization", token)]).expect(if rank < needed { 403 } else { 400 });
+fn the_table_has_every_route_of_the_contract() {
+    let routes = DOCUMENT["paths"].as_object().unwrap().iter().flat_map(|(path, item)| {
+        let methods = item.as_object().unwrap().keys();
+        methods.map(move |method| format!("{} {path}", method.to_uppercase()))
+    });
+    let listed = ROUTES.iter().map(|(route, _)| route.to_string());
+    assert_eq!(BTreeSet::from_iter(listed), BTreeSet::from_iter(routes));
+}
+
+#[test]
+fn every_route_admits_its_role_and_those_above() {
+    let unnamed = [&TOKENS[..], &["--operator-token", "agent"]].concat();
+    let named = ["--token", "a:read:next-reader,b:write:writer,c:operator:agent,d:admin:boss"];
+    let tokens = ["Bearer next-reader", "bearer  writer", "Bearer agent", "Bearer boss"];
+    for service in [Service::with(&unnamed), Service::with(&named)] {
+        for (route, expected) in ROUTES {
+            let (method, path) = route.split_once(' ').unwrap();
+            let call = |headers: &[_]| service.send(method, &format!("{path}?x=1"), headers, b"");
+            let statuses = tokens.map(|token| call(&[("authorization", token)]).status);
+            assert_eq!(statuses, expected[1..], "{route}");
+            let anonymous = call(&[]);
+            assert_eq!(anonymous.status, expected[0], "{route}");
+            if anonymous.status == 401 {
+                let refusal = anonymous.expect_error(401, "UNAUTHORIZED");
+                assert_eq!(refusal.header("www-authenticate"), "Bearer");
             }
         }
     }

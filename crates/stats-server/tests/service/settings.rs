@@ -4,6 +4,7 @@ mod formats;
 mod placeholders;
 mod profiles;
 mod service_links;
+mod tokens;
 
 use crate::support::load_settings;
 use realtime_statistic::settings::Settings;

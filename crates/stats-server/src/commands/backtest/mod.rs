@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 #[command(
     override_usage = "realtime-statistic backtest <FILE> --controls <FILE> --time <COLUMN> --amount <COLUMN> [OPTIONS]\n       \
         realtime-statistic backtest --url <URL> --controls <FILE> [OPTIONS]",
-    after_help = "With --url, a token is taken from RTS_TOKEN, or else from RTS_READ_TOKEN, RTS_ADMIN_TOKEN or RTS_WRITE_TOKEN."
+    after_help = "With --url, a token is taken from RTS_TOKEN, or else from RTS_READ_TOKEN, RTS_ADMIN_TOKEN, RTS_WRITE_TOKEN or RTS_OPERATOR_TOKEN."
 )]
 pub struct Flags {
     /// The controls, in YAML or JSON, as PUT /controls takes them

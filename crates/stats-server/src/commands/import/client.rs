@@ -8,8 +8,10 @@ use indicatif::ProgressBar;
 use serde::Deserialize;
 use ureq::http::StatusCode;
 
-pub const WRITER: Role =
-    Role { name: "write", variables: &["RTS_TOKEN", "RTS_WRITE_TOKEN", "RTS_ADMIN_TOKEN"] };
+pub const WRITER: Role = Role {
+    name: "write",
+    variables: &["RTS_TOKEN", "RTS_WRITE_TOKEN", "RTS_ADMIN_TOKEN", "RTS_OPERATOR_TOKEN"],
+};
 
 #[derive(Clone, Copy, Default, Deserialize)]
 pub struct Tally {

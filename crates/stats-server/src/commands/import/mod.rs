@@ -20,7 +20,7 @@ const TIMELESS: &str = "it has neither an id nor a time of day, so another file'
 
 #[derive(Args)]
 #[command(
-    after_help = "A token is taken from RTS_TOKEN, or else from RTS_WRITE_TOKEN or RTS_ADMIN_TOKEN."
+    after_help = "A token is taken from RTS_TOKEN, or else from RTS_WRITE_TOKEN, RTS_ADMIN_TOKEN or RTS_OPERATOR_TOKEN."
 )]
 pub struct Flags {
     /// Where the service is

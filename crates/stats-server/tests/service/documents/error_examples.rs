@@ -58,7 +58,8 @@ impl Servers {
         // Only a JWT can be genuine and grant no role. This token stands in for one.
         let usual = Service::adjusted(
             NOW,
-            &[&tokens[..], &["--correction-period", "400d"]].concat(),
+            &[&tokens[..], &["--operator-token", "operator", "--correction-period", "400d"]]
+                .concat(),
             |settings| {
                 settings.policy.access.tokens.push(contract::Token::unnamed("none", "none"));
             },
@@ -124,7 +125,8 @@ impl Servers {
             "noToken" => anonymous,
             "unknownToken" => request.with_header(ADMIN.0, "Bearer wrong"),
             "weakToken" => match operation["security"][0]["bearer"][0].as_str().unwrap() {
-                "admin" | "operator" => request.with_header(ADMIN.0, "Bearer write"),
+                "admin" => request.with_header(ADMIN.0, "Bearer operator"),
+                "operator" => request.with_header(ADMIN.0, "Bearer write"),
                 "write" => request.with_header(ADMIN.0, "Bearer read"),
                 _ => request.with_header(ADMIN.0, "Bearer none"),
             },

@@ -62,6 +62,21 @@ fn roles_come_from_scopes_groups_roles_or_permissions() {
 }
 
 #[test]
+fn an_operator_may_block_a_key_and_not_erase_it() {
+    let key = SigningKey::elliptic("a");
+    let issuer = KeyServer::start(&[key.public()]);
+    let service = issuer.service(NEVER);
+    for (role, blocked, erased) in
+        [("write", 403, 403), ("operator", 204, 403), ("admin", 204, 204)]
+    {
+        let token = key.sign(&issuer.claims(json!({ "scope": format!("statistics/{role}") })));
+        let headers = [("authorization", &*format!("Bearer {token}"))];
+        service.send("PUT", "/keys/card:1/block", &headers, b"").expect(blocked);
+        service.send("DELETE", "/keys/card:2", &headers, b"").expect(erased);
+    }
+}
+
+#[test]
 fn a_token_with_anything_wrong_is_refused_with_the_cause() {
     let key = SigningKey::elliptic("a");
     let symmetric = |id| SigningKey {

@@ -14,7 +14,13 @@ use window::Span;
 
 const READER: Role = Role {
     name: "read",
-    variables: &["RTS_TOKEN", "RTS_READ_TOKEN", "RTS_ADMIN_TOKEN", "RTS_WRITE_TOKEN"],
+    variables: &[
+        "RTS_TOKEN",
+        "RTS_READ_TOKEN",
+        "RTS_ADMIN_TOKEN",
+        "RTS_WRITE_TOKEN",
+        "RTS_OPERATOR_TOKEN",
+    ],
 };
 
 /// The longest page that the service gives.
