@@ -1391,7 +1391,7 @@ paths:
                   summary: Someone raised a card's limit
                   value:
                     events:
-                      - cursor: 5f3a9c01be47-1042
+                      - cursor: 5f3a9c01be47-1042-100000
                         time: "2026-07-17T10:00:00.123Z"
                         type: override.changed
                         actor: support-desk
@@ -1399,11 +1399,11 @@ paths:
                         control: daily-spend
                         before: { maxSum: "500" }
                         after: { maxSum: "2000" }
-                    next: 5f3a9c01be47-1042
+                    next: 5f3a9c01be47-1042-100000
                     more: false
                 none:
                   summary: Nothing new
-                  value: { events: [], next: 5f3a9c01be47-1042, more: false }
+                  value: { events: [], next: 5f3a9c01be47-1042-100000, more: false }
         "400": { $ref: "#/components/responses/BadPage" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsRead" }

@@ -1,6 +1,6 @@
 description: A place in the feed of events. It is opaque.
 x-hint: send the `next` of the previous page
 type: string
-pattern: '^[0-9a-f]{12}-[0-9]{1,15}(-[0-9]{1,15})?$'
-maxLength: 44
-examples: [5f3a9c01be47-1042]
+pattern: '^[0-9a-f]{12}(-[0-9]{1,15}){2,3}$'
+maxLength: 60
+examples: [5f3a9c01be47-1042-0]

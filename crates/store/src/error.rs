@@ -75,14 +75,8 @@ pub enum TopError {
 
 /// Why a reader has not waited for events.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-pub enum FeedError {
-    /// No read is being taken.
-    #[error(transparent)]
-    Unavailable(#[from] Unavailable),
-    /// Too many others are waiting.
-    #[error("{MAX_WAITING} readers already wait for events: try again shortly, or without wait")]
-    Busy,
-}
+#[error("{MAX_WAITING} readers already wait for events: try again shortly, or without wait")]
+pub struct TooManyReaders;
 
 /// Why payments were not found.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

@@ -32,7 +32,7 @@ mod version_vector;
 pub use backup::Backup;
 pub use clock::{Clock, ManualClock, SystemClock};
 pub use error::{
-    BackupError, FeedError, NotWritten, SearchError, StorageError, TopError, Unavailable,
+    BackupError, NotWritten, SearchError, StorageError, TooManyReaders, TopError, Unavailable,
     WriteError,
 };
 pub use ledger::Disk;
@@ -40,4 +40,4 @@ pub use log::valkey::{Nodes, NodesError, Sentinel, Valkey};
 pub use restore::{Restored, restore};
 pub use settings::{GivenSettings, Settings};
 pub use storage::Storage;
-pub use store::{FeedPage, Status, Store};
+pub use store::{FeedPage, Following, Status, Store};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use xshell::{Shell, cmd};
 
 /// The tests that hold whatever the storage. The others start processes or name a storage of their own.
-const BEHAVIOUR: [&str; 20] = [
+const BEHAVIOUR: [&str; 24] = [
     "access::",
     "amounts::",
     "backup::",
@@ -18,6 +18,10 @@ const BEHAVIOUR: [&str; 20] = [
     "corrections::",
     "documents::",
     "errors::",
+    "events::changes::",
+    "events::payments::",
+    "events::reading::",
+    "events::replay::",
     "ids::",
     "keys::",
     "life::",
@@ -46,6 +50,7 @@ pub fn check(sh: &Shell) -> Result<()> {
                 "--ignored",
                 "--test-threads=4",
                 "replicas::",
+                "events::",
                 "ledger::",
                 "released::",
                 "restore::",

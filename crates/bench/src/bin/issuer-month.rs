@@ -59,7 +59,9 @@ async fn load(month: Month, payments: u64, storage: Storage) -> Result<()> {
     let clock = Arc::new(ManualClock::new(START));
     let store = open(&storage, clock.clone()).await?;
     let definitions = control_file::read(CONTROLS.as_bytes(), Format::Yaml)?;
-    store.edit(Edit::ReplaceAll { definitions, may_reset: false }, Default::default()).await?;
+    store
+        .edit(Edit::ReplaceAll { definitions, may_reset: false }, Default::default(), None)
+        .await?;
     let (mut allowed, mut cents, mut month_end, mut marks) = (0_u64, 0, None, Vec::new());
     for first in (0..payments).step_by(IN_FLIGHT as usize) {
         // Time passes, where a step of the wall clock would be followed only five minutes later.
@@ -71,7 +73,7 @@ async fn load(month: Month, payments: u64, storage: Storage) -> Result<()> {
             decisions.push((
                 number,
                 payment.cents,
-                tokio::spawn(async move { store.decide(request).await }),
+                tokio::spawn(async move { store.decide(request, None).await }),
             ));
         }
         for (number, amount, ruling) in decisions {
@@ -116,7 +118,7 @@ async fn restart(month: Month, payments: u64, storage: Storage, loaded: Value) -
     let old = payments.checked_sub(month.payments()).filter(|old| *old > 0).unwrap_or(payments);
     for turn in 0..SAMPLE as u64 {
         let request = request_for(&month.payment(payments + turn))?;
-        timed(&mut decisions, store.decide(request)).await?;
+        timed(&mut decisions, store.decide(request, None)).await?;
 
         // Each tenth payment is a card's ordinary one.
         let payment = month.payment((turn * old / SAMPLE as u64) / 10 * 10);
@@ -129,7 +131,7 @@ async fn restart(month: Month, payments: u64, storage: Storage, loaded: Value) -
         listed += page.items.len();
         if has_status(&page.items, Status::Counted) {
             let void = Correction::Void { id: payment.id.as_str().into() };
-            timed(&mut voids, store.correct(void, Default::default())).await?;
+            timed(&mut voids, store.correct(void, Default::default(), None)).await?;
             ensure!(
                 has_status(&store.search(of_card).await?.items, Status::Voided),
                 "{} still counts",

@@ -171,6 +171,33 @@ impl std::ops::BitOr for Kinds {
 }
 
 impl Kind {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 20] = {
+        use Kind::*;
+        [
+            Allowed,
+            Denied,
+            Recorded,
+            Incremented,
+            Captured,
+            Voided,
+            Expired,
+            Reinstated,
+            LimitApproached,
+            ControlChanged,
+            ControlDeleted,
+            OverrideChanged,
+            OverrideDeleted,
+            BlockChanged,
+            BlockDeleted,
+            SettingsChanged,
+            KeyReset,
+            KeyErased,
+            Cleared,
+            BackupTaken,
+        ]
+    };
+
     /// A clearing is a capture and a reversal a void, as the routes have it.
     fn of_amendment(amendment: &Amendment) -> Self {
         match amendment {
@@ -302,7 +329,10 @@ impl Book {
         let numbers = of_payments.into_iter().filter_map(|(lost, is_of_ledger)| {
             let has_type = is_of_ledger || query.kinds.has(Kind::Denied);
             let of_warnings = query.wants_warnings().then_some(payments.scalars.last_warning);
-            (query.wants_payments() && has_type).then_some(lost).or(Some(lost.min(of_warnings?)))
+            match query.wants_payments() && has_type {
+                true => Some(lost),
+                false => of_warnings.map(|last| lost.min(last)),
+            }
         });
         let of_trail = query.wants_changes().then_some(self.feed.trail.lost);
         let all = numbers.map(|lost| (Position::first_of(lost), lost)).chain(of_trail);

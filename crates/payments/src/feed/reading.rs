@@ -85,9 +85,10 @@ impl Book {
     /// The start of these positions, or their end if the query goes backwards.
     pub fn reading(&self, query: &FeedQuery, positions: Range<Position>) -> Reading {
         let (payments, Range { start, end }) = (&self.payments, positions.clone());
+        let last = end.number.saturating_sub(u64::from(end.step == 0));
         let last = match (query.wants_payments(), query.wants_warnings()) {
-            (true, _) => end.number,
-            (false, true) => end.number.min(payments.scalars.last_warning),
+            (true, _) => last,
+            (false, true) => last.min(payments.scalars.last_warning),
             (false, false) => 0,
         };
         let first = start.number + u64::from(start > Position::through(start.number));

@@ -7,12 +7,14 @@ use crate::control_file::{self, Format};
 use anyhow::Result;
 use controls::{Block, Ceilings, Edit, Override};
 use fastrand::Rng;
-use payments::Request;
+use payments::{Actor, Request};
 use std::sync::Arc;
 use std::time::Duration;
 use store::{Store, Unavailable};
 use tokio::time::MissedTickBehavior;
-use window::{Millis, Transaction};
+use window::{Millis, Name, Transaction};
+
+const ACTOR: Actor = Some(Name::const_new("demo"));
 
 const STEP_MILLIS: i64 = 100;
 
@@ -50,7 +52,7 @@ impl Demo {
             },
         ];
         for edit in edits {
-            store.edit(edit, Default::default()).await?;
+            store.edit(edit, Default::default(), ACTOR).await?;
         }
         Ok(Self {
             store,
@@ -82,12 +84,12 @@ impl Demo {
         for Transaction { amount, currency, keys, .. } in payments {
             self.decisions += 1;
             let id = Some(format!("demo_{}", self.decisions).into());
-            let _ = self.store.decide(Request::new(id, amount, currency, keys, None)).await;
+            let _ = self.store.decide(Request::new(id, amount, currency, keys, None), ACTOR).await;
         }
         for start in (self.fed_until.max(now - BACKFILL_MILLIS)..now).step_by(STEP_MILLIS as usize)
         {
             let sales = shoppers::sales(start..now.min(start + STEP_MILLIS), &mut self.rng);
-            let _ = self.store.record(sales, None).await;
+            let _ = self.store.record(sales, None, ACTOR).await;
         }
         (self.fed_until, self.steps) = (now, self.steps + 1);
         Ok(())

@@ -4,19 +4,28 @@ use super::errors;
 use chrono::{DateTime, Datelike, Timelike};
 use contract::{ApiError, Download};
 use futures_util::stream;
+use payments::Actor;
 use store::{Backup, BackupError, Store};
 use window::Millis;
 
 struct Transfer {
     backup: Backup,
     bytes: usize,
-    /// Set from the first chunk until the outcome is logged. A `HEAD` request never gets that far.
+    /// Set from the first chunk until the outcome is logged.
     is_under_way: bool,
 }
 
-pub(super) async fn download(store: &Store) -> Result<Download, ApiError> {
+pub(super) async fn download(
+    store: &Store,
+    actor: Actor,
+    is_head: bool,
+) -> Result<Download, ApiError> {
     let now = store.read(|engine| engine.now()).await.map_err(errors::unavailable)?;
-    let backup = store.backup().await.map_err(errors::no_backup)?;
+    // Nobody gets the data, so the audit trail must not say so.
+    if is_head {
+        return Ok(Download::new(&file_name(now), stream::empty::<Result<Vec<u8>, BackupError>>()));
+    }
+    let backup = store.backup(actor).await.map_err(errors::no_backup)?;
     let transfer = Transfer { backup, bytes: 0, is_under_way: false };
     let chunks = stream::try_unfold(transfer, async |mut transfer| {
         transfer.next().await.map(|chunk| Some((chunk?, transfer)))

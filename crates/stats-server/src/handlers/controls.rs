@@ -1,7 +1,7 @@
 //! Controls, overrides and blocks.
 
 use super::conditions::{self, etag};
-use super::{Handlers, control_errors, definitions, errors, overrides, page_limit, usage};
+use super::{Handlers, actor, control_errors, definitions, errors, overrides, page_limit, usage};
 use contract::{ApiError, Caller};
 use controls::{Block, Conditions, Edit, EditFault, Edited, Listed, NewOverride, View};
 use stats_api::apis::controls::{
@@ -38,7 +38,7 @@ impl Controls for Handlers {
         query: models::ReplaceControlsQuery,
         headers: models::ReplaceControlsHeaders,
         body: models::ControlList,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<ReplaceControlsResponse, ApiError> {
         let edit = Edit::ReplaceAll {
             definitions: definitions::from_list(body)?,
@@ -46,7 +46,7 @@ impl Controls for Handlers {
         };
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
-        let Edited { controls, revision, .. } = self.edit(edit, conditions).await?;
+        let Edited { controls, revision, .. } = self.edit(&caller, edit, conditions).await?;
         let list = self.once_counted(controls).await;
         let is_counting = list.iter().any(|control| control.state.is_some());
         let answer = if is_counting {
@@ -72,7 +72,7 @@ impl Controls for Handlers {
         query: models::PutControlQuery,
         headers: models::PutControlHeaders,
         body: models::Control,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<PutControlResponse, ApiError> {
         let edit = Edit::Put {
             definition: definitions::from_one(path.name.clone(), body)?,
@@ -80,7 +80,8 @@ impl Controls for Handlers {
         };
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
-        let Edited { controls, is_created, revision } = self.edit(edit, conditions).await?;
+        let Edited { controls, is_created, revision } =
+            self.edit(&caller, edit, conditions).await?;
         // A retry may find that the control has been deleted since.
         let control = self.once_counted(controls).await.pop().ok_or_else(|| unknown(path.name))?;
         let answer = match control.state {
@@ -95,10 +96,10 @@ impl Controls for Handlers {
         &self,
         path: models::DeleteControlPath,
         headers: models::DeleteControlHeaders,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<DeleteControlResponse, ApiError> {
         let conditions = conditions::of(headers.if_match, None, headers.idempotency_key);
-        self.edit(Edit::Delete { name: path.name }, conditions).await?;
+        self.edit(&caller, Edit::Delete { name: path.name }, conditions).await?;
         Ok(DeleteControlResponse::Deleted)
     }
 
@@ -119,11 +120,11 @@ impl Controls for Handlers {
         path: models::AddOverridesPath,
         headers: models::AddOverridesHeaders,
         body: models::OverrideList,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<AddOverridesResponse, ApiError> {
         let edit =
             Edit::SetOverrides { control: path.name, overrides: overrides::from_list(body)? };
-        self.edit(edit, conditions::of(None, None, headers.idempotency_key)).await?;
+        self.edit(&caller, edit, conditions::of(None, None, headers.idempotency_key)).await?;
         Ok(AddOverridesResponse::Stored)
     }
 
@@ -132,14 +133,14 @@ impl Controls for Handlers {
         path: models::PutOverridePath,
         headers: models::PutOverrideHeaders,
         body: models::OverrideRequest,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<PutOverrideResponse, ApiError> {
         let NewOverride { key, value, distinct_of } =
             overrides::from_one(path.key.into(), body, None)?;
         let edit = Edit::SetOverride { control: path.name, key, value, distinct_of };
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
-        Ok(PutOverrideResponse::Stored(etag(self.edit(edit, conditions).await?.revision)))
+        Ok(PutOverrideResponse::Stored(etag(self.edit(&caller, edit, conditions).await?.revision)))
     }
 
     async fn get_override(
@@ -159,7 +160,7 @@ impl Controls for Handlers {
         path: models::DeleteOverridePath,
         query: models::DeleteOverrideQuery,
         headers: models::DeleteOverrideHeaders,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<DeleteOverrideResponse, ApiError> {
         let (control, key) = (path.name, path.key.into());
         let edit = if query.temporary.unwrap_or(false) {
@@ -167,7 +168,8 @@ impl Controls for Handlers {
         } else {
             Edit::RemoveOverride { control, key }
         };
-        self.edit(edit, conditions::of(headers.if_match, None, headers.idempotency_key)).await?;
+        self.edit(&caller, edit, conditions::of(headers.if_match, None, headers.idempotency_key))
+            .await?;
         Ok(DeleteOverrideResponse::Deleted)
     }
 
@@ -186,12 +188,13 @@ impl Controls for Handlers {
         path: models::BlockKeyPath,
         headers: models::BlockKeyHeaders,
         body: models::BlockRequest,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<BlockKeyResponse, ApiError> {
         let block = Block { reason: body.reason, until: body.until.map(|until| until.0) };
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
-        let edited = self.edit(Edit::Block { key: path.key.into(), block }, conditions).await?;
+        let edited =
+            self.edit(&caller, Edit::Block { key: path.key.into(), block }, conditions).await?;
         Ok(BlockKeyResponse::Blocked(etag(edited.revision)))
     }
 
@@ -207,7 +210,7 @@ impl Controls for Handlers {
         path: models::UnblockKeyPath,
         query: models::UnblockKeyQuery,
         headers: models::UnblockKeyHeaders,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<UnblockKeyResponse, ApiError> {
         let key = path.key.into();
         let edit = if query.temporary.unwrap_or(false) {
@@ -215,7 +218,8 @@ impl Controls for Handlers {
         } else {
             Edit::Unblock { key }
         };
-        self.edit(edit, conditions::of(headers.if_match, None, headers.idempotency_key)).await?;
+        self.edit(&caller, edit, conditions::of(headers.if_match, None, headers.idempotency_key))
+            .await?;
         Ok(UnblockKeyResponse::Unblocked)
     }
 
@@ -240,8 +244,13 @@ impl Handlers {
         counted.iter().map(|(listed, progress)| definitions::to_model(listed, *progress)).collect()
     }
 
-    async fn edit(&self, edit: Edit, conditions: Conditions) -> Result<Edited, ApiError> {
-        let edited = self.store.edit(edit, conditions).await;
+    async fn edit(
+        &self,
+        caller: &Caller<'_>,
+        edit: Edit,
+        conditions: Conditions,
+    ) -> Result<Edited, ApiError> {
+        let edited = self.store.edit(edit, conditions, actor(caller)).await;
         edited.map_err(|error| errors::not_written(error, control_errors::not_edited))
     }
 }

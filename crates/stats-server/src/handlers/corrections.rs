@@ -1,7 +1,7 @@
 //! Changes to what has been recorded.
 
 use super::conditions::keyed;
-use super::{Handlers, control_errors, errors};
+use super::{Handlers, actor, control_errors, errors};
 use crate::metrics::CorrectionKind;
 use contract::{ApiError, Caller, Detail};
 use payments::{Correction, EventKind, NetworkEvent};
@@ -17,10 +17,11 @@ impl Corrections for Handlers {
         &self,
         headers: models::VoidTransactionHeaders,
         body: models::VoidRequest,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<VoidTransactionResponse, ApiError> {
-        let is_awaited =
-            self.correct(CorrectionKind::Void, void(body)?, headers.idempotency_key).await?;
+        let is_awaited = self
+            .correct(&caller, CorrectionKind::Void, void(body)?, headers.idempotency_key)
+            .await?;
         Ok(if is_awaited {
             VoidTransactionResponse::Awaited
         } else {
@@ -32,10 +33,11 @@ impl Corrections for Handlers {
         &self,
         headers: models::CaptureTransactionHeaders,
         body: models::CaptureRequest,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<CaptureTransactionResponse, ApiError> {
-        let is_awaited =
-            self.correct(CorrectionKind::Capture, capture(body)?, headers.idempotency_key).await?;
+        let is_awaited = self
+            .correct(&caller, CorrectionKind::Capture, capture(body)?, headers.idempotency_key)
+            .await?;
         Ok(if is_awaited {
             CaptureTransactionResponse::Awaited
         } else {
@@ -47,10 +49,10 @@ impl Corrections for Handlers {
         &self,
         path: models::ResetKeyPath,
         headers: models::ResetKeyHeaders,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<ResetKeyResponse, ApiError> {
         let reset = Correction::Reset { key: path.key.into() };
-        self.correct(CorrectionKind::Reset, reset, headers.idempotency_key).await?;
+        self.correct(&caller, CorrectionKind::Reset, reset, headers.idempotency_key).await?;
         Ok(ResetKeyResponse::Reset)
     }
 
@@ -58,9 +60,10 @@ impl Corrections for Handlers {
         &self,
         path: models::EraseKeyPath,
         headers: models::EraseKeyHeaders,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<EraseKeyResponse, ApiError> {
-        let erased = self.store.erase(path.key.into(), keyed(headers.idempotency_key)).await;
+        let erased =
+            self.store.erase(path.key.into(), keyed(headers.idempotency_key), actor(&caller)).await;
         self.metrics.count_correction(CorrectionKind::Erase, erased.is_ok());
         erased.map_err(|error| errors::not_written(error, control_errors::not_erased))?;
         Ok(EraseKeyResponse::Erased)
@@ -71,11 +74,12 @@ impl Handlers {
     /// Returns whether it waits for its payment.
     async fn correct(
         &self,
+        caller: &Caller<'_>,
         kind: CorrectionKind,
         correction: Correction,
         key: Option<models::IdempotencyKey>,
     ) -> Result<bool, ApiError> {
-        let outcome = self.store.correct(correction, keyed(key)).await;
+        let outcome = self.store.correct(correction, keyed(key), actor(caller)).await;
         self.metrics.count_correction(kind, outcome.is_ok());
         outcome.map_err(|error| errors::not_written(error, errors::not_corrected))
     }

@@ -1,10 +1,10 @@
 //! Decisions, and the denials among them.
 
 use super::conditions::fill_id;
-use super::{Handlers, control_errors, errors, ledger, page_limit, usage};
+use super::{Handlers, actor, control_errors, errors, ledger, page_limit, usage};
 use contract::{ApiError, Caller, Detail};
 use controls::Ruling;
-use payments::{Approval, DecisionFault, Request};
+use payments::{Actor, Approval, DecisionFault, Request};
 use stats_api::apis::decisions::{DecideResponse, Decisions, ListDenialsResponse};
 use stats_api::models;
 use stats_api::models::Parsed;
@@ -15,7 +15,7 @@ impl Decisions for Handlers {
         &self,
         headers: models::DecideHeaders,
         mut body: models::DecisionRequest,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<DecideResponse, ApiError> {
         let is_keyed = fill_id(&mut body.id, headers.idempotency_key);
         let is_dry_run = body.dry_run.unwrap_or(false);
@@ -36,7 +36,7 @@ impl Decisions for Handlers {
         let ruling = if is_dry_run {
             self.store.dry_run(&request).await
         } else {
-            self.decide_and_count(request).await
+            self.decide_and_count(request, actor(&caller)).await
         };
         let ruling = ruling.map_err(|error| {
             errors::not_written(error, |fault| control_errors::not_decided(fault, is_keyed))
@@ -68,8 +68,9 @@ impl Handlers {
     async fn decide_and_count(
         &self,
         request: Request,
+        actor: Actor,
     ) -> Result<Ruling, WriteError<DecisionFault>> {
-        let ruling = self.store.decide(request).await;
+        let ruling = self.store.decide(request, actor).await;
         match &ruling {
             Ok(ruling) => self.metrics.count_ruling(ruling),
             Err(_) => self.metrics.count_failed(1),

@@ -23,10 +23,10 @@ pub(crate) use control_errors::not_edited;
 
 use crate::metrics::Metrics;
 use crate::settings::Settings;
-use contract::ApiError;
-
+use contract::{ApiError, Caller};
 use errors::ReadFault;
 use feeds::Feeds;
+use payments::Actor;
 use stats_api::models;
 use std::sync::Arc;
 use store::Store;
@@ -82,6 +82,10 @@ impl Handlers {
     fn window_or_default(&self, window: Option<models::Duration>) -> Span {
         window.map_or_else(|| self.store.window(), |window| window.0)
     }
+}
+
+fn actor(caller: &Caller<'_>) -> Actor {
+    caller.actor().map(Into::into)
 }
 
 fn page_limit(limit: Option<models::Count>) -> usize {

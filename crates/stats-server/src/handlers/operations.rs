@@ -1,6 +1,6 @@
 //! Probes, metrics and backups.
 
-use super::{Handlers, backup, errors, look};
+use super::{Handlers, actor, backup, errors, look};
 use crate::metrics::Snapshot;
 use contract::{ApiError, Caller};
 use stats_api::apis::operations::{
@@ -37,9 +37,9 @@ impl Operations for Handlers {
 
     async fn get_backup(
         &self,
-        _caller: Caller<'_>,
-        _is_head: bool,
+        caller: Caller<'_>,
+        is_head: bool,
     ) -> Result<GetBackupResponse, ApiError> {
-        backup::download(&self.store).await.map(GetBackupResponse::Ok)
+        backup::download(&self.store, actor(&caller), is_head).await.map(GetBackupResponse::Ok)
     }
 }

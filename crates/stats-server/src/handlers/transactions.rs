@@ -1,10 +1,10 @@
 //! Records, lists and deletes transactions.
 
 use super::conditions::fill_id;
-use super::{Handlers, conditions, control_errors, errors, figures, ledger, page_limit};
+use super::{Handlers, actor, conditions, control_errors, errors, figures, ledger, page_limit};
 use contract::{ApiError, Caller, Charge, Detail};
 use controls::Conditions;
-use payments::{Refusal, WriteCounts};
+use payments::{Actor, Refusal, WriteCounts};
 use stats_api::apis::transactions::{
     CheckTransactionResponse, DeleteTransactionsResponse, ListTransactionsResponse,
     RecordBatchResponse, RecordTransactionResponse, Transactions,
@@ -23,7 +23,7 @@ impl Transactions for Handlers {
     ) -> Result<RecordTransactionResponse, ApiError> {
         forbid_remote_keys(&caller, std::slice::from_ref(&body))?;
         let is_keyed = fill_id(&mut body.id, headers.idempotency_key);
-        let recorded = self.record(vec![transaction(body)], None).await;
+        let recorded = self.record(vec![transaction(body)], None, actor(&caller)).await;
         let tally =
             recorded.map_err(|error| errors::not_recorded(error, is_keyed, |_| String::new()))?;
         Ok(match tally {
@@ -43,10 +43,11 @@ impl Transactions for Handlers {
         forbid_remote_keys(&caller, &body)?;
         let transactions = body.into_iter().map(transaction).collect();
         // The store keeps a batch whose request is dropped, so the charge lives in a task that outlasts the request.
-        let handlers = self.clone();
+        let (handlers, actor) = (self.clone(), actor(&caller));
         let recorded = tokio::spawn(async move {
             let _charge = charge;
-            handlers.record(transactions, headers.idempotency_key.as_ref().map(|key| &*key.0)).await
+            let key = headers.idempotency_key.as_ref().map(|key| &*key.0);
+            handlers.record(transactions, key, actor).await
         });
         let recorded = recorded.await.map_err(ApiError::internal)?;
         let tally =
@@ -62,7 +63,7 @@ impl Transactions for Handlers {
         &self,
         headers: models::CheckTransactionHeaders,
         body: models::Check,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<CheckTransactionResponse, ApiError> {
         let models::CheckedTransaction { amount, currency, keys, mut id } = body.transaction;
         let is_keyed = fill_id(&mut id, headers.idempotency_key);
@@ -77,7 +78,11 @@ impl Transactions for Handlers {
             limits: body.limits.into_iter().map(|limit| self.limit(limit)).collect(),
             record_denied: body.record_denied.unwrap_or(false),
         };
-        let checked = self.store.check(check).await.inspect_err(|_| self.metrics.count_failed(1));
+        let checked = self
+            .store
+            .check(check, actor(&caller))
+            .await
+            .inspect_err(|_| self.metrics.count_failed(1));
         let verdict = checked
             .map_err(|error| errors::not_recorded(error, is_keyed, |_| "/transaction".into()))?;
         self.metrics.count_verdict(&verdict);
@@ -122,14 +127,14 @@ impl Transactions for Handlers {
         &self,
         query: models::DeleteTransactionsQuery,
         headers: models::DeleteTransactionsHeaders,
-        _caller: Caller<'_>,
+        caller: Caller<'_>,
     ) -> Result<DeleteTransactionsResponse, ApiError> {
         let needs_no_controls = !query.reset.unwrap_or(false);
         let conditions = Conditions {
             if_absent: needs_no_controls,
             ..conditions::keyed(headers.idempotency_key)
         };
-        self.store.clear(conditions).await.map_err(control_errors::not_cleared)?;
+        self.store.clear(conditions, actor(&caller)).await.map_err(control_errors::not_cleared)?;
         Ok(DeleteTransactionsResponse::Forgotten)
     }
 }
@@ -139,11 +144,12 @@ impl Handlers {
         &self,
         transactions: Vec<Transaction>,
         key: Option<&str>,
+        actor: Actor,
     ) -> Result<WriteCounts, WriteError<Refusal>> {
         let count = transactions.len();
         let tally = self
             .store
-            .record(transactions, key)
+            .record(transactions, key, actor)
             .await
             .inspect_err(|_| self.metrics.count_failed(count))?;
         self.metrics.count_tally(&tally);

@@ -122,7 +122,7 @@ fn brief(usage: ControlUsage) -> models::Standing {
 }
 
 /// With what the control said at the time.
-fn full(usage: ControlUsage) -> models::Standing {
+pub(super) fn full(usage: ControlUsage) -> models::Standing {
     let models::StandingOverride { max_sum, max_count, max_distinct, max_amount, .. } =
         overrides::limits(Override { ceilings: usage.ceilings, ..Override::default() });
     models::Standing {

@@ -21,6 +21,7 @@ mod documents;
 mod durability;
 mod erasure;
 mod errors;
+mod events;
 mod files;
 mod idempotency;
 mod ids;

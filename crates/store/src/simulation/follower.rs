@@ -12,7 +12,7 @@ use payments::{
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::time::sleep;
+use tokio::time::{Instant, sleep, timeout_at};
 use window::{Amount, Name};
 
 pub(super) type Events = Vec<(Cursor, FeedEvent)>;
@@ -73,9 +73,14 @@ impl Follower {
     /// Returns whether it has come to the end.
     pub async fn read(&self, store: &Store, patience: Duration) -> bool {
         let after = self.stored.lock().next;
-        let Ok(page) = store.wait_for_events(&self.query(), after, sleep(patience)).await else {
-            return false;
-        };
+        let (query, deadline) = (self.query(), Instant::now() + patience);
+        let Ok(mut reader) = store.follow_events(&query, after).await else { return false };
+        while reader.page.is_blank() && timeout_at(deadline, reader.news()).await.is_ok() {
+            if reader.read_on().await.is_err() {
+                return false;
+            }
+        }
+        let page = reader.page;
         let stored = &mut *self.stored.lock();
         if stored.next != after || fastrand::u8(..8) == 0 {
             return false;

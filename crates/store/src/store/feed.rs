@@ -2,12 +2,14 @@
 
 use super::Store;
 use crate::ledger::Pages;
-use crate::{FeedError, Unavailable};
+use crate::{TooManyReaders, Unavailable};
 use controls::Page;
 use payments::{Book, Cursor, FeedEvent, FeedQuery, Position};
 use std::ops::Range;
-use std::pin::pin;
-use tokio::sync::{Mutex, Semaphore};
+use std::pin::Pin;
+use std::time::Duration;
+use tokio::sync::futures::Notified;
+use tokio::sync::{Mutex, MutexGuard, Semaphore, SemaphorePermit};
 use tokio::task::yield_now;
 use tokio::time::{Instant, sleep};
 
@@ -42,6 +44,19 @@ pub struct FeedPage {
     pub rewound_to: Option<Cursor>,
 }
 
+/// A reader between two pages.
+pub struct Following<'a> {
+    store: &'a Store,
+    query: &'a FeedQuery,
+    /// The latest.
+    pub page: FeedPage,
+    news: Pin<Box<Notified<'a>>>,
+    /// It has one from its first wait on.
+    place: Option<SemaphorePermit<'a>>,
+    /// Once it has been woken for nothing, its turn in the slow lane, and how long it keeps that after reading.
+    rest: Option<(MutexGuard<'a, ()>, Duration)>,
+}
+
 /// What has been read for a page so far.
 struct Progress {
     events: Vec<FeedEvent>,
@@ -59,8 +74,39 @@ impl Default for Readers {
 
 impl FeedPage {
     /// Whether a reader that waits would not be answered with it.
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         self.events.is_empty() && !self.has_more && !self.has_missed && self.rewound_to.is_none()
+    }
+}
+
+impl Following<'_> {
+    /// Resolves once there may be a new event. It can be given up at any time.
+    pub async fn news(&mut self) -> Result<(), TooManyReaders> {
+        let readers = &self.store.readers;
+        let is_first = self.place.is_none();
+        if is_first {
+            self.place = Some(readers.places.try_acquire().map_err(|_| TooManyReaders)?);
+        }
+        if let Some((_slow_lane, rest)) = self.rest.take() {
+            sleep(rest).await;
+        }
+        self.news.as_mut().await;
+        if !is_first {
+            self.rest = Some((readers.slow_lane.lock().await, Duration::ZERO));
+        }
+        Ok(())
+    }
+
+    /// Replaces the page with the next.
+    pub async fn read_on(&mut self) -> Result<(), Unavailable> {
+        // Made before the page is read, so that no event falls between the two.
+        self.news.set(self.store.shared.news.notified());
+        let begun = Instant::now();
+        self.page = self.store.page_of_events(self.query, Some(self.page.next)).await?;
+        if let Some((_, rest)) = &mut self.rest {
+            *rest = begun.elapsed() * REST;
+        }
+        Ok(())
     }
 }
 
@@ -75,38 +121,15 @@ impl Store {
         self.page_of_events(query, after).await
     }
 
-    /// Like [`Self::events`], but waits for an event until `giving_up` resolves.
-    pub async fn wait_for_events(
-        &self,
-        query: &FeedQuery,
+    /// Like [`Self::events`], for a reader that waits while its page is [blank](FeedPage::is_blank).
+    pub async fn follow_events<'a>(
+        &'a self,
+        query: &'a FeedQuery,
         after: Option<Cursor>,
-        giving_up: impl Future<Output = ()>,
-    ) -> Result<FeedPage, FeedError> {
-        let (mut news, mut giving_up) = (self.shared.news.notified(), pin!(giving_up));
-        let mut page = self.events(query, after).await?;
-        let place = page.is_blank().then(|| self.readers.places.try_acquire());
-        let _place = place.transpose().map_err(|_| FeedError::Busy)?;
-        let mut was_woken_in_vain = false;
-        while page.is_blank() {
-            let woken = async {
-                news.await;
-                if was_woken_in_vain { Some(self.readers.slow_lane.lock().await) } else { None }
-            };
-            let slow_lane = tokio::select! {
-                biased;
-                () = &mut giving_up => break,
-                slow_lane = woken => slow_lane,
-            };
-            // Made before the page is read, so that no event falls between the two.
-            news = self.shared.news.notified();
-            let begun = Instant::now();
-            page = self.page_of_events(query, Some(page.next)).await?;
-            if slow_lane.is_some() && page.events.is_empty() {
-                sleep(begun.elapsed() * REST).await;
-            }
-            was_woken_in_vain = true;
-        }
-        Ok(page)
+    ) -> Result<Following<'a>, Unavailable> {
+        let news = Box::pin(self.shared.news.notified());
+        let page = self.events(query, after).await?;
+        Ok(Following { store: self, query, page, news, place: None, rest: None })
     }
 
     async fn page_of_events(

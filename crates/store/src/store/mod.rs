@@ -5,8 +5,8 @@ mod feed;
 mod search;
 mod top;
 
-pub use feed::FeedPage;
 pub(crate) use feed::MAX_WAITING;
+pub use feed::{FeedPage, Following};
 
 use crate::batch_key::derive_ids;
 use crate::clock::{Reading, Timekeeper};

@@ -126,6 +126,18 @@ fn a_token_with_anything_wrong_is_refused_with_the_cause() {
 }
 
 #[test]
+fn an_event_has_the_subject_of_its_token() {
+    let key = SigningKey::elliptic("a");
+    let issuer = KeyServer::start(&[key.public()]);
+    let service = issuer.service(NEVER);
+    let claims = json!({ "sub": "ann@example.com", "scope": "statistics/operator" });
+    let token = format!("Bearer {}", key.sign(&issuer.claims(claims)));
+    let send = |method, target| service.send(method, target, &[("authorization", &token)], b"");
+    send("DELETE", "/keys/card:81/counters").expect(204);
+    assert_eq!(send("GET", "/events").json()["events"][0]["actor"], "ann@example.com");
+}
+
+#[test]
 fn a_stream_ends_when_its_token_stops_being_valid() {
     let key = SigningKey::elliptic("a");
     let issuer = KeyServer::start(&[key.public()]);

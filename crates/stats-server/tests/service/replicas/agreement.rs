@@ -114,7 +114,7 @@ async fn the_replicas_own_clocks_do_not_matter() {
         .map(|now| Store::open(&settings.storage, settings.engine, Arc::new(Wrong(now))).unwrap());
     for store in &stores {
         store.restored().await.unwrap();
-        store.record(vec![Transaction::default()], None).await.unwrap();
+        store.record(vec![Transaction::default()], None, None).await.unwrap();
     }
     for store in &stores {
         let summary = store.read(|engine| engine.read(Scope::default(), settings.window)).await;

@@ -158,6 +158,19 @@ impl Client {
         }
     }
 
+    /// Every page of `GET /events`, with this query.
+    #[track_caller]
+    pub fn events(&self, query: &str) -> Vec<Value> {
+        let (mut all, mut page) = (Vec::new(), self.read(&format!("/events?{query}")));
+        loop {
+            all.extend(page["events"].as_array().unwrap().iter().cloned());
+            if page["more"] == false {
+                return all;
+            }
+            page = self.read(&format!("/events?after={}&{query}", page["next"].as_str().unwrap()));
+        }
+    }
+
     #[track_caller]
     pub fn count(&self, query: &str) -> u64 {
         self.get(&format!("/statistics?{query}")).expect(200).json()["count"].as_u64().unwrap()

@@ -166,7 +166,8 @@ impl Oracle {
                 view.iter().zip(&right).enumerate().find(|(_, (got, right))| got != right);
             let lines =
                 difference.map(|(position, (got, right))| (position, first_unlike(got, right)));
-            panic!("{question:?} at {time} differs from the model, first in {lines:#?}")
+            let extra = (view.get(right.len()), right.get(view.len()));
+            panic!("{question:?} at {time} differs from the model in {lines:#?} or {extra:?}")
         };
         drop(versions);
         self.seen = self.seen.max(version);
