@@ -124,7 +124,7 @@ pub struct Resumption {
     pub position: Position,
     /// Its cursor was beyond that, among events that the storage has lost or renumbered.
     pub is_rewound: bool,
-    /// Its cursor is of another storage.
+    /// Its cursor is of another storage, or of a branch of which this one has never heard.
     pub is_foreign: bool,
 }
 
@@ -311,7 +311,7 @@ impl Book {
     pub fn resume(&self, cursor: &Cursor) -> Resumption {
         let end = self.feed.marks.timelines.end_of(cursor.timeline ^ self.identity());
         let position = end.unwrap_or_default().min(self.settled()).min(cursor.position);
-        let is_rewound = end.is_some() && position < cursor.position;
+        let is_rewound = position < cursor.position;
         Resumption { position, is_rewound, is_foreign: end.is_none() }
     }
 

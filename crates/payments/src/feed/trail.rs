@@ -15,7 +15,7 @@ use window::{Millis, Name};
 
 /// A chunk takes no further entry once it has this much.
 const CHUNK_BYTES: usize = 16 * 1024;
-/// It stands in a list for a key that has been erased.
+/// It stands for a key that has been erased.
 const ERASED: &str = "(erased)";
 
 /// A flag's name and its value.
@@ -144,8 +144,16 @@ impl Change {
         match self {
             Self::Control { before, after } => {
                 for listed in before.iter_mut().chain(after) {
-                    let Definition { when, unless, reset_when, allow_only, deny_any, .. } =
-                        Arc::make_mut(&mut listed.definition);
+                    let Definition {
+                        description,
+                        when,
+                        unless,
+                        reset_when,
+                        allow_only,
+                        deny_any,
+                        ..
+                    } = Arc::make_mut(&mut listed.definition);
+                    erase_in(description, erased);
                     let optional = allow_only.iter_mut().chain(deny_any);
                     optional.chain([when, unless, reset_when]).for_each(in_list);
                 }
@@ -160,9 +168,24 @@ impl Change {
                 *key = None;
                 layers_of(before, after).for_each(|block| block.reason = None);
             }
+            Self::Block { before, after, .. } => {
+                layers_of(before, after).for_each(|block| erase_in(&mut block.reason, erased))
+            }
             Self::KeyReset { key } => drop(key.take_if(|key| key == erased)),
             _ => {}
         }
+    }
+}
+
+/// Where it stands as a word, so that `card:8` leaves `card:81` alone.
+fn erase_in(prose: &mut Option<String>, key: &str) {
+    let Some(text) = prose else { return };
+    let places = text.match_indices(key).map(|(at, _)| at..at + key.len()).filter(|place| {
+        !text[..place.start].ends_with(char::is_alphanumeric)
+            && !text[place.end..].starts_with(char::is_alphanumeric)
+    });
+    for place in places.collect_vec().into_iter().rev() {
+        text.replace_range(place, ERASED);
     }
 }
 
@@ -311,7 +334,7 @@ impl Trail {
     }
 
     pub fn erase(&mut self, key: &Name) {
-        let finder = finder_of(key);
+        let finder = Finder::new(key);
         let has_key = |bytes: &[u8]| finder.find(bytes).is_some();
         self.rewrite(has_key, |_, body| {
             if let Some((actor, mut change)) =

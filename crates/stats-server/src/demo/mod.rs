@@ -76,7 +76,8 @@ impl Demo {
     /// Asks for the decisions of a tenth of a second, and records the sales since the last step. At the memory limit,
     /// the demo is merely quieter.
     pub async fn step(&mut self) -> Result<(), Unavailable> {
-        let now = self.store.read(|engine| engine.now()).await?;
+        let (now, retention) =
+            self.store.read(|engine| (engine.now(), engine.config().retention)).await?;
         let mut payments = incidents::at_step(self.steps, &mut self.rng);
         if self.steps.is_multiple_of(STEPS_PER_CHECKOUT) {
             payments.push(shoppers::checkout(now, &mut self.rng));
@@ -86,8 +87,9 @@ impl Demo {
             let id = Some(format!("demo_{}", self.decisions).into());
             let _ = self.store.decide(Request::new(id, amount, currency, keys, None), ACTOR).await;
         }
-        for start in (self.fed_until.max(now - BACKFILL_MILLIS)..now).step_by(STEP_MILLIS as usize)
-        {
+        // Older sales would show nowhere, and only fill the ledger.
+        let first = self.fed_until.max(now - BACKFILL_MILLIS.min(retention.millis()));
+        for start in (first..now).step_by(STEP_MILLIS as usize) {
             let sales = shoppers::sales(start..now.min(start + STEP_MILLIS), &mut self.rng);
             let _ = self.store.record(sales, None, ACTOR).await;
         }

@@ -91,11 +91,7 @@ impl Follower {
             stored.whole_after = stored.whole_after.min(Some(last.position));
             stored.rewinds += 1;
         }
-        // A reader that is told of a miss may get events again, under the same cursors.
-        let is_known = |own: &Cursor| stored.events.iter().any(|(cursor, _)| cursor == own);
-        let new =
-            Vec::from_iter(events.into_iter().filter(|(own, _)| !(has_missed && is_known(own))));
-        for (cursor, event) in new {
+        for (cursor, event) in events {
             let last = stored.events.last().map(|(last, _)| last.position);
             assert!(last < Some(cursor.position), "{cursor} comes twice or out of order");
             assert_right_actor(&event);

@@ -50,6 +50,8 @@ fn a_control_that_was_counted_from_history_keeps_no_earlier_description() {
         let control = with(daily_spend(), json!({ "name": "new", "description": description }));
         service.put("/controls/new", control).expect(status);
     }
+    // The audit trail has it until then.
+    service.delete("/keys/mail:secret").expect(204);
     let backup = service.get("/backup").expect(200).file;
     let backup = String::from_utf8_lossy(&backup);
     assert!(backup.contains("for all") && !backup.contains("secret"));

@@ -109,7 +109,7 @@ fn a_bulk_change_has_an_event_for_each_key_or_control_that_it_changes() {
 
     let named = |name: &str| with(spend(500), json!({ "name": name }));
     service.put("/controls", json!([named("spend"), named("b")])).expect(200);
-    service.put("/controls", json!([named("a"), named("spend")])).expect(200);
+    service.put("/controls?reset=true", json!([named("a"), named("spend")])).expect(200);
     assert_eq!(
         lines(&service.events("type=control"), &["/type", "/control"]),
         ["control.changed spend", "control.changed b", "control.changed a", "control.deleted b"]
@@ -143,6 +143,18 @@ fn an_erasure_takes_the_key_from_earlier_events_and_leaves_who_did_what_and_when
         assert!(text.contains("shop:1") && !text.contains("card:81") && !text.contains("Ann"));
     }
     assert_eq!(types(&service.events("key=card:81")), [""; 0]);
+}
+
+#[test]
+fn an_erased_key_also_leaves_the_reasons_and_descriptions_that_name_it() {
+    let service = Service::start();
+    let text = "card:8 pays for card:81, as xcard:8 and (card:8) do";
+    service.put("/controls/spend", with(spend(500), json!({ "description": text }))).expect(201);
+    service.put("/keys/card:9/block", json!({ "reason": text })).expect(204);
+    service.delete("/keys/card:8").expect(204);
+    let events = service.events("");
+    let erased = "(erased) pays for card:81, as xcard:8 and ((erased)) do";
+    assert_eq!([&events[0]["after"]["description"], &events[1]["after"]["reason"]], [erased; 2]);
 }
 
 #[test]

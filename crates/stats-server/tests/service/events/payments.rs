@@ -44,15 +44,16 @@ fn each_event_has_the_payment_as_the_ledger_had_it_then() {
 fn a_retry_a_dry_run_and_a_refusal_are_no_events() {
     let service = with_control(&[]);
     service.decide(payment("a", 1));
+    service.decide(payment("b", 1));
     service.decide(payment("denied", 501));
     service.void("a").expect(204);
     let cursor = end(&service);
-    service.decide(payment("a", 1));
+    service.decide(payment("b", 1));
     service.decide(payment("denied", 501));
     service.decide(with(payment("dry", 1), json!({ "dryRun": true })));
     service.void("a").expect(204);
     service.capture("a", "1").expect(409);
-    service.post("/decisions", payment("a", 2)).expect(409);
+    service.post("/decisions", payment("b", 2)).expect(409);
     service.put("/controls/spend", spend(500)).expect(200);
     service.delete("/transactions").expect(409);
     assert_eq!(after(&service, &cursor), json!({ "events": [], "next": cursor, "more": false }));

@@ -108,7 +108,7 @@ fn a_faulty_parameter_is_named() {
         ("after=17", "/after"),
         ("type=payment", "/type/0"),
         ("wait=61s", "/wait"),
-        ("wait=30", "/wait"),
+        ("wait=soon", "/wait"),
         ("wait=1s&order=newest", "/wait"),
         ("limit=0", "/limit"),
     ] {

@@ -49,7 +49,8 @@ fn actual(service: &Service) -> State {
         shown.as_object_mut().unwrap().remove("countingSince");
         Some((target, shown))
     });
-    let payments = service.payments("").into_iter().filter(|own| own["status"] != "awaited");
+    // Oldest first, since a transaction may take the id of a denial.
+    let payments = service.payments("").into_iter().rev().filter(|own| own["status"] != "awaited");
     found.chain(payments.map(|own| (own["id"].to_string(), own["counted"].clone()))).collect()
 }
 
