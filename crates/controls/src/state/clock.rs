@@ -3,6 +3,7 @@
 use super::{Controls, Past};
 use crate::control::{Control, Version};
 use crate::{Closure, Leaps, SHORTEST_LEAP, Window};
+use std::sync::Arc;
 use window::Millis;
 
 impl Controls {
@@ -89,6 +90,9 @@ impl Controls {
         for version in self.controls.iter_mut().flat_map(Control::versions_mut) {
             version.since = moved(version.since);
             version.periods.retime(&moved);
+            if let Some(history) = version.history.as_mut().map(Arc::make_mut) {
+                history.span = (moved(history.span.0), moved(history.span.1));
+            }
             if let Some(frame) = version.frame(now) {
                 version.counters.retime(frame, &moved);
                 version.lost = (past.last_event, moved(version.lost.1.max(frame.horizon)));
