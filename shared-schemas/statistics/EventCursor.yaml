@@ -1,4 +1,4 @@
-description: A place in the feed of events. It is opaque.
+description: A place in the feed of events. Its second and third parts are numbers, which give the order.
 x-hint: send the `next` of the previous page
 type: string
 pattern: '^[0-9a-f]{12}(-[0-9]{1,15}){2,3}$'

@@ -16,7 +16,9 @@ properties:
     type: boolean
     examples: [false]
   missed:
-    description: Events after your cursor are no longer kept, or the cursor is of another storage. Absent otherwise.
+    description: |
+      Events after your cursor are no longer kept. Together with `rewound`, the cursor is of another storage, and this
+      page starts from the oldest event. Absent otherwise.
     type: boolean
     examples: [true]
   rewound:

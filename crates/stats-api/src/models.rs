@@ -1039,7 +1039,7 @@ pub struct ErrorResponse {
     pub error: models::Failure,
 }
 
-/// A place in the feed of events. It is opaque.
+/// A place in the feed of events. Its second and third parts are numbers, which give the order.
 pub type EventCursor = String;
 
 /// A type of event, or a group, which is all the types with that word before the dot.
@@ -1174,7 +1174,7 @@ pub struct EventPage {
     /// False once you have reached the end for now.
     #[serde(rename = "more")]
     pub more: bool,
-    /// Events after your cursor are no longer kept, or the cursor is of another storage. Absent otherwise.
+    /// Events after your cursor are no longer kept. Together with `rewound`, the cursor is of another storage, and this page starts from the oldest event. Absent otherwise.
     #[serde(rename = "missed", skip_serializing_if = "Option::is_none")]
     pub missed: Option<bool>,
     /// The storage has gone back, as after restoring an older backup. The events that you got after this cursor are no longer part of the history, and this page goes on from there.

@@ -15,7 +15,7 @@ pub fn other_languages(sh: &Shell) -> Result<()> {
     cmd!(sh, "{python}/ruff check --no-cache --config checks/ruff.toml checks examples").run()?;
     cmd!(sh, "{python}/ruff format --no-cache --check --config checks/ruff.toml checks examples")
         .run()?;
-    cmd!(sh, "{python}/mypy --strict checks/contract/hooks.py").run()?;
+    cmd!(sh, "{python}/mypy --strict checks/contract/hooks.py examples/follow_events.py").run()?;
     cmd!(sh, "{modules}/.bin/biome ci --error-on-warnings").run()?;
     cmd!(sh, "{modules}/.bin/tsc --noEmit --strict --allowJs --checkJs --target es2022 --module preserve crates/contract/page/swagger-initializer.js").run()?;
     let unformatted = cmd!(sh, "gofmt -l checks").read()?;

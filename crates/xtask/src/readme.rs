@@ -5,14 +5,18 @@ use crate::tools;
 use anyhow::{Context, Result, bail, ensure};
 use xshell::{Shell, cmd};
 
-const PAGES: [&str; 6] = [
+const PAGES: [&str; 7] = [
     "README.md",
     "docs/controls.md",
     "docs/corrections.md",
+    "docs/events.md",
     "docs/ledger.md",
     "docs/policies.md",
     "docs/velocity.md",
 ];
+
+/// A recipe writes it, which must not happen in the repository.
+const EVENTS_FILE: &str = "events.jsonl";
 
 /// These cannot be run from here, and each has a check of its own. They must not change without it.
 const CHECKED_ELSEWHERE: [&str; 3] = [
@@ -27,9 +31,12 @@ pub fn check(sh: &Shell) -> Result<()> {
 
 fn run_page(sh: &Shell, page: &str) -> Result<()> {
     let _storage = sh.push_env("RTS_STORAGE", tools::scratch_dir(sh, "readme")?);
+    let events = tools::scratch_dir(sh, "readme-files")?.join(EVENTS_FILE);
     let mut server = None;
     for (command, expected) in commands(&sh.read_file(page)?) {
-        let reads_file = command.contains(" -- backtest ") || command.contains(" -- import ");
+        let command = command.replace(EVENTS_FILE, &format!("'{}'", events.display()));
+        let reads_file =
+            [" -- backtest ", " -- import ", EVENTS_FILE].iter().any(|own| command.contains(own));
         if command.starts_with("cargo run ") && !reads_file {
             drop(server.take());
             server = Some(Server::start(cmd!(sh, "sh -c").arg(format!("exec {command}")).into())?);
@@ -63,7 +70,7 @@ pub fn check_rules_recipe(sh: &Shell, url: &str) -> Result<()> {
 fn expect_output(sh: &Shell, command: &str, expected: &str) -> Result<()> {
     let printed = cmd!(sh, "sh -c {command}").read()?;
     ensure!(
-        without_times(&printed) == without_times(expected.trim_end()),
+        fixed_parts(&printed) == fixed_parts(expected.trim_end()),
         "`{command}` printed\n{printed}\nand the page says\n{expected}"
     );
     Ok(())
@@ -113,13 +120,18 @@ fn compact(line: &str) -> String {
     parts.collect::<Vec<_>>().join("\"")
 }
 
-/// The text between quotes, with each RFC 3339 time left out, since those differ from run to run.
-fn without_times(json: &str) -> Vec<Option<&str>> {
+/// The text between quotes, with each RFC 3339 time and each cursor's timeline left out, since those differ from run to run.
+fn fixed_parts(json: &str) -> Vec<Option<&str>> {
+    let is_timeline = |text: &str| text.len() == 12 && u64::from_str_radix(text, 16).is_ok();
     let is_time = |text: &str| {
         let shape = text.replace(|letter: char| letter.is_ascii_digit(), "0");
         ["0000-00-00T00:00:00Z", "0000-00-00T00:00:00.000Z"].contains(&shape.as_str())
     };
-    json.split('"').map(|part| (!is_time(part)).then_some(part)).collect()
+    let parts = json.split('"').map(|part| match part.split_once('-') {
+        Some((timeline, position)) if is_timeline(timeline) => Some(position),
+        _ => (!is_time(part)).then_some(part),
+    });
+    parts.collect()
 }
 
 #[cfg(test)]
@@ -144,10 +156,13 @@ mod tests {
     }
 
     #[test]
-    fn only_times_may_differ() {
-        let shown = without_times(r#"{"at":"2027-01-06T05:00:00Z","sum":"1"}"#);
-        assert_eq!(shown, without_times(r#"{"at":"2026-12-01T10:11:12.345Z","sum":"1"}"#));
-        assert_ne!(shown, without_times(r#"{"at":"2027-01-06T05:00:00Z","sum":"2"}"#));
-        assert_ne!(shown, without_times(r#"{"at":"1799211600000","sum":"1"}"#));
+    fn only_times_and_timelines_may_differ() {
+        let cursor = fixed_parts(r#""5f3a9c01be47-1-0""#);
+        assert_eq!(cursor, fixed_parts(r#""00aa9c01be47-1-0""#));
+        assert_ne!(cursor, fixed_parts(r#""5f3a9c01be47-2-0""#));
+        let shown = fixed_parts(r#"{"at":"2027-01-06T05:00:00Z","sum":"1"}"#);
+        assert_eq!(shown, fixed_parts(r#"{"at":"2026-12-01T10:11:12.345Z","sum":"1"}"#));
+        assert_ne!(shown, fixed_parts(r#"{"at":"2027-01-06T05:00:00Z","sum":"2"}"#));
+        assert_ne!(shown, fixed_parts(r#"{"at":"1799211600000","sum":"1"}"#));
     }
 }

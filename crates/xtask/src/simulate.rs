@@ -19,7 +19,7 @@ struct Plant {
     wrong: &'static str,
 }
 
-const PLANTS: [Plant; 23] = [
+const PLANTS: [Plant; 25] = [
     Plant {
         bug: "a replica gives up a state that the storage has lost",
         file: "store/src/pipeline/round.rs",
@@ -157,6 +157,18 @@ const PLANTS: [Plant; 23] = [
         file: "payments/src/book/clock.rs",
         right: "if payment.has_expired_early(",
         wrong: "if false && payment.has_expired_early(",
+    },
+    Plant {
+        bug: "a reader is not told that the storage has gone back",
+        file: "payments/src/feed/mod.rs",
+        right: "let is_rewound = position < cursor.position;",
+        wrong: "let is_rewound = false;",
+    },
+    Plant {
+        bug: "the feed lacks the later events of a payment that has left memory",
+        file: "payments/src/feed/reading.rs",
+        right: "return self.has_archive();",
+        wrong: "return false;",
     },
 ];
 

@@ -6,8 +6,8 @@
 use anyhow::{Context, Result, bail, ensure};
 use bench::month::{CONTROLS, CURRENCY, Month, Payment, START};
 use bench::process::{cpu_seconds, memory};
-use controls::Edit;
-use payments::{Correction, Query, Request, Statement, Status};
+use controls::{Definition, Edit};
+use payments::{Correction, FeedQuery, Kinds, Query, Request, Statement, Status};
 use realtime_statistic::control_file::{self, Format};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -19,6 +19,9 @@ use window::Amount;
 const IN_FLIGHT: u64 = 64;
 
 const MONTHLY: &str = "monthly-spend";
+
+/// Each control's description changes this often, at even distances.
+const CHANGES: u64 = 120;
 
 const SAMPLE: usize = 1_000;
 
@@ -59,6 +62,7 @@ async fn load(month: Month, payments: u64, storage: Storage) -> Result<()> {
     let clock = Arc::new(ManualClock::new(START));
     let store = open(&storage, clock.clone()).await?;
     let definitions = control_file::read(CONTROLS.as_bytes(), Format::Yaml)?;
+    let edited = definitions.clone();
     store
         .edit(Edit::ReplaceAll { definitions, may_reset: false }, Default::default(), None)
         .await?;
@@ -66,6 +70,15 @@ async fn load(month: Month, payments: u64, storage: Storage) -> Result<()> {
     for first in (0..payments).step_by(IN_FLIGHT as usize) {
         // Time passes, where a step of the wall clock would be followed only five minutes later.
         clock.advance(month.payment(first).time - clock.now());
+        if first % (payments / CHANGES) < IN_FLIGHT {
+            for definition in &edited {
+                let definition =
+                    Definition { description: Some(first.to_string()), ..definition.clone() };
+                store
+                    .edit(Edit::Put { definition, may_reset: false }, Default::default(), None)
+                    .await?;
+            }
+        }
         let mut decisions = Vec::new();
         for number in first..payments.min(first + IN_FLIGHT) {
             let (store, payment) = (store.clone(), month.payment(number));
@@ -140,6 +153,7 @@ async fn restart(month: Month, payments: u64, storage: Storage, loaded: Value) -
         }
     }
     ensure!(voids.len() > SAMPLE / 100 * 98, "only {} payments were found", voids.len());
+    let changes = last_changes(&store).await?;
     store.close().await;
     let [decision, list, void] = [decisions, lists, voids].map(|mut times| {
         times.sort_unstable();
@@ -148,9 +162,22 @@ async fn restart(month: Month, payments: u64, storage: Storage, loaded: Value) -
     let disk = store.disk().context("it has no disk")?.ledger;
     println!(
         "{}",
-        json!({"seconds": seconds, "decision": decision, "list": list, "void": void, "listed": listed / SAMPLE, "disk": disk})
+        json!({"seconds": seconds, "decision": decision, "list": list, "void": void, "changes": changes, "listed": listed / SAMPLE, "disk": disk})
     );
     Ok(())
+}
+
+/// The median seconds that it takes to read a control's last 100.
+async fn last_changes(store: &Store) -> Result<f64> {
+    let control = Some(MONTHLY.into());
+    let query = FeedQuery { kinds: Kinds::ALL, key: None, control, is_backwards: true, limit: 100 };
+    let mut times = Vec::new();
+    for _ in 0..SAMPLE {
+        let page = timed(&mut times, store.events(&query, None)).await?;
+        ensure!(page.events.len() == query.limit, "only {} changes were found", page.events.len());
+    }
+    times.sort_unstable();
+    Ok(times[SAMPLE / 2].as_secs_f64())
 }
 
 async fn timed<T>(times: &mut Vec<Duration>, request: impl Future<Output = T>) -> T {

@@ -10,7 +10,7 @@ pub mod snapshot;
 use crate::command::Command;
 use crate::log::Stamp;
 use crate::machine::Machine;
-use payments::{Book, Query};
+use payments::{Book, FeedQuery, Kinds, Position, Query};
 use window::{Ranking, Scope, SharedTopScan, TopQuery};
 
 /// It separates the payloads of an input. Unlike a length, it lets a mutation grow or shrink one.
@@ -65,4 +65,12 @@ fn read_everything(Machine { book, .. }: &Machine) {
         let _ = book.excerpt(&query, book.now()).map(|excerpt| excerpt.merge(None));
     }
     book.unarchived(999, book.now()).payments().for_each(drop);
+    for is_backwards in [false, true] {
+        let query =
+            FeedQuery { kinds: Kinds::ALL, key: None, control: None, is_backwards, limit: 99 };
+        let reading = book.reading(&query, Position::default().next()..book.settled().next());
+        let mut candidates = reading.merge(&[], query.limit);
+        book.supply(&mut candidates);
+        let _ = (candidates.events(Vec::new()), book.losses(&query));
+    }
 }

@@ -44,6 +44,8 @@ pub(super) fn histories() -> Vec<Vec<Command>> {
 /// They meet the ids, keys and control of the histories.
 pub(super) fn later_commands() -> Vec<Command> {
     vec![
+        Command::BeginTimeline(7),
+        Command::Actor(Some("ann".into())),
         check("c"),
         Command::RecordKeyed(vec![payment(&"k".repeat(130), "1")]),
         decide("a", "5", None),
@@ -59,6 +61,8 @@ pub(super) fn later_commands() -> Vec<Command> {
         put(Window::Sliding(MINUTE), Counts::Attempts),
         configure(600, false),
         Command::Archived { through: 1 },
+        Command::BackupTaken,
+        Command::Settle,
         Command::Erase("shop:1".into()),
         Command::Edit(Edit::RemoveTemporaryBlock { key: "card:2".into() }.into())
             .under(Conditions { if_match: Some(IfMatch::Any), ..keyed() }),

@@ -27,8 +27,9 @@ impl Figures {
 
 /// Runs once, however many rounds there are, since it takes minutes.
 pub fn months(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let (_, early) = load_and_restart(rig, 3)?;
-    let (full, late) = load_and_restart(rig, 30)?;
+    let (_, tiny) = load_and_restart(rig, [CARDS / 10, 3])?;
+    let (_, early) = load_and_restart(rig, [CARDS, 3])?;
+    let (full, late) = load_and_restart(rig, [CARDS, 30])?;
     let [at_10, at_30] = [10, 30].map(|millions| full.after(millions, "peak") / MIB);
     report.row("An issuer's ten million payments: peak resident MiB", at_10, AtMost(450.0), "");
     report.row("… at 30 million ÷ at 10", at_30 / at_10, AtMost(1.15), format!("{at_30:.0} MiB"));
@@ -51,6 +52,13 @@ pub fn months(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
             20.0,
         ),
         ("… of a void of an old payment", millis("void"), millis("decision"), "ms", 20.0),
+        (
+            "A control's last 100 changes among 30 million payments ÷ among 300,000",
+            millis("changes"),
+            tiny.of("changes") * 1e3,
+            "ms",
+            1.5,
+        ),
     ] {
         report.row(
             what,
@@ -76,10 +84,10 @@ pub fn in_memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-fn load_and_restart(rig: &Rig<'_>, millions: u64) -> Result<(Figures, Figures)> {
+fn load_and_restart(rig: &Rig<'_>, size: [u64; 2]) -> Result<(Figures, Figures)> {
     let data = tools::scratch_dir(rig.sh, "bench/month")?;
-    let loaded = run(rig, "load", [CARDS, millions], &data.to_string_lossy(), &Value::Null)?;
-    let restarted = run(rig, "restart", [CARDS, millions], &data.to_string_lossy(), &loaded.0)?;
+    let loaded = run(rig, "load", size, &data.to_string_lossy(), &Value::Null)?;
+    let restarted = run(rig, "restart", size, &data.to_string_lossy(), &loaded.0)?;
     rig.sh.remove_path(data)?;
     Ok((loaded, restarted))
 }

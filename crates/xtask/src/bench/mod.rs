@@ -3,6 +3,7 @@
 mod batches;
 mod costly_host;
 mod decisions;
+mod feed;
 mod findings;
 mod fsync;
 mod history;
@@ -43,6 +44,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("denial-flood", decisions::beside_floods),
     ("recount", policies::recount),
     ("overrides", policies::overrides),
+    ("feed", feed::one_reader),
     ("ledger", issuer_month::months),
     ("memory-ledger", issuer_month::in_memory),
     ("backtest", history::backtest),
