@@ -98,7 +98,7 @@ fn wakes(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let server = issuer::start_with(rig, "feed", CONTROLS, &[])?;
     let (mut reader, agent, mut millis) = (Reader::at_end(&server)?, ureq::agent(), Vec::new());
     for turn in 0..WAKES {
-        let body = json!({"amount": AMOUNT, "currency": "USD", "keys": [format!("card:{turn}")]});
+        let body = json!({"id": turn.to_string(), "amount": AMOUNT, "currency": "USD", "keys": [format!("card:{turn}")]});
         let decide = || {
             std::thread::sleep(Duration::from_millis(5));
             let (sent, request) = (Instant::now(), agent.post(format!("{}/decisions", server.url)));
