@@ -33,3 +33,27 @@ fn after_a_step_back_of_the_clock_everything_keeps_its_age() {
     book.advance(now + 15 * HOUR);
     assert_eq!(spent(&book, "card:1"), "0");
 }
+
+#[test]
+fn a_void_reaches_a_recounted_control_after_a_wrong_clock_is_put_right() {
+    let (mut book, early) = (under(vec![cards_per_device()]), NOON + 15 * HOUR);
+    // Too short for the day to be counted again when the clock is put right.
+    configure(&mut book, Config { correction_period: "1h".parse().unwrap(), ..Config::default() });
+    book.advance(early);
+    decide(&mut book, &request("a", "400", &["card:1"]));
+    book.edit(&Edit::Put { definition: daily_spend(), may_reset: false }, false).unwrap();
+    while let Some(cursor) = book.controls.recount_cursor() {
+        book.recount(&book.slice_before(cursor, Vec::new(), 1));
+    }
+
+    book.advance(early + 1_000);
+    book.leap(early + 7 * HOUR);
+    book.advance(early + 7 * HOUR);
+    let rewind = book.convert(*book.engine.config(), *book.config(), 2_000 - 7 * HOUR).unwrap();
+    support::rewind(&mut book, rewind);
+    support::sweep(&mut book);
+
+    assert_eq!(spent(&book, "card:1"), "400");
+    support::correct(&mut book, &payments::Correction::Void { id: "a".into() }).unwrap();
+    assert_eq!(spent(&book, "card:1"), "0");
+}
