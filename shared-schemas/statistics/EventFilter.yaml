@@ -8,7 +8,6 @@ enum:
   - block
   - settings
   - key
-  - transactions
   - backup
   - limit
   - transaction.allowed

@@ -17,8 +17,8 @@ properties:
     examples: [false]
   missed:
     description: |
-      Events after your cursor are no longer kept. Together with `rewound`, the cursor is of another storage, and this
-      page starts from the oldest event. Absent otherwise.
+      Events after your cursor are no longer kept, or on the last page of `order=newest`, some older ones. Together
+      with `rewound`, the storage does not know your cursor, and this page starts from the oldest event. Absent otherwise.
     type: boolean
     examples: [true]
   rewound:

@@ -1057,8 +1057,6 @@ pub enum EventFilter {
     Settings,
     #[serde(rename = "key")]
     Key,
-    #[serde(rename = "transactions")]
-    Transactions,
     #[serde(rename = "backup")]
     Backup,
     #[serde(rename = "limit")]
@@ -1114,7 +1112,6 @@ impl From<EventFilter> for &'static str {
             EventFilter::Block => "block",
             EventFilter::Settings => "settings",
             EventFilter::Key => "key",
-            EventFilter::Transactions => "transactions",
             EventFilter::Backup => "backup",
             EventFilter::Limit => "limit",
             EventFilter::TransactionAllowed => "transaction.allowed",
@@ -1174,7 +1171,7 @@ pub struct EventPage {
     /// False once you have reached the end for now.
     #[serde(rename = "more")]
     pub more: bool,
-    /// Events after your cursor are no longer kept. Together with `rewound`, the cursor is of another storage, and this page starts from the oldest event. Absent otherwise.
+    /// Events after your cursor are no longer kept, or on the last page of `order=newest`, some older ones. Together with `rewound`, the storage does not know your cursor, and this page starts from the oldest event. Absent otherwise.
     #[serde(rename = "missed", skip_serializing_if = "Option::is_none")]
     pub missed: Option<bool>,
     /// The storage has gone back, as after restoring an older backup. The events that you got after this cursor are no longer part of the history, and this page goes on from there.

@@ -75,6 +75,10 @@ impl Zone {
         parsed.get_or_init(|| TimeZone::tzif(name, tzif).ok()).clone().ok_or(UnknownZone)
     }
 
+    pub(crate) fn without_rules(&self) -> Self {
+        Self::of(self.name(), "", &[])
+    }
+
     pub(crate) fn supersedes(&self, other: &Self) -> bool {
         self.0.name == other.0.name && self.0.release > other.0.release
     }

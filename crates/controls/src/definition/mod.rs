@@ -180,6 +180,13 @@ impl Definition {
         }
     }
 
+    /// Makes a copy that is only to be shown small. The rules of a zone take thousands of bytes.
+    pub fn drop_zone_rules(&mut self) {
+        if let Some(Window::Calendar(calendar)) = &mut self.window {
+            calendar.zone = calendar.zone.without_rules();
+        }
+    }
+
     /// The first field for which the counters of `earlier` will not do.
     pub(crate) fn field_needing_reset(&self, earlier: &Self) -> Option<&'static str> {
         if !self.ceilings.needs_counters() && !earlier.ceilings.needs_counters() {

@@ -3,6 +3,7 @@
 use crate::{Book, Change, Position};
 use controls::{Edit, EditFault, Edited, Layers, Listed, Occasion, View};
 use itertools::Itertools;
+use std::sync::Arc;
 use window::{Millis, Name};
 
 /// How long a change is kept, of the time that the service has run.
@@ -90,6 +91,11 @@ fn differ<T: PartialEq>(before: &Option<Layers<T>>, after: &Option<Layers<T>>) -
     before != after
 }
 
+fn as_shown(mut listed: Listed) -> Listed {
+    Arc::make_mut(&mut listed.definition).drop_zone_rules();
+    listed
+}
+
 impl Targets<'_> {
     fn changes_to(self, later: Self) -> Vec<Change> {
         match (self, later) {
@@ -99,7 +105,7 @@ impl Targets<'_> {
                 .filter(|pair| {
                     pair.as_ref().both().is_none_or(|(one, other)| one.revision != other.revision)
                 })
-                .map(|pair| pair.left_and_right())
+                .map(|pair| pair.map_any(as_shown, as_shown).left_and_right())
                 .map(|(before, after)| Change::Control { before, after })
                 .collect(),
             (Self::Overrides(control, before), Self::Overrides(_, after)) => before

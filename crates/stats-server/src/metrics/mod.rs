@@ -128,6 +128,8 @@ impl Metrics {
         });
         for (name, help, value) in [
             ("ready", "1 if reads and writes are being taken.", u64::from(is_ready)),
+            ("trail_bytes", "The audit trail.", status.trail_bytes.0),
+            ("trail_limit_bytes", "Beyond this, it drops changes early.", status.trail_bytes.1),
             ("keys", "Keys in memory.", usage.keys as u64),
             ("ids", "Ids in memory.", usage.ids as u64),
             (

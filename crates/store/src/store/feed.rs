@@ -38,7 +38,7 @@ pub struct FeedPage {
     pub next: Cursor,
     /// It has not come to the end.
     pub has_more: bool,
-    /// Events after its cursor are no longer kept.
+    /// Events after its cursor are no longer kept, or at the end of a backward reading, some older ones.
     pub has_missed: bool,
     /// The events that it got after this one are no longer part of the history. The page goes on from there.
     pub rewound_to: Option<Cursor>,
@@ -172,6 +172,8 @@ impl Store {
             let has_missed = resumed.zip(after).is_some_and(|(resumed, Cursor { told, .. })| {
                 resumed.is_foreign || ((has_gap || lost >= start) && (told == 0 || told != losses))
             });
+            let has_missed =
+                has_missed || (query.is_backwards && !has_more && lost > Position::default());
             next.told = if has_more && !query.is_backwards { losses } else { 0 };
             return Ok(FeedPage {
                 events: page.items.into_iter().map(|own| (cursor_of(own.position), own)).collect(),

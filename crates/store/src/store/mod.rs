@@ -64,6 +64,8 @@ pub struct Status {
     pub ledger_lag: u64,
     /// How many batches this process has stored in that.
     pub ledger_writes: u64,
+    /// The bytes of the audit trail, and the bound beyond which it drops changes early.
+    pub trail_bytes: (u64, u64),
 }
 
 impl Store {
@@ -270,6 +272,7 @@ impl Store {
             clock_steps: state.time.steps_seen(),
             snapshots: state.snapshots_stored,
             ledger_writes: state.ledger_writes,
+            trail_bytes: state.machine.book.trail_bytes(),
             ledger_lag: self.shared.ledger.as_ref().map_or(0, |_| state.machine.book.archive_lag()),
             log_bytes: if self.shared.kind == Kind::Volatile { 0 } else { state.tail.bytes() },
         }

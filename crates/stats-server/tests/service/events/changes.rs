@@ -179,6 +179,19 @@ fn a_flood_of_overrides_is_bounded_and_pushes_out_no_change_of_a_control() {
         service.post("/controls/shops/overrides", Value::from_iter(all)).expect(204);
     }
     assert_eq!(super::after(&service, &behind)["missed"], true);
+    assert_eq!(service.read("/events?type=block&order=newest")["missed"], true);
     assert_eq!(lines(&service.events("type=control"), &["/control"]), ["spend", "shops"]);
     assert!((30..60).contains(&service.events("key=card:0").len()));
+}
+
+#[test]
+fn a_change_of_a_control_does_not_store_its_time_zones_rules() {
+    let service = Service::start();
+    let window = json!({ "calendar": "day", "timeZone": "America/New_York" });
+    for limit in 1..=10 {
+        service.put("/controls/daily", json!({ "per": "card", "window": window, "maxSum": limit }));
+    }
+    let page = service.read("/events?order=newest");
+    assert_eq!((&page["events"][0]["before"]["window"], page.get("missed")), (&window, None));
+    assert!((1_000.0..2_000.0).contains(&service.metric("rts_trail_bytes")));
 }

@@ -39,7 +39,7 @@ fn every_filter_must_match() {
     service.void("a").expect(204);
     for (query, expected) in [
         ("type=control&type=block.changed", "control.changed block.changed"),
-        ("type=transactions", ""),
+        ("type=transactions.deleted", ""),
         ("key=card:8", "block.changed transaction.denied"),
         ("key=card:81", "override.changed transaction.allowed transaction.voided"),
         ("key=card:81&type=transaction.voided", "transaction.voided"),
@@ -111,6 +111,7 @@ fn a_faulty_parameter_is_named() {
         ("wait=soon", "/wait"),
         ("wait=1s&order=newest", "/wait"),
         ("limit=0", "/limit"),
+        ("type=transactions", "/type/0"),
     ] {
         service.get(&format!("/events?{query}")).expect_invalid(path);
     }
