@@ -7,7 +7,7 @@
 use crate::payments::Scalars;
 use crate::resets::Resets;
 use crate::retiming::Retimings;
-use crate::{Book, Number, Page, Payment};
+use crate::{Book, Number, Page, Payment, Statement};
 use controls::{Digest, Digester, KeyDigest};
 use std::sync::Arc;
 use window::Millis;
@@ -20,6 +20,8 @@ pub struct Archive {
     cleared: Number,
     pub(crate) forgotten: Millis,
     last_written: Millis,
+    /// How far the book's time is ahead of the steady one.
+    shift: i64,
     pub(crate) resets: Resets,
     pub(crate) retimings: Retimings,
 }
@@ -38,6 +40,28 @@ impl Archive {
     /// What its ids and keys are hashed with.
     pub fn digester(&self) -> Digester {
         self.resets.digester
+    }
+
+    /// Tells the archives of two storages apart, and gives no secret away.
+    pub fn identity(&self) -> Digest {
+        Self::identity_under(&self.digester())
+    }
+
+    /// See [`Self::identity`].
+    pub fn identity_under(digester: &Digester) -> Digest {
+        digester.digest_bytes(b"ledger")
+    }
+
+    /// Whether any payment that is remembered may be there alone.
+    pub fn may_hold_any(&self) -> bool {
+        self.through > self.cleared && self.keeps_any()
+    }
+
+    /// What has become of a payment. `None` for a record that only serves retries or the feed.
+    pub fn statement_of(&self, payment: Payment) -> Option<Statement> {
+        let counted = payment.counted().unwrap_or_default();
+        (payment.is_payment() && payment.increments.is_none())
+            .then(|| Statement::of(self.retimings.applied_to(payment), counted, self.shift))
     }
 
     /// Whether a payment of the archive is still remembered. Those that are not come before all that are.
@@ -73,10 +97,16 @@ impl Archive {
 impl Unarchived {
     /// In the order of their numbers.
     pub fn payments(&self) -> impl Iterator<Item = Payment> {
-        let all = self.pages.iter().flat_map(|page| page.payments());
+        self.payments_after(self.archive.through)
+    }
+
+    /// Only those that have changed since this event, which another replica has stored.
+    pub fn payments_after(&self, stored: Number) -> impl Iterator<Item = Payment> {
+        let pages = self.pages.iter().filter(move |page| page.revision() > stored);
+        let all = pages.flat_map(|page| page.payments());
         let changed = all
             .filter_map(|payment| payment.as_of(self.through))
-            .filter(|payment| payment.revision() > self.archive.through);
+            .filter(move |payment| payment.revision() > stored);
         changed.map(|payment| self.archive.masked(payment))
     }
 }
@@ -95,6 +125,7 @@ impl Book {
             cleared,
             forgotten,
             last_written,
+            shift: -self.controls.steady(0),
             resets: self.payments.resets.clone(),
             retimings: self.payments.retimings.clone(),
         }

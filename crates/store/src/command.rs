@@ -144,6 +144,14 @@ impl Command {
             )
     }
 
+    /// Whether what has been read of the ledger's archive before it no longer holds after it.
+    pub fn is_barrier(&self) -> bool {
+        matches!(
+            self.without_conditions(),
+            Self::Archived { .. } | Self::Erase(_) | Self::Clear | Self::Configure(_)
+        )
+    }
+
     /// Nobody waits for the outcome of these.
     pub fn is_marker(&self) -> bool {
         matches!(self, Self::Actor(_) | Self::BeginTimeline(_))

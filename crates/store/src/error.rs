@@ -103,7 +103,7 @@ pub enum Unavailable {
         "the storage cannot be reached: try again shortly, and a write with the same id, which is safe"
     )]
     Unreachable,
-    /// The ledger's file could not be read, so it is not known whether an id is in it.
+    /// The ledger's archive could not be read, so it is not known whether an id is in it.
     #[error(
         "the ledger cannot be read: try again shortly, and a write with the same id, which is safe"
     )]
@@ -165,10 +165,10 @@ pub enum StorageError {
         /// What is wrong with it.
         how: String,
     },
-    /// Valkey is not set up as it must be, or its log is not one that this replica can follow.
+    /// Valkey or PostgreSQL is not set up as it must be, or its log is not one that this replica can follow.
     #[error("{storage}: {cause}")]
-    Valkey {
-        /// Its address and the prefix.
+    Server {
+        /// Its address, and the prefix or the schema.
         storage: String,
         /// What is wrong.
         cause: String,

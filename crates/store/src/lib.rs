@@ -1,8 +1,8 @@
 //! Puts commands in order, gives them their time, and keeps them.
 //!
-//! A write is admitted, appended to a log, and only then decided and answered. The log is memory, a directory, or a
-//! stream in Valkey that many replicas follow. Snapshots of the state let it be trimmed. In a directory, older payments
-//! leave the state for the ledger's file.
+//! A write is admitted, appended to a log, and only then decided and answered. The log is memory, a directory, or one
+//! in Valkey or PostgreSQL that many replicas follow. Snapshots of the state let it be trimmed. In a directory and in
+//! PostgreSQL, older payments leave the state for the ledger's archive.
 
 mod backup;
 mod batch_key;
@@ -20,6 +20,7 @@ mod log;
 mod machine;
 mod migrate;
 mod pipeline;
+mod postgres;
 mod restore;
 mod settings;
 #[cfg(test)]
@@ -37,6 +38,7 @@ pub use error::{
 };
 pub use ledger::Disk;
 pub use log::valkey::{Nodes, NodesError, Sentinel, Valkey};
+pub use postgres::{Postgres, UrlError};
 pub use restore::{Restored, restore};
 pub use settings::{GivenSettings, Settings};
 pub use storage::Storage;

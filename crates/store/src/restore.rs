@@ -1,12 +1,14 @@
 //! Loads a backup into an empty storage.
 
-use crate::ledger::DraftLedger;
+use crate::ledger::{DraftLedger, PostgresLedger};
 use crate::log::directory::DirectoryLog;
+use crate::log::postgres::PostgresLog;
 use crate::log::valkey::ValkeyLog;
 use crate::log::{Contents, LogError, Position};
 use crate::machine::Machine;
 use crate::migrate::Migrate;
 use crate::pipeline::{Replay, replace};
+use crate::postgres::Database;
 use crate::snapshot::{Fault, Reader};
 use crate::{GivenSettings, Settings, Storage, StorageError};
 use payments::{Page, Payment, Usage};
@@ -22,7 +24,7 @@ pub struct Restored {
     pub time: Millis,
     /// The transactions within the retention at that time.
     pub transactions: u64,
-    /// The payments that came from the ledger's file.
+    /// The payments that came from the ledger's archive.
     pub archived: u64,
     /// Its keys and ids in memory, and the memory that they take.
     pub usage: Usage,
@@ -35,21 +37,37 @@ pub struct Restored {
 pub async fn restore(file: &Path, storage: &Storage) -> Result<Restored, StorageError> {
     let backup = BackupFile::open(file)?;
     let (mut machine, archived) = match storage {
-        Storage::Memory => backup.finish(|_, _| Ok(()))?,
+        Storage::Memory => backup.finish(async |_, _| Ok(())).await?,
         Storage::Directory { path, fsync } => {
             let mut log = DirectoryLog::claim(path, *fsync)?;
             let end = end_of_empty(&mut log).await?;
             let mut ledger = DraftLedger::create(path, &backup.machine.book.archive())?;
-            let mut whole = backup.finish(|_, pages| ledger.add(pages))?;
+            let mut whole = backup.finish(async |_, pages| ledger.add(pages)).await?;
             ledger.publish()?;
             fill(log, &mut whole.0, end).await?;
             whole
         }
         Storage::Valkey(valkey) => {
-            let mut whole = backup.finish(|machine, pages| take_back(machine, &pages, file))?;
+            let mut whole = backup.finish(async |machine, pages| take_back(machine, &pages, file)).await?;
             whole.0.book.forget_archive();
             let mut log = ValkeyLog::new(valkey);
             let end = end_of_empty(&mut log).await?;
+            fill(log, &mut whole.0, end).await?;
+            whole
+        }
+        Storage::Postgres(postgres) => {
+            let database = Database::new(postgres);
+            let (mut log, ledger) = (PostgresLog::new(&database), PostgresLedger::new(&database));
+            let (end, archive) = (end_of_empty(&mut log).await?, backup.machine.book.archive());
+            ledger.begin_restore(archive.clone()).await?;
+            let add = async |_: &mut Machine, pages| ledger.restore(archive.clone(), pages, false).await;
+            let mut whole = match backup.finish(add).await {
+                Err(refusal @ StorageError::Backup { .. }) => {
+                    return ledger.begin_restore(archive).await.and(Err(refusal));
+                }
+                read => read?,
+            };
+            ledger.restore(archive, Vec::new(), true).await?;
             fill(log, &mut whole.0, end).await?;
             whole
         }
@@ -89,9 +107,9 @@ impl<'a> BackupFile<'a> {
     }
 
     /// Hands the ledger's pages to `store`, and gives the state with the number of payments in them.
-    fn finish(
+    async fn finish(
         mut self,
-        mut store: impl FnMut(&mut Machine, Vec<Page>) -> Result<(), StorageError>,
+        mut store: impl AsyncFnMut(&mut Machine, Vec<Page>) -> Result<(), StorageError>,
     ) -> Result<(Machine, u64), StorageError> {
         let (mut payments, mut has_more) = (0, true);
         while has_more {
@@ -99,7 +117,7 @@ impl<'a> BackupFile<'a> {
             let pages = std::mem::take(&mut self.reader.pages);
             payments +=
                 pages.iter().flat_map(Page::payments).filter(Payment::is_payment).count() as u64;
-            store(&mut self.machine, pages)?;
+            store(&mut self.machine, pages).await?;
         }
         if self.reader.has_ended() {
             Ok((self.machine, payments))
@@ -144,7 +162,7 @@ fn take_back(machine: &mut Machine, pages: &[Page], path: &Path) -> Result<(), S
 
 /// Where the log ends. It must hold no data.
 pub(crate) async fn end_of_empty(log: &mut impl Migrate) -> Result<Position, StorageError> {
-    let cause = "it holds data, so nothing was restored: choose an empty directory or another --redis-prefix";
+    let cause = "it holds data, so nothing was restored: choose an empty directory, or another --redis-prefix or --postgres-schema";
     let end = end_if_empty(log).await;
     end.map_err(|error| not_restored(log, error))?.ok_or_else(|| log.error(cause.into()))
 }

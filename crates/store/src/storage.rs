@@ -1,6 +1,6 @@
 //! The kinds of storage.
 
-use crate::Valkey;
+use crate::{Postgres, Valkey};
 use std::fmt;
 use std::path::PathBuf;
 
@@ -19,6 +19,8 @@ pub enum Storage {
     },
     /// In a stream of Valkey or Redis, which any number of replicas follow.
     Valkey(Box<Valkey>),
+    /// In a schema of PostgreSQL, which any number of replicas share.
+    Postgres(Box<Postgres>),
 }
 
 impl fmt::Display for Storage {
@@ -27,6 +29,7 @@ impl fmt::Display for Storage {
             Self::Memory => f.write_str("memory"),
             Self::Directory { path, .. } => path.display().fmt(f),
             Self::Valkey(valkey) => valkey.fmt(f),
+            Self::Postgres(postgres) => postgres.fmt(f),
         }
     }
 }

@@ -125,8 +125,8 @@ const PLANTS: [Plant; 25] = [
     Plant {
         bug: "a correction of a payment in the ledger never reaches it",
         file: "payments/src/archive.rs",
-        right: "payment.revision() > self.archive.through",
-        wrong: "payment.number > self.archive.through",
+        right: "payment.revision() > stored",
+        wrong: "payment.number > stored",
     },
     Plant {
         bug: "the ledger is trimmed during a probation",

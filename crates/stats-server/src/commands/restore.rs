@@ -32,7 +32,7 @@ pub async fn run(file: &Path, settings: &Settings) -> Result<()> {
     let unapplied = settings.given_unlike(&restored.settings);
     if !unapplied.is_empty() {
         tracing::warn!(
-            "a restore keeps the backup's settings, so it did not apply {}. To change them, start the service with them, on Valkey with --change-settings",
+            "a restore keeps the backup's settings, so it did not apply {}. To change them, start the service with them, on PostgreSQL or Valkey with --change-settings",
             unapplied.join(" ")
         );
     }
@@ -43,7 +43,7 @@ fn contents(Restored { time, transactions, archived, usage, settings }: &Restore
     let time = DateTime::from_timestamp_millis(*time)
         .map_or_else(|| time.to_string(), |time| format!("{time:?}"));
     let of_ledger = if *archived > 0 {
-        format!(", and {archived} payments from the ledger's file,")
+        format!(", and {archived} payments from the ledger,")
     } else {
         String::new()
     };

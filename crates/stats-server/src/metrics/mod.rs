@@ -117,15 +117,11 @@ impl Metrics {
         let of_disk = disk.map(|disk| {
             [
                 ("ledger_bytes", "The ledger's files.", disk.ledger),
-                (
-                    "ledger_lag_events",
-                    "Events that the ledger's file has yet to take.",
-                    status.ledger_lag,
-                ),
                 ("disk_free_bytes", "What is free on the storage directory's disk.", disk.free),
                 ("disk_size_bytes", "The size of that disk.", disk.size),
             ]
         });
+        let of_lag = |lag| ("ledger_lag_events", "Events that have yet to leave memory for the ledger.", lag);
         for (name, help, value) in [
             ("ready", "1 if reads and writes are being taken.", u64::from(is_ready)),
             ("trail_bytes", "The audit trail.", status.trail_bytes.0),
@@ -146,6 +142,7 @@ impl Metrics {
             ),
         ]
         .into_iter()
+        .chain(status.ledger_lag.map(of_lag))
         .chain(of_disk.into_iter().flatten())
         {
             registered(&gauges, IntGauge::new(name, help)?)?
@@ -156,7 +153,7 @@ impl Metrics {
             ("snapshots_total", "Snapshots that this process has stored.", status.snapshots),
             (
                 "ledger_writes_total",
-                "Batches that this process has stored in the ledger's file.",
+                "Batches that this process has stored in the ledger.",
                 status.ledger_writes,
             ),
         ] {

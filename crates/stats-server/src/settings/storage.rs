@@ -3,13 +3,33 @@
 use super::sources::Merged;
 use super::{parse, table};
 use anyhow::{Context, Result, ensure};
+use std::collections::BTreeMap;
 use std::convert::Infallible;
-use store::{Sentinel, Storage, Valkey};
+use store::{Postgres, Sentinel, Storage, Valkey};
 
-pub(super) fn storage(merged: &Merged) -> Result<Storage> {
+pub(super) fn storage(merged: &Merged, environment: &BTreeMap<String, String>) -> Result<Storage> {
     let fsync = merged.optional(&table::FSYNC, parse::switch)?;
     let prefix = merged.required(&table::REDIS_PREFIX, prefix)?;
-    let mut storage = merged.required(&table::STORAGE, |text| place(text, fsync, prefix))?;
+    let schema = merged.required(&table::POSTGRES_SCHEMA, schema)?;
+    let mut storage = merged.required(&table::STORAGE, |text| {
+        if !Postgres::is_url(text) {
+            return place(text, fsync, prefix);
+        }
+        ensure!(fsync != Some(false), "always commits before an answer: leave --fsync out");
+        Ok(Storage::Postgres(Postgres::new(text, schema, environment)?.into()))
+    })?;
+    // Ignored, either would have two programmes share their counters.
+    let is_given = |setting| merged.given(setting, |_| Ok::<_, Infallible>(())).map(|own| own.is_some());
+    match storage {
+        Storage::Postgres(_) => ensure!(
+            !is_given(&table::REDIS_PREFIX)?,
+            "--redis-prefix does not apply to PostgreSQL: use --postgres-schema"
+        ),
+        _ => ensure!(
+            !is_given(&table::POSTGRES_SCHEMA)?,
+            "--postgres-schema needs a postgres:// URL as --storage"
+        ),
+    }
     let wait_replicas = merged.optional(&table::REDIS_WAIT_REPLICAS, |text| {
         text.parse().ok().context("is not a count")
     })?;
@@ -44,11 +64,11 @@ fn place(text: &str, fsync: Option<bool>, prefix: String) -> Result<Storage> {
     }
     // Taken for a directory, it would give each replica totals of its own without a word.
     let has_port = text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-    let is_address =
-        has_port || ["redis:", "rediss:"].iter().any(|scheme| text.starts_with(scheme));
+    let starts = ["redis:", "rediss:", "postgres:", "postgresql:", "host=", "dbname=", "user="];
+    let is_address = has_port || starts.iter().any(|start| text.starts_with(start));
     ensure!(
         !is_address,
-        "looks like a server: write redis://host:port, or end a directory's name with a /"
+        "looks like a server: write postgres://host:port/database or redis://host:port, or end a directory's name with a /"
     );
     ensure!(
         !text.starts_with('~'),
@@ -62,6 +82,16 @@ fn place(text: &str, fsync: Option<bool>, prefix: String) -> Result<Storage> {
         return Ok(Storage::Memory);
     }
     Ok(Storage::Directory { path: text.into(), fsync: fsync.unwrap_or(true) })
+}
+
+/// SQL reads a name without quotes in lower case, so any other would surprise whoever queries it.
+fn schema(text: &str) -> Result<String> {
+    let is_plain = |letter: char| matches!(letter, 'a'..='z' | '0'..='9' | '_' | '-');
+    ensure!(
+        Postgres::is_schema_name(text) && text.chars().all(is_plain),
+        "is not a schema's name: write up to 63 small letters, digits, _ and -, and no pg_ at the start"
+    );
+    Ok(text.to_owned())
 }
 
 fn prefix(text: &str) -> Result<String> {

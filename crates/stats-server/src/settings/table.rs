@@ -44,13 +44,14 @@ settings! {
     RETENTION: "retention" "DURATION", "retention", None, "The longest window that can be asked for [default: the window]";
     RESOLUTION: "resolution" "DURATION", "resolution", Some("1ms"), "The precision of a window's edge; coarser saves memory, and auto coarsens with age";
     ID_RETENTION: "id-retention" "DURATION", "idRetention", None, "How long an id is remembered, and its transaction can be corrected [default: 10m, or the retention if longer]";
-    CORRECTION_PERIOD: "correction-period" "DURATION", "correctionPeriod", None, "How long the ledger keeps a payment, which can be retried and corrected meanwhile; also the longest holdFor [default: 400d in a directory, or else 35d]";
+    CORRECTION_PERIOD: "correction-period" "DURATION", "correctionPeriod", None, "How long the ledger keeps a payment, which can be retried and corrected meanwhile; also the longest holdFor [default: 400d in a directory or PostgreSQL, or else 35d]";
     DENIALS_KEPT: "denials-kept" "COUNT", "denialsKept", Some("100000"), "How many of the latest denials GET /denials has";
     MEMORY_LIMIT: "memory-limit" "SIZE", "memoryLimit", Some("1GiB"), "The memory for statistics, payments and the controls' counters together";
     MAX_SKEW: "max-skew" "DURATION", "maxSkew", Some("2s"), "How far ahead a timestamp may be and count as now";
-    STORAGE: "storage" "WHERE", "storage", Some("./data"), "Where transactions are kept: a directory, memory, or a redis:// or rediss:// URL";
+    STORAGE: "storage" "WHERE", "storage", Some("./data"), "Where transactions are kept: a directory, memory, or a postgres://, redis:// or rediss:// URL";
     FSYNC: "fsync" "BOOL", "fsync", None, "In a directory, have each write on disk before answering, so that it survives a power cut [default: true]";
-    CHANGE_SETTINGS: "change-settings" "BOOL", "changeSettings", Some("false"), "On Valkey, make this replica's window, retentions and other stored settings those of all";
+    CHANGE_SETTINGS: "change-settings" "BOOL", "changeSettings", Some("false"), "On PostgreSQL or Valkey, make this replica's window, retentions and other stored settings those of all";
+    POSTGRES_SCHEMA: "postgres-schema" "NAME", "postgres.schema", Some("rts"), "Replicas with the same schema are one service";
     REDIS_PREFIX: "redis-prefix" "TEXT", "redis.prefix", Some("rts"), "Replicas with the same prefix are one service";
     REDIS_WAIT_REPLICAS: "redis-wait-replicas" "COUNT", "redis.waitReplicas", None, "Answer a write only once this many of Valkey's own replicas have it [default: all]";
     REDIS_SENTINEL: "redis-sentinel" "NAME", "redis.sentinel", None, "The storage's URLs are sentinels, which know the primary by this name";

@@ -188,7 +188,7 @@ impl Ledger for LedgerFile {
         }))
     }
 
-    fn find(&self, ids: Vec<Digest>) -> Reply<Vec<Payment>> {
+    fn find(&self, ids: Vec<Digest>, _: Digester) -> Reply<Vec<Payment>> {
         self.look_up(|database| database.find(ids))
     }
 

@@ -9,14 +9,17 @@
 mod database;
 mod draft;
 mod file;
+mod key_index;
+mod postgres;
 #[cfg(test)]
 pub(crate) mod simulated;
 
 pub(crate) use draft::DraftLedger;
 pub(crate) use file::{FILE_NAME, LedgerFile};
+pub(crate) use postgres::PostgresLedger;
 
 use crate::StorageError;
-use controls::Digest;
+use controls::{Digest, Digester};
 use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use std::ops::Range;
 use std::pin::Pin;
@@ -26,11 +29,11 @@ pub(crate) type Reply<T> = Pin<Box<dyn Future<Output = Result<T, StorageError>> 
 /// A failure to read is always an error, and never an empty answer.
 pub(crate) trait Ledger: Send + Sync + 'static {
     /// Makes it hold just what `archive` says, or refuses if it lacks any of that. It is called before anything else, and
-    /// again for every rebuild of the state.
+    /// again for every rebuild of the state. One that replicas share keeps what the others have added since.
     fn open(&self, archive: Archive) -> Reply<()>;
 
     /// The newest payment with each of these ids, if there is any.
-    fn find(&self, ids: Vec<Digest>) -> Reply<Vec<Payment>>;
+    fn find(&self, ids: Vec<Digest>, digester: Digester) -> Reply<Vec<Payment>>;
 
     /// Gives the scan the pages that may match.
     fn scan(&self, scan: Scan) -> Reply<Scan>;

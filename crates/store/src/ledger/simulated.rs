@@ -4,7 +4,7 @@ use super::database::Database;
 use super::{Disk, Ledger, Pages, Reply};
 use crate::StorageError;
 use crate::log::simulated::{Fault, Link, REFUSAL};
-use controls::Digest;
+use controls::{Digest, Digester};
 use parking_lot::Mutex;
 use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use std::sync::Arc;
@@ -68,7 +68,7 @@ impl Ledger for SimulatedLedger {
         })
     }
 
-    fn find(&self, ids: Vec<Digest>) -> Reply<Vec<Payment>> {
+    fn find(&self, ids: Vec<Digest>, _: Digester) -> Reply<Vec<Payment>> {
         self.call(&[], |file| file.with(|database| database.find(ids)))
     }
 

@@ -4,16 +4,21 @@
 
 pub(crate) mod directory;
 pub(crate) mod memory;
+pub(crate) mod postgres;
 #[cfg(test)]
 pub(crate) mod simulated;
 pub(crate) mod valkey;
 
 use crate::StorageError;
+use std::time::Duration;
 use tokio::time::Instant;
 use window::Millis;
 
 pub(crate) trait Log: Send + 'static {
     type Draft: Draft;
+
+    /// How long a round may take, with all its tries.
+    const ROUND_TIMEOUT: Duration = Duration::from_millis(1_500);
 
     fn kind(&self) -> Kind;
 
@@ -171,6 +176,9 @@ pub(crate) struct Append<'a> {
     pub commands: &'a [u8],
     /// A full storage takes it all the same, if it can.
     pub is_urgent: bool,
+    /// It outdates what other replicas have read of a shared ledger. An append from a position before it is not made:
+    /// the page ends there.
+    pub is_barrier: bool,
 }
 
 pub(crate) struct Page {
@@ -217,6 +225,17 @@ pub(crate) enum LogError {
     /// Waiting cannot cure it.
     #[error(transparent)]
     Fatal(#[from] StorageError),
+}
+
+impl Purpose {
+    /// As shared logs store it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Checkpoint => "checkpoint",
+            Self::Replacement => "replacement",
+            Self::Recovery => "recovery",
+        }
+    }
 }
 
 impl Request<'_> {

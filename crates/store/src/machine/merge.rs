@@ -106,6 +106,7 @@ impl<'a> Merge<'a> {
                 return vec![(command.clone(), is_made)];
             }
             Command::Correct(_)
+            | Command::Fetched(_)
             | Command::Leap { .. }
             | Command::Actor(_)
             | Command::BackupTaken => return vec![(command.clone(), true)],

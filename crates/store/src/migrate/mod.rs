@@ -9,6 +9,7 @@ mod valkey;
 
 use crate::GivenSettings;
 use crate::log::memory::MemoryLog;
+use crate::log::postgres::PostgresLog;
 use crate::log::{Log, LogError};
 use crate::machine::Machine;
 
@@ -24,6 +25,8 @@ pub(crate) trait Migrate: Log {
 }
 
 impl Migrate for MemoryLog {}
+
+impl Migrate for PostgresLog {}
 
 #[cfg(test)]
 impl Migrate for crate::log::simulated::SimulatedLog {}

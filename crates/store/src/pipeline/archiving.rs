@@ -5,7 +5,7 @@
 
 use super::inbox::Write;
 use super::{Pipeline, State};
-use crate::log::{Log, LogError};
+use crate::log::{Kind, Log, LogError};
 use crate::{StorageError, Unavailable};
 use payments::{Number, Payment};
 use std::time::Duration;
@@ -30,6 +30,8 @@ pub(super) struct Archiving {
     pub unlogged: Option<Number>,
     /// The time of the log's last entry.
     pub logged_at: Millis,
+    /// The state has been rebuilt or the archive has failed, so a shared one has to be opened again.
+    pub is_in_doubt: bool,
     next_at: Instant,
     /// What the last job failed of. Until one succeeds, none begins early.
     failure: Option<String>,
@@ -57,6 +59,7 @@ impl Default for Archiving {
             latest,
             unlogged: None,
             logged_at: 0,
+            is_in_doubt: false,
             next_at: now,
             failure: None,
         }
@@ -91,6 +94,7 @@ impl Archiving {
 
     /// A job that keeps failing takes at most half of the time.
     fn note_failure(&mut self, cause: String) {
+        self.is_in_doubt = true;
         self.next_at = Instant::now() + MIN_RETRY_PAUSE.max(self.latest.begun_at.elapsed());
         if self.failure.as_ref() != Some(&cause) {
             tracing::error!(
@@ -109,6 +113,33 @@ impl Archiving {
 impl<L: Log> Pipeline<L> {
     fn batch_bytes(&self, state: &State) -> u64 {
         self.shared.tuning.batch_bytes.min(state.machine.settings.config.memory_limit / 16).max(1)
+    }
+
+    /// A job in a shared archive is given up, since its connection may hang, and the next writer waits for it anyway.
+    pub(super) async fn end_archiving(&mut self) -> Result<(), StorageError> {
+        if self.shared.kind != Kind::Shared {
+            self.archiving.finish().await?;
+        }
+        self.archiving.running.shutdown().await;
+        self.archiving = Archiving::default();
+        Ok(())
+    }
+
+    pub(super) fn must_open_shared_ledger(&self) -> bool {
+        self.archiving.is_in_doubt
+            && self.archiving.running.is_empty()
+            && self.shared.kind == Kind::Shared
+            && self.shared.ledger.is_some()
+    }
+
+    /// Any roll call must have ended, or this could take back what a replica with a newer state relies on.
+    pub(super) async fn open_shared_ledger(&mut self) -> Result<(), StorageError> {
+        let archive = self.shared.lock().machine.book.archive();
+        if let Some(ledger) = &self.shared.ledger {
+            ledger.open(archive).await?;
+        }
+        (self.archiving.is_in_doubt, self.archiving.unlogged) = (false, None);
+        Ok(())
     }
 
     pub(super) async fn archive_if_due(&mut self) -> Result<(), LogError> {
@@ -192,6 +223,7 @@ impl<L: Log> Pipeline<L> {
         let ids = writes.iter().flat_map(|write| write.command.ids());
         let found = self.shared.look_up(ids).await.map(|(_, found)| found);
         found.unwrap_or_else(|why: Unavailable| {
+            self.archiving.is_in_doubt = true;
             for write in writes.extract_if(.., |write| write.command.ids().next().is_some()) {
                 let _ = write.answer.send(Err(why.into()));
             }

@@ -72,6 +72,8 @@ struct Pipeline<L> {
     probe_bytes: Option<usize>,
     checkpoints: Checkpoints,
     archiving: Archiving,
+    /// How many [barriers](Command::is_barrier) it has applied.
+    barriers: u64,
     /// The last slice of a recount could not be had or appended, so the next waits for a tick.
     is_recount_paused: bool,
     /// The latest rounds without a write, in a row.
@@ -97,6 +99,8 @@ enum Interruption {
     Behind,
     /// The log waits to hear from the other replicas.
     RollCall,
+    /// A shared ledger cannot be read, or lacks some of what the state has left to it.
+    Ledger(StorageError),
     Log(LogError),
 }
 
@@ -125,6 +129,7 @@ impl<L: Migrate> Pipeline<L> {
             probe_bytes: None,
             checkpoints: Checkpoints::default(),
             archiving: Archiving::default(),
+            barriers: 0,
             is_recount_paused: false,
             idle_rounds: 0,
             has_warned_of_recount: false,
@@ -204,6 +209,10 @@ impl<L: Log> Pipeline<L> {
                 );
                 Duration::ZERO
             }
+            Interruption::Ledger(error) => {
+                self.log_once(error.to_string());
+                TICK
+            }
             Interruption::Log(LogError::Fatal(error)) => return Err(error),
             Interruption::Log(LogError::Misconfigured(error)) if !has_served => return Err(error),
             Interruption::Log(LogError::Rejected(cause))
@@ -218,7 +227,7 @@ impl<L: Log> Pipeline<L> {
             Interruption::Log(LogError::Diverged) => {
                 self.log_once(
                     "part of the storage is missing: waiting for a running replica to store it again. If none does, \
-                     delete this prefix's keys. A running replica then writes back what it holds; without one, \
+                     delete this prefix's keys or this schema. A running replica then writes back what it holds; without one, \
                      restore a backup or start empty"
                         .into(),
                 );
@@ -328,7 +337,7 @@ impl<L: Log> Pipeline<L> {
                 );
             }
         }
-        self.archiving.finish().await?;
+        self.end_archiving().await?;
         if let Some(ledger) = &self.shared.ledger
             && let Err(error) = ledger.close().await
         {
@@ -346,6 +355,7 @@ impl Interruption {
     fn unavailable(&self) -> Unavailable {
         match self {
             Self::Behind | Self::RollCall | Self::Log(LogError::Diverged) => Unavailable::Restoring,
+            Self::Ledger(_) => Unavailable::LedgerUnreadable,
             Self::Log(_) => Unavailable::Unreachable,
         }
     }

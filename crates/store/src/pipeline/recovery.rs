@@ -14,7 +14,7 @@ use tokio::time::sleep;
 
 const CONFLICT: &str = "the storage has lost writes that this replica answered, and has since taken others that it \
     can no longer list. No replica serves until you choose. To keep this replica's data, stop the other replicas and \
-    delete this prefix's keys. To keep the storage's, stop this replica";
+    delete this prefix's keys or this schema. To keep the storage's, stop this replica";
 
 /// What can be read of a storage.
 #[derive(Default)]
@@ -133,6 +133,10 @@ impl<L: Log> Pipeline<L> {
             stored.machine.discard();
             return Ok(has_expired);
         }
+        if self.shared.ledger.is_some() && !self.shares_archive(oldest, machine).await? {
+            stored.machine.discard();
+            return Ok(false);
+        }
         let own = machine.version.clone();
         let mut merge = Merge::new(machine);
         let caught_up = stored.catch_up_by(&mut self.log, |entry, other, command| {
@@ -145,6 +149,20 @@ impl<L: Log> Pipeline<L> {
         machine.book.succeed(&stored.machine.book);
         stored.machine.discard();
         Ok(true)
+    }
+
+    /// Whether all that has left the machine's memory had done so before the branches parted. Otherwise the ledger may
+    /// have the other branch's payments under the same numbers.
+    async fn shares_archive(&mut self, oldest: Snapshot, machine: &Machine) -> Result<bool, LogError> {
+        let mut stored = Replay::load(&mut self.log, oldest, None).await?;
+        let common = stored.catch_up_by(&mut self.log, |entry, other, command| {
+            let is_common = machine.version.has(entry.position.token, entry.stamp.time);
+            if is_common { other.apply(entry.stamp, command).map(drop) } else { Ok(()) }
+        });
+        common.await?;
+        let archived = stored.machine.book.archived_through();
+        stored.machine.discard();
+        Ok(!machine.book.has_archive() || machine.book.archived_through() <= archived)
     }
 
     /// Whether time has left nothing of this state, so that giving it up loses nothing.

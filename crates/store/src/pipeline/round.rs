@@ -12,8 +12,6 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 use window::{Millis, UnreadableSnapshot};
 
-/// How long a round may take, with all its tries. With a tick, that is under two seconds.
-const ROUND_TIMEOUT: Duration = Duration::from_millis(1_500);
 const RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 /// The entry that a round appends, or none if it has no commands.
@@ -29,6 +27,8 @@ struct Proposal {
     actor: Actor,
     /// One for each command but the markers, once the entry has been applied.
     outcomes: Vec<Decided>,
+    /// If it rests on what the ledger's archive has, the count of barriers when that was read.
+    read_at: Option<u64>,
 }
 
 impl Proposal {
@@ -84,7 +84,13 @@ impl<L: Log> Pipeline<L> {
         mut writes: Vec<Write>,
         answers: &mut Vec<Answer>,
     ) -> Result<Vec<Decided>, Interruption> {
-        let mut deadline = Instant::now() + ROUND_TIMEOUT;
+        let mut deadline = Instant::now() + L::ROUND_TIMEOUT;
+        if self.must_open_shared_ledger()
+            && let Err(interruption) = self.catch_up_and_open_ledger(deadline).await
+        {
+            answers.extend(writes.into_iter().map(|write| write.answer));
+            return Err(interruption);
+        }
         self.plan_leap();
         if self.probe_bytes.is_some() || !self.log_before_time_moves(deadline).await? {
             self.is_recount_paused = true;
@@ -100,6 +106,7 @@ impl<L: Log> Pipeline<L> {
             }
             self.log_archived().await?;
         }
+        let read_at = self.shared.ledger.as_ref().map(|_| self.barriers);
         let slice = self.next_slice(writes.len()).await;
         let has_slice = slice.is_some();
         own_commands.extend(slice);
@@ -108,7 +115,10 @@ impl<L: Log> Pipeline<L> {
             if !found.is_empty() {
                 own_commands.push(Command::Fetched(found));
             }
-            deadline = Instant::now() + ROUND_TIMEOUT;
+            // A server that has not answered the look-up is not waited for a second time.
+            if !self.must_open_shared_ledger() {
+                deadline = Instant::now() + L::ROUND_TIMEOUT;
+            }
         }
         if is_tight {
             // Memory may have returned since the last round, or another replica may have recorded the same id.
@@ -118,7 +128,7 @@ impl<L: Log> Pipeline<L> {
         if own_commands.is_empty() && writes.is_empty() && self.has_unsettled_events() {
             own_commands.push(Command::Settle);
         }
-        let mut proposal = Proposal::of(&own_commands, self.tokens.next());
+        let mut proposal = Proposal { read_at, ..Proposal::of(&own_commands, self.tokens.next()) };
         for Write { command, actor, bytes, answer } in writes {
             proposal.act_as(actor);
             proposal.bytes.extend(bytes);
@@ -131,11 +141,33 @@ impl<L: Log> Pipeline<L> {
             self.note_rejection(rejection.as_ref(), proposal.bytes.len());
         }
         if !proposal.outcomes.is_empty() {
-            proposal.outcomes.drain(..own_commands.len());
+            proposal.outcomes.drain(..proposal.outcomes.len() - answers.len());
             (self.own_commands, self.unlogged_probation) = (Vec::new(), 0);
             self.is_recount_paused &= !has_slice || rejection.is_some();
         }
         Ok(if rejection.is_some() { Vec::new() } else { proposal.outcomes })
+    }
+
+    async fn catch_up_and_open_ledger(&mut self, deadline: Instant) -> Result<(), Interruption> {
+        // The pipeline's own commands must be the first that move the log's time on.
+        self.exchange(&mut Proposal { keeps_time: true, ..Proposal::default() }, deadline).await?;
+        self.open_shared_ledger().await.map_err(Interruption::Ledger)
+    }
+
+    /// Another replica has logged a barrier, so payments may have left memory since the proposal's ids were looked up. No
+    /// earlier try can be appended after that. A slice is left to the next round.
+    async fn look_up_again(&mut self, proposal: &mut Proposal) -> Result<(), Interruption> {
+        proposal.read_at = Some(self.barriers);
+        proposal.commands.retain(|own| !matches!(own, Command::Fetched(_) | Command::Recount(_)));
+        let found = self.shared.look_up(proposal.commands.iter().flat_map(Command::ids)).await;
+        self.archiving.is_in_doubt |= found.is_err();
+        let (_, found) = found.map_err(|_| Interruption::Behind)?;
+        if !found.is_empty() {
+            let place = usize::from(matches!(proposal.commands[..], [Command::BeginTimeline(_), ..]));
+            proposal.commands.insert(place, Command::Fetched(found));
+        }
+        proposal.bytes = proposal.commands.iter().flat_map(format::encode).collect();
+        Ok(())
     }
 
     /// Whether holds have expired since the last entry, or are about to.
@@ -193,7 +225,7 @@ impl<L: Log> Pipeline<L> {
             return Ok(());
         };
         let mut proposal = Proposal::of(&[Command::Archived { through }], self.tokens.next());
-        let rejection = self.exchange(&mut proposal, Instant::now() + ROUND_TIMEOUT).await?;
+        let rejection = self.exchange(&mut proposal, Instant::now() + L::ROUND_TIMEOUT).await?;
         self.note_rejection(rejection.as_ref(), proposal.bytes.len());
         if !proposal.outcomes.is_empty() {
             self.archiving.unlogged = None;
@@ -248,6 +280,9 @@ impl<L: Log> Pipeline<L> {
             proposal.commands.insert(0, marker);
         }
         loop {
+            if proposal.read_at.is_some_and(|barriers| barriers != self.barriers) {
+                self.look_up_again(proposal).await?;
+            }
             let interruption = match self.request_page(proposal, deadline).await {
                 Ok(page) => {
                     self.apply_page(&page, proposal)?;
@@ -304,6 +339,7 @@ impl<L: Log> Pipeline<L> {
             token: proposal.token,
             commands: &proposal.bytes,
             is_urgent: proposal.commands.iter().any(Command::is_urgent),
+            is_barrier: proposal.commands.iter().any(Command::is_barrier),
         });
         let after = self.position.ok_or(LogError::Diverged)?;
         let page =
@@ -354,6 +390,7 @@ impl<L: Log> Pipeline<L> {
         if entry.stamp.time < state.machine.book.now() {
             return Err(LogError::Diverged);
         }
+        self.barriers += u64::from(commands.iter().any(Command::is_barrier));
         if commands.len() > 1 {
             state.machine.prefetch(commands.iter());
         }

@@ -148,10 +148,11 @@ impl Shared {
             .ledger
             .as_ref()
             .filter(|_| !ids.is_empty())
-            .map(|ledger| (book.archive(), ledger.find(ids)));
+            .map(|ledger| (book.archive(), ledger))
+            .map(|(archive, ledger)| (ledger.find(ids, archive.digester()), archive));
         drop(state);
         async move {
-            let Some((archive, finding)) = asked else { return Ok((stamp, Vec::new())) };
+            let Some((finding, archive)) = asked else { return Ok((stamp, Vec::new())) };
             let found = finding.await.map_err(|error| self.unreadable(&error))?;
             Ok((
                 stamp,

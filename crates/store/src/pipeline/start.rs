@@ -3,7 +3,6 @@
 //! A start cannot tell a long downtime from a clock that is ahead, and either lets stored data expire. After a long gap
 //! or a shortened retention it therefore begins a probation, which keeps the log for a later start to undo it.
 
-use super::archiving::Archiving;
 use super::checkpoints::Checkpoints;
 use super::replay::{Replay, begin_replacement, replace, store_in};
 use super::undo::Undo;
@@ -83,11 +82,10 @@ impl<L: Log> Pipeline<L> {
                 self.migrate_format_2(replay).await?;
                 continue;
             }
-            if let Some(ledger) = &self.shared.ledger {
-                ledger.open(replay.machine.book.archive()).await?;
-            }
             if self.shared.kind == Kind::Shared {
                 self.confirmed.absorb(&of_snapshot);
+            } else if let Some(ledger) = &self.shared.ledger {
+                ledger.open(replay.machine.book.archive()).await?;
             }
             self.plan_own_commands(&mut replay.machine, stored, wall.is_some(), wanted);
             self.put_machine(replay, newest);
@@ -107,15 +105,14 @@ impl<L: Log> Pipeline<L> {
         self.position = None;
         self.shared.inbox.fail_all(Unavailable::Restoring);
         self.checkpoints.finish().await?;
-        self.archiving.finish().await?;
-        self.archiving = Archiving::default();
+        self.end_archiving().await?;
         Ok(machine)
     }
 
     pub(super) fn put_machine(&mut self, replay: Replay, newest: Snapshot) {
         let Replay { mut machine, position, tail, .. } = replay;
         (self.position, self.era) = (Some(position), Some(machine.era));
-        self.archiving.logged_at = machine.book.now();
+        (self.archiving.logged_at, self.archiving.is_in_doubt) = (machine.book.now(), true);
         let mut state = self.shared.lock();
         machine.generation = state.machine.generation + 1;
         // A shared storage has yet to say that it would not lose any of this.

@@ -11,14 +11,16 @@ pub use feed::{FeedPage, Following};
 use crate::batch_key::derive_ids;
 use crate::clock::{Reading, Timekeeper};
 use crate::command::{Command, ControlsOutcome, Decided, Outcome};
-use crate::ledger::{Ledger, LedgerFile};
+use crate::ledger::{Ledger, LedgerFile, PostgresLedger};
 use crate::log::Kind;
 use crate::log::directory::DirectoryLog;
 use crate::log::memory::MemoryLog;
+use crate::log::postgres::PostgresLog;
 use crate::log::valkey::ValkeyLog;
 use crate::machine::{Machine, names_in};
 use crate::migrate::Migrate;
 use crate::pipeline::{self, NextEvent, Reporter, Shared, State, Tuning};
+use crate::postgres::Database;
 use crate::{
     Backup, BackupError, Clock, Disk, GivenSettings, NotWritten, Settings, Storage, StorageError,
     SystemClock, Unavailable, WriteError,
@@ -60,8 +62,8 @@ pub struct Status {
     pub snapshots: u64,
     /// About the bytes of log after the newest snapshot, which a restart would replay.
     pub log_bytes: u64,
-    /// How many events the ledger's file has yet to take. Zero if there is none.
-    pub ledger_lag: u64,
+    /// How many events the ledger's archive has yet to take. `None` if there is none.
+    pub ledger_lag: Option<u64>,
     /// How many batches this process has stored in that.
     pub ledger_writes: u64,
     /// The bytes of the audit trail, and the bound beyond which it drops changes early.
@@ -77,23 +79,32 @@ impl Store {
         clock: Arc<dyn Clock>,
     ) -> Result<Self, StorageError> {
         let given = given.into();
-        let (own_time, tuning) = (Timekeeper::new(clock.clone(), true), Tuning::default());
+        let is_shared = matches!(storage, Storage::Valkey(_) | Storage::Postgres(_));
+        // Replicas go by the server's clock, so that theirs need not agree.
+        let time = match is_shared && !clock.overrides_storage() {
+            true => Timekeeper::new(Arc::new(SystemClock), false),
+            false => Timekeeper::new(clock, true),
+        };
+        let tuning = Tuning::default();
         let (store, _) = match storage {
-            Storage::Memory => Self::on_log(MemoryLog, None, given, own_time, tuning),
+            Storage::Memory => Self::on_log(MemoryLog, None, given, time, tuning),
             Storage::Directory { path, fsync } => {
                 let ledger = Arc::new(LedgerFile::new(path));
                 Self::on_log(
                     DirectoryLog::claim(path, *fsync)?,
                     Some(ledger),
                     given,
-                    own_time,
+                    time,
                     tuning,
                 )
             }
             Storage::Valkey(valkey) => {
-                let valkeys_time = Timekeeper::new(Arc::new(SystemClock), false);
-                let time = if clock.overrides_storage() { own_time } else { valkeys_time };
                 Self::on_log(ValkeyLog::new(valkey), None, given, time, tuning)
+            }
+            Storage::Postgres(postgres) => {
+                let database = Database::new(postgres);
+                let ledger = Arc::new(PostgresLedger::new(&database));
+                Self::on_log(PostgresLog::new(&database), Some(ledger), given, time, tuning)
             }
         };
         Ok(store)
@@ -273,7 +284,7 @@ impl Store {
             snapshots: state.snapshots_stored,
             ledger_writes: state.ledger_writes,
             trail_bytes: state.machine.book.trail_bytes(),
-            ledger_lag: self.shared.ledger.as_ref().map_or(0, |_| state.machine.book.archive_lag()),
+            ledger_lag: self.shared.ledger.as_ref().map(|_| state.machine.book.archive_lag()),
             log_bytes: if self.shared.kind == Kind::Volatile { 0 } else { state.tail.bytes() },
         }
     }

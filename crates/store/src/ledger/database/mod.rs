@@ -77,7 +77,7 @@ impl Database {
         ids::create(&transaction)?;
         transaction.execute(
             "INSERT INTO ledger VALUES (?, ?)",
-            params![self.identity(), through as i64],
+            params![Archive::identity_under(&self.digester), through as i64],
         )?;
         Ok(transaction.commit()?)
     }
@@ -99,7 +99,7 @@ impl Database {
             connection
                 .query_row("SELECT identity, through FROM ledger", [], |row| row.try_into())?;
         let (through, needed) = (through.unsigned_abs(), archive.through);
-        require(identity == self.identity(), || "it belongs to another storage".into())?;
+        require(identity == archive.identity(), || "it belongs to another storage".into())?;
         require(through >= needed, || {
             format!("it ends at event {through} and must reach {needed}, so it is an older copy")
         })?;
@@ -124,11 +124,6 @@ impl Database {
         keys::verify(connection)?;
         let all = self.indexes("SELECT page FROM summaries UNION SELECT page FROM pages", [])?;
         all.into_iter().try_for_each(|index| self.listed_page(index).map(drop)).map(|()| through)
-    }
-
-    /// Tells the files of two storages apart, and gives no secret away.
-    fn identity(&self) -> [u8; 12] {
-        self.digester.digest_bytes(b"ledger")
     }
 
     fn pragma(&self, name: &str) -> Result<i64> {

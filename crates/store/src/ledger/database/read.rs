@@ -1,7 +1,7 @@
 //! Finds payments. Each call reads one moment of the file.
 
 use super::{Database, Result, ids, keys};
-use crate::ledger::Pages;
+use crate::ledger::{Pages, key_index};
 use controls::Digest;
 use payments::{Number, Page, Payment, Scan};
 use std::collections::{BTreeMap, BTreeSet};
@@ -34,8 +34,8 @@ impl Database {
             self.feed(&mut scan, ids::pages_with(&self.connection, &id)?)?;
         } else if let Some(key) = scan.key() {
             let [first, last] = self.ends()?.unwrap_or_default();
-            for period in (keys::period_of(first.max(wanted.start))
-                ..=keys::period_of(last.min(wanted.end)))
+            for period in (key_index::period_of(first.max(wanted.start))
+                ..=key_index::period_of(last.min(wanted.end)))
                 .rev()
             {
                 if !self.feed(&mut scan, keys::pages_with(&self.connection, &key, period)?)? {

@@ -1,6 +1,7 @@
 //! Adds, erases, trims and takes back payments. Each step is one transaction, and is safe to repeat.
 
 use super::{Database, Result, ids, keys};
+use crate::ledger::key_index;
 use payments::{Archive, Number, Page, Payment, Unarchived};
 use rusqlite::{Transaction, TransactionBehavior};
 use std::collections::BTreeSet;
@@ -23,7 +24,7 @@ impl Database {
     pub fn add(&self, payments: impl Iterator<Item = Payment>, through: Number) -> Result<()> {
         let (transaction, mut added_ids, mut payments) =
             (self.begin()?, Vec::new(), payments.peekable());
-        let mut added_keys = keys::Additions::default();
+        let mut added_keys = key_index::Additions::default();
         while let Some(index) = payments.peek().map(|first| Page::index_of(first.number())) {
             let (mut page, mut earliest) =
                 (self.page(index)?.unwrap_or_else(|| Page::new(index)), i64::MAX);
@@ -40,7 +41,7 @@ impl Database {
             }
             self.store_page(&page, earliest)?;
         }
-        added_keys.store(&transaction)?;
+        keys::add(&transaction, added_keys)?;
         ids::add(&transaction, added_ids, self.ends()?.unwrap_or_default()[0])?;
         self.commit_through(transaction, through)
     }
@@ -60,7 +61,7 @@ impl Database {
     fn erase(&self, archive: &Archive) -> Result<()> {
         let (mut indexes, [first, last]) = (BTreeSet::new(), self.ends()?.unwrap_or_default());
         for key in archive.erased_keys() {
-            for period in keys::period_of(first)..=keys::period_of(last) {
+            for period in key_index::period_of(first)..=key_index::period_of(last) {
                 indexes.extend(keys::pages_with(&self.connection, key, period)?);
             }
         }

@@ -64,14 +64,6 @@ impl Pace {
     }
 }
 
-pub(super) fn name(purpose: Purpose) -> &'static str {
-    match purpose {
-        Purpose::Checkpoint => "checkpoint",
-        Purpose::Replacement => "replacement",
-        Purpose::Recovery => "recovery",
-    }
-}
-
 impl ValkeyDraft {
     /// Gives how many of Valkey's replicas have confirmed it.
     async fn call(&mut self, call: Call) -> Result<u32, LogError> {
@@ -112,7 +104,7 @@ impl Draft for ValkeyDraft {
         let call = Call::step("publish")
             .after(after)
             .with("time", time)
-            .with("purpose", name(self.purpose));
+            .with("purpose", self.purpose.name());
         let call = call.with("snapshot", describe(snapshot)).with("chunks", self.chunks);
         let call = match self.predecessor.take() {
             Some(Predecessor { keys, expected }) => call.with("expected", expected).with_keys(keys),

@@ -178,7 +178,7 @@ impl Log for ValkeyLog {
 
     async fn draft(&mut self, purpose: Purpose) -> Result<Option<ValkeyDraft>, LogError> {
         let id = fastrand::u64(..);
-        let call = Call::step("begin").with("id", id).with("purpose", draft::name(purpose));
+        let call = Call::step("begin").with("id", id).with("purpose", purpose.name());
         let is_free =
             self.call(call, Instant::now() + BRIEF, |reply| Ok(reply.status != "busy")).await?;
         let connection = self.link.connection().filter(|_| is_free);

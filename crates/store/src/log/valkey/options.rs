@@ -39,8 +39,8 @@ pub struct Nodes {
 /// A text that is no [`Nodes`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 #[error(
-    "is not a storage: write a directory, memory, or redis://[user:password@]host[:port][/db]. Use rediss:// for TLS, \
-     put commas between whole URLs, and percent-encode a password"
+    "is not a storage: write a directory, memory, postgres://[user:password@]host[:port]/database or \
+     redis://[user:password@]host[:port][/db]. For Valkey, use rediss:// for TLS, put commas between whole URLs, and percent-encode a password"
 )]
 pub struct NodesError;
 

@@ -170,7 +170,7 @@ impl Caller {
     }
 
     pub fn error(&self, cause: String) -> StorageError {
-        StorageError::Valkey { storage: self.valkey.to_string(), cause }
+        StorageError::Server { storage: self.valkey.to_string(), cause }
     }
 }
 

@@ -1,0 +1,122 @@
+//! Adds, erases and trims payments. Each step is one short transaction, and any replica may repeat it.
+
+use super::read::IN_PAGES;
+use super::{Lanes, eventually, rows};
+use crate::ledger::{Pages, key_index};
+use crate::postgres::{Connection, Fault, Parameters, only};
+use payments::{Archive, Number, Page, Payment, Unarchived};
+use std::collections::BTreeSet;
+use tokio_postgres::types::Type;
+
+/// An erasure commits after this many pages.
+const PAGES_PER_ERASURE: usize = 64;
+/// A trim stops after this many.
+const PAGES_PER_TRIM: u64 = 1_024;
+
+/// Ends a change of the records.
+pub(super) async fn commit(connection: &mut Connection, through: Number) -> Result<(), Fault> {
+    let note = "UPDATE ledger SET through = $1, newest = (SELECT max(number) FROM records)";
+    connection.query(note, &[(&(through as i64), Type::INT8)]).await?;
+    connection.commit().await
+}
+
+impl Lanes {
+    /// Begins a transaction once no other replica writes, and gives the event that the ledger is whole through.
+    async fn take_turn(&self, connection: &mut Connection) -> Result<Number, Fault> {
+        connection.deadline = eventually();
+        connection.begin().await?;
+        let row = only(connection.query("SELECT through FROM ledger FOR UPDATE", &[]).await?)?;
+        connection.query("SELECT is_as_seen($1)", &[(&self.seen(), Type::INT8_ARRAY)]).await?;
+        Ok(row.try_get::<_, i64>(0)?.unsigned_abs())
+    }
+
+    /// See [`Ledger::write`](crate::ledger::Ledger::write).
+    pub(super) async fn write(&self, changes: &Unarchived, may_trim: bool) -> Result<bool, Fault> {
+        let (connection, archive) = (&mut *self.writes.hold(eventually()).await?, &changes.archive);
+        self.note_whole(archive.through);
+        let has_more_to_trim = may_trim && self.trim(connection, archive).await?;
+        while changes.through > archive.through {
+            let erased_at = self.erase(connection, archive).await?;
+            let stored = self.take_turn(connection).await?;
+            // A replica that had not heard of the erasure may have added the key's text meanwhile.
+            let is_due = stored < changes.through && erased_at.is_none_or(|own| own == stored);
+            if is_due {
+                rows::store(connection, archive, changes.payments_after(stored), stored).await?;
+                commit(connection, changes.through).await?;
+            } else {
+                connection.commit().await?;
+            }
+            if is_due || stored >= changes.through {
+                self.note_whole(changes.through);
+                break;
+            }
+        }
+        Ok(has_more_to_trim)
+    }
+
+    fn note_whole(&self, through: Number) {
+        let seen = &mut *self.database.seen.lock();
+        seen.through = seen.through.max(through);
+    }
+
+    /// Gives the event that the ledger was whole through when it began. `None` if no key has been erased.
+    async fn erase(&self, connection: &mut Connection, archive: &Archive) -> Result<Option<Number>, Fault> {
+        let keys = Vec::from_iter(archive.erased_keys().copied());
+        if keys.is_empty() {
+            return Ok(None);
+        }
+        let (begun, mut indexes) = (self.take_turn(connection).await?, BTreeSet::new());
+        connection.commit().await?;
+        for key in &keys {
+            connection.deadline = eventually();
+            indexes.extend(self.pages_with(connection, key).await?.into_iter().map(u64::cast_signed));
+        }
+        for some in Vec::from_iter(indexes).chunks(PAGES_PER_ERASURE) {
+            self.take_turn(connection).await?;
+            let parameters: &Parameters<'_> =
+                &[(&self.seen(), Type::INT8_ARRAY), (&some, Type::INT8_ARRAY)];
+            let stored = rows::payments(&connection.query(IN_PAGES, parameters).await?)?;
+            let masked = |own: Payment| Some(archive.masked(own.clone())).filter(|new| *new != own);
+            rows::store(connection, archive, stored.into_iter().filter_map(masked), Number::MAX).await?;
+            connection.commit().await?;
+        }
+        Ok(Some(begun))
+    }
+
+    /// Those that are forgotten come before all others, so it halves its way to the border, and deletes by number.
+    /// Returns whether more is left to trim.
+    async fn trim(&self, connection: &mut Connection, archive: &Archive) -> Result<bool, Fault> {
+        let (mut end, mut last_forgotten) = (u64::MAX, None);
+        let (mut start, mut probe) = (0, 0);
+        while start < end {
+            let page = self.pages(connection, Pages::First(probe..end), 1).await?.pop();
+            let Some(page) = page else {
+                end = probe;
+                probe = start.midpoint(end);
+                continue;
+            };
+            let forgotten = page.payments().take_while(|own| !archive.keeps(own)).last();
+            match forgotten {
+                Some(own) => (start, last_forgotten) = (page.index() + 1, Some(own.number())),
+                None => end = probe,
+            }
+            end = if probe == 0 { end.min(page.index() + PAGES_PER_TRIM) } else { end };
+            probe = start.midpoint(end);
+        }
+        let Some(last) = last_forgotten else { return Ok(false) };
+        let through = self.take_turn(connection).await?;
+        let delete = "WITH gone AS (DELETE FROM records WHERE number <= $1)
+            SELECT (SELECT min(number) FROM records), (SELECT min(number) FROM records WHERE number > $1)";
+        let row = only(connection.query(delete, &[(&(last as i64), Type::INT8)]).await?)?;
+        let [oldest, left] = [row.try_get(0)?, row.try_get(1)?]
+            .map(|number: Option<i64>| Some(Page::index_of(number?.unsigned_abs())));
+        let delete = "WITH gone AS (DELETE FROM summaries WHERE page < $1) DELETE FROM key_index WHERE bucket < $2";
+        let bounds: &Parameters<'_> = &[
+            (&left.map_or(i64::MAX, u64::cast_signed), Type::INT8),
+            (&key_index::first_bucket_for(left), Type::INT8),
+        ];
+        connection.query(delete, bounds).await?;
+        commit(connection, through).await?;
+        Ok(oldest.zip(left).is_some_and(|(oldest, left)| left - oldest >= PAGES_PER_TRIM))
+    }
+}
