@@ -76,7 +76,7 @@ impl Zone {
     }
 
     pub(crate) fn without_rules(&self) -> Self {
-        Self::of(self.name(), "", &[])
+        Self::of(self.name(), &self.0.release, &[])
     }
 
     pub(crate) fn supersedes(&self, other: &Self) -> bool {
