@@ -48,7 +48,8 @@ pub async fn restore(file: &Path, storage: &Storage) -> Result<Restored, Storage
             whole
         }
         Storage::Valkey(valkey) => {
-            let mut whole = backup.finish(async |machine, pages| take_back(machine, &pages, file)).await?;
+            let mut whole =
+                backup.finish(async |machine, pages| take_back(machine, &pages, file)).await?;
             whole.0.book.forget_archive();
             let mut log = ValkeyLog::new(valkey);
             let end = end_of_empty(&mut log).await?;
@@ -60,7 +61,8 @@ pub async fn restore(file: &Path, storage: &Storage) -> Result<Restored, Storage
             let (mut log, ledger) = (PostgresLog::new(&database), PostgresLedger::new(&database));
             let (end, archive) = (end_of_empty(&mut log).await?, backup.machine.book.archive());
             ledger.begin_restore(archive.clone()).await?;
-            let add = async |_: &mut Machine, pages| ledger.restore(archive.clone(), pages, false).await;
+            let add =
+                async |_: &mut Machine, pages| ledger.restore(archive.clone(), pages, false).await;
             let mut whole = match backup.finish(add).await {
                 Err(refusal @ StorageError::Backup { .. }) => {
                     return ledger.begin_restore(archive).await.and(Err(refusal));

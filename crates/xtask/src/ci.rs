@@ -1,8 +1,8 @@
 //! Every check, cheapest first.
 
 use crate::{
-    alerts, browser, clients, contract, generate, image, install, lint, pipeline, readme, rules,
-    simulate, storages, tools,
+    alerts, browser, clients, contract, generate, image, install, lint, pipeline, postgres, readme,
+    rules, simulate, storages, tools,
 };
 use anyhow::{Context, Result};
 use std::time::Instant;
@@ -20,6 +20,7 @@ pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
         ("issuer", test_tls_issuer),
         ("simulation", simulate::check),
         ("storages", storages::check),
+        ("postgres", postgres::check),
         ("alerts", alerts::check),
         ("clients", clients::check),
         ("contract", contract::run),

@@ -14,6 +14,7 @@ mod image;
 mod install;
 mod lint;
 mod pipeline;
+mod postgres;
 mod readme;
 mod rules;
 mod server;

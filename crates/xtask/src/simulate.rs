@@ -19,7 +19,7 @@ struct Plant {
     wrong: &'static str,
 }
 
-const PLANTS: [Plant; 25] = [
+const PLANTS: [Plant; 26] = [
     Plant {
         bug: "a replica gives up a state that the storage has lost",
         file: "store/src/pipeline/round.rs",
@@ -169,6 +169,12 @@ const PLANTS: [Plant; 25] = [
         file: "payments/src/feed/reading.rs",
         right: "return self.has_archive();",
         wrong: "return false;",
+    },
+    Plant {
+        bug: "a replica decides on a look-up that another replica's batch has outdated",
+        file: "store/src/pipeline/round.rs",
+        right: "barriers != self.barriers",
+        wrong: "barriers > self.barriers",
     },
 ];
 

@@ -3,10 +3,10 @@
 use crate::tools;
 use anyhow::Result;
 use std::path::PathBuf;
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 /// The tests that hold whatever the storage. The others start processes or name a storage of their own.
-const BEHAVIOUR: [&str; 24] = [
+pub const BEHAVIOUR: [&str; 24] = [
     "access::",
     "amounts::",
     "backup::",
@@ -33,8 +33,12 @@ const BEHAVIOUR: [&str; 24] = [
     "views::",
 ];
 
+pub fn service_tests(sh: &Shell) -> Cmd<'_> {
+    cmd!(sh, "cargo test --quiet --locked --workspace --test service --")
+}
+
 pub fn check(sh: &Shell) -> Result<()> {
-    let test = || cmd!(sh, "cargo test --quiet --locked --workspace --test service --");
+    let test = || service_tests(sh);
     test().args(BEHAVIOUR).env("TEST_STORAGE", "directory").run()?;
     for server in [PathBuf::from("redis-server")].into_iter().chain(valkey_server(sh)?) {
         cmd!(sh, "{server} --version").run()?;
@@ -49,6 +53,7 @@ pub fn check(sh: &Shell) -> Result<()> {
             .args([
                 "--ignored",
                 "--test-threads=4",
+                "--skip=postgres",
                 "replicas::",
                 "events::",
                 "ledger::",

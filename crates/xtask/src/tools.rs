@@ -103,10 +103,12 @@ pub fn moto(sh: &Shell) -> Result<PathBuf> {
 }
 
 fn conda_forge(sh: &Shell, name: &str, pins: &str) -> Result<PathBuf> {
-    let dir = install_once(sh, name, pins, |dir| {
-        cmd!(sh, "micromamba create --yes --quiet --prefix {dir}/env --override-channels --channel conda-forge").args(pins.split(' ')).run()
-    })?;
-    Ok(dir.join("env"))
+    Ok(install_once(sh, name, pins, |dir| conda_forge_in(sh, dir, pins))?.join("env"))
+}
+
+/// Installs them in the directory's `env`.
+pub fn conda_forge_in(sh: &Shell, dir: &Path, pins: &str) -> xshell::Result<()> {
+    cmd!(sh, "micromamba create --yes --quiet --prefix {dir}/env --override-channels --channel conda-forge").args(pins.split(' ')).run()
 }
 
 fn npm(sh: &Shell, name: &str, pins: &str) -> Result<PathBuf> {

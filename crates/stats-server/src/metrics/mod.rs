@@ -121,7 +121,9 @@ impl Metrics {
                 ("disk_size_bytes", "The size of that disk.", disk.size),
             ]
         });
-        let of_lag = |lag| ("ledger_lag_events", "Events that have yet to leave memory for the ledger.", lag);
+        let of_lag = |lag| {
+            ("ledger_lag_events", "Events that have yet to leave memory for the ledger.", lag)
+        };
         for (name, help, value) in [
             ("ready", "1 if reads and writes are being taken.", u64::from(is_ready)),
             ("trail_bytes", "The audit trail.", status.trail_bytes.0),

@@ -93,7 +93,11 @@ impl Settings {
             window,
             engine,
             given,
-            storage: if demo { Storage::Memory } else { storage::storage(&merged, &sources.environment)? },
+            storage: if demo {
+                Storage::Memory
+            } else {
+                storage::storage(&merged, &sources.environment)?
+            },
             demo,
             stream_period: Duration::from_secs(1),
             policy: policy::policy(&merged, engine.memory_limit, demo)?,

@@ -19,7 +19,8 @@ pub(super) fn storage(merged: &Merged, environment: &BTreeMap<String, String>) -
         Ok(Storage::Postgres(Postgres::new(text, schema, environment)?.into()))
     })?;
     // Ignored, either would have two programmes share their counters.
-    let is_given = |setting| merged.given(setting, |_| Ok::<_, Infallible>(())).map(|own| own.is_some());
+    let is_given =
+        |setting| merged.given(setting, |_| Ok::<_, Infallible>(())).map(|own| own.is_some());
     match storage {
         Storage::Postgres(_) => ensure!(
             !is_given(&table::REDIS_PREFIX)?,

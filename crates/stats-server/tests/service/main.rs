@@ -36,6 +36,8 @@ mod memory;
 mod migration;
 mod observability;
 mod one_pass;
+#[cfg(unix)]
+mod postgres;
 mod process;
 mod protected;
 mod released;

@@ -1,4 +1,4 @@
-//! No start with a wrong flag or a wrong clock erases what is stored, in a directory or in Valkey.
+//! No start with a wrong flag or a wrong clock erases what is stored, on any storage.
 
 use crate::support::{NOW, Process, Service, eventually};
 use serde_json::{Value, json};
@@ -7,7 +7,7 @@ const MINUTE: i64 = 60_000;
 const DAY: i64 = 24 * 60 * MINUTE;
 const MONTH: [&str; 4] = ["--retention", "30d", "--resolution", "1s"];
 
-/// Makes each function, which takes a storage, a test on either kind.
+/// Makes each function, which takes a storage, a test on each kind.
 macro_rules! on_every_storage {
     ($($test:ident),* $(,)?) => {
         mod directory {
@@ -21,6 +21,13 @@ macro_rules! on_every_storage {
             #[ignore = "needs redis-server"]
             fn $test() {
                 super::$test(&crate::support::Valkey::start("").url());
+            })*
+        }
+        mod postgres {
+            $(#[test]
+            #[ignore = "needs PostgreSQL"]
+            fn $test() {
+                super::$test(&crate::support::Postgres::start("").url());
             })*
         }
     };

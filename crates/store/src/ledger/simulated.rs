@@ -1,9 +1,12 @@
 //! The real database in memory, behind calls that lag, fail, and end in the death of the process.
+//!
+//! Beside a shared log, it keeps to the epochs of the ledger in PostgreSQL.
 
 use super::database::Database;
 use super::{Disk, Ledger, Pages, Reply};
 use crate::StorageError;
-use crate::log::simulated::{Fault, Link, REFUSAL};
+use crate::log::Kind;
+use crate::log::simulated::{Fault, Link, REFUSAL, Storage};
 use controls::{Digest, Digester};
 use parking_lot::Mutex;
 use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
@@ -12,7 +15,7 @@ use std::time::Duration;
 
 /// It outlasts the processes that use it.
 #[derive(Clone, Default)]
-pub(crate) struct SimulatedFile(Arc<Mutex<Option<Database>>>);
+pub(crate) struct SimulatedFile(Arc<Mutex<Option<Database>>>, Arc<Mutex<Option<u64>>>);
 
 pub(crate) struct SimulatedLedger {
     pub file: SimulatedFile,
@@ -41,11 +44,26 @@ impl SimulatedLedger {
         self.link.storage.lock().faults.draw(candidates)
     }
 
+    fn is_shared(&self) -> bool {
+        self.link.storage.lock().kind == Kind::Shared
+    }
+
     fn call<T: Send + 'static>(
         &self,
         risks: &'static [(Fault, u32)],
         work: impl FnOnce(&SimulatedFile) -> T + Send + 'static,
     ) -> Reply<T> {
+        self.call_in_epoch(risks, |file, epoch, _| (*file.1.lock() == epoch).then(|| work(file)))
+    }
+
+    /// `work` is given the log's epoch, and gives `None` to refuse. A process of an earlier epoch does not get that far.
+    fn call_in_epoch<T: Send + 'static>(
+        &self,
+        risks: &'static [(Fault, u32)],
+        work: impl FnOnce(&SimulatedFile, Option<u64>, &mut Storage) -> Option<T> + Send + 'static,
+    ) -> Reply<T> {
+        let (is_shared, process) = (self.is_shared(), self.link.process);
+        let epoch = self.link.storage.lock().epoch_of(process).filter(|_| is_shared);
         let (link, file, fails) = (
             self.link.clone(),
             self.file.clone(),
@@ -54,7 +72,12 @@ impl SimulatedLedger {
         // A write may fail after it has been committed.
         let is_done = !fails || fastrand::bool();
         Box::pin(async move {
-            let outcome = link.call(risks, move |_| Ok(is_done.then(|| work(&file)))).await;
+            let outcome = link.call(risks, move |storage| {
+                let is_current =
+                    !is_shared || (epoch.is_some() && storage.epoch_of(process) == epoch);
+                Ok((is_done && is_current).then(|| work(&file, epoch, storage)).flatten())
+            });
+            let outcome = outcome.await;
             outcome.ok().flatten().filter(|_| !fails).ok_or_else(failure)
         })
     }
@@ -62,9 +85,16 @@ impl SimulatedLedger {
 
 impl Ledger for SimulatedLedger {
     fn open(&self, archive: Archive) -> Reply<()> {
-        self.call(&[(Fault::KillInLedger, 20)], move |file| match &*file.0.lock() {
-            Some(database) => database.open(&archive).unwrap(),
-            None => assert_eq!(archive.through, 0, "the ledger is missing"),
+        self.call_in_epoch(&[(Fault::KillInLedger, 20)], move |file, epoch, storage| {
+            let goes_on = std::mem::replace(&mut *file.1.lock(), epoch) == epoch && epoch.is_some();
+            match &*file.0.lock() {
+                Some(database) if goes_on => drop(database.verify_origin(&archive).unwrap()),
+                Some(database) => database.open(&archive).unwrap(),
+                None => assert_eq!(archive.through, 0, "the ledger is missing"),
+            }
+            // In one database, a commit makes all before it durable.
+            epoch.inspect(|_| storage.sync());
+            Some(())
         })
     }
 
@@ -92,6 +122,7 @@ impl Ledger for SimulatedLedger {
 
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool> {
         let lag = self.draw(&[(Fault::SlowLedger, 30)]).map_or(0, |_| fastrand::u64(..7_000));
+        let is_shared = self.is_shared();
         let written = self.call(&[(Fault::KillInLedger, 10)], move |file| {
             file.0.lock().get_or_insert_with(|| {
                 let database = Database::new(
@@ -102,7 +133,12 @@ impl Ledger for SimulatedLedger {
                 database.create(0).unwrap();
                 database
             });
-            file.with(|database| database.write(&changes, may_trim))
+            file.with(|database| match database.verify_origin(&changes.archive)? {
+                stored if is_shared && stored >= changes.through => {
+                    Ok(may_trim && database.trim(&changes.archive)?)
+                }
+                _ => database.write(&changes, may_trim),
+            })
         });
         Box::pin(async move {
             tokio::time::sleep(Duration::from_millis(lag)).await;

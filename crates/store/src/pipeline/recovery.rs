@@ -153,7 +153,11 @@ impl<L: Log> Pipeline<L> {
 
     /// Whether all that has left the machine's memory had done so before the branches parted. Otherwise the ledger may
     /// have the other branch's payments under the same numbers.
-    async fn shares_archive(&mut self, oldest: Snapshot, machine: &Machine) -> Result<bool, LogError> {
+    async fn shares_archive(
+        &mut self,
+        oldest: Snapshot,
+        machine: &Machine,
+    ) -> Result<bool, LogError> {
         let mut stored = Replay::load(&mut self.log, oldest, None).await?;
         let common = stored.catch_up_by(&mut self.log, |entry, other, command| {
             let is_common = machine.version.has(entry.position.token, entry.stamp.time);

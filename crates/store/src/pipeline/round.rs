@@ -163,7 +163,8 @@ impl<L: Log> Pipeline<L> {
         self.archiving.is_in_doubt |= found.is_err();
         let (_, found) = found.map_err(|_| Interruption::Behind)?;
         if !found.is_empty() {
-            let place = usize::from(matches!(proposal.commands[..], [Command::BeginTimeline(_), ..]));
+            let place =
+                usize::from(matches!(proposal.commands[..], [Command::BeginTimeline(_), ..]));
             proposal.commands.insert(place, Command::Fetched(found));
         }
         proposal.bytes = proposal.commands.iter().flat_map(format::encode).collect();

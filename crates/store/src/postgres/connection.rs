@@ -66,7 +66,8 @@ impl Lane {
             let ended = timeout_at(deadline, link.connecting.join_next()).await;
             link.open = ended.ok().flatten().and_then(Result::ok).transpose()?;
         }
-        let mut held = MutexGuard::try_map(link, |link| link.open.as_mut()).map_err(|_| too_slow())?;
+        let mut held =
+            MutexGuard::try_map(link, |link| link.open.as_mut()).map_err(|_| too_slow())?;
         held.deadline = deadline;
         Ok(held)
     }
@@ -103,7 +104,8 @@ async fn connect(database: Arc<Database>) -> Result<Connection, Fault> {
 
 impl Connection {
     async fn to(database: &Arc<Database>, host: &str, port: u16) -> Result<Self, Fault> {
-        let (mut config, outages) = (database.options.config.clone(), database.outages.load(Relaxed));
+        let (mut config, outages) =
+            (database.options.config.clone(), database.outages.load(Relaxed));
         if host.starts_with('/') {
             config.ssl_mode(SslMode::Disable);
         }
@@ -112,7 +114,8 @@ impl Connection {
         let driver = tokio::spawn(async move {
             while let Some(Ok(message)) = poll_fn(|context| socket.poll_message(context)).await {
                 // A commit whose wait for the standby is cancelled reports success, after only this warning.
-                if matches!(message, AsyncMessage::Notice(own) if own.routine() == Some("SyncRepWaitForLSN")) {
+                if matches!(message, AsyncMessage::Notice(own) if own.routine() == Some("SyncRepWaitForLSN"))
+                {
                     break;
                 }
             }
@@ -123,7 +126,9 @@ impl Connection {
     }
 
     fn is_usable(&self) -> bool {
-        self.is_idle && !self.client.is_closed() && self.outages == self.database.outages.load(Relaxed)
+        self.is_idle
+            && !self.client.is_closed()
+            && self.outages == self.database.outages.load(Relaxed)
     }
 
     /// Overrides the server's defaults. Its timeouts free the locks of a replica that has stalled.

@@ -49,7 +49,9 @@ pub(super) fn configure(
         "allow" | "prefer" => SslMode::Prefer,
         "require" | "verify-ca" | "verify-full" => SslMode::Require,
         _ => {
-            return refuse("needs an sslmode of disable, allow, prefer, require, verify-ca or verify-full");
+            return refuse(
+                "needs an sslmode of disable, allow, prefer, require, verify-ca or verify-full",
+            );
         }
     };
     let roots = roots.filter(|_| of_client != SslMode::Disable);
@@ -72,7 +74,8 @@ pub(super) fn configure(
     let mut config = match (certificate, key) {
         (None, None) => builder.with_no_client_auth(),
         (Some(certificate), Some(key)) => {
-            let key = PrivateKeyDer::from_pem_file(&key).map_err(|error| unreadable(&key, error))?;
+            let key =
+                PrivateKeyDer::from_pem_file(&key).map_err(|error| unreadable(&key, error))?;
             builder.with_client_auth_cert(certificates(&certificate)?, key).map_err(unusable)?
         }
         _ => return refuse("needs both sslcert and sslkey, or neither"),

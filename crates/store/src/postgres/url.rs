@@ -95,7 +95,8 @@ impl Postgres {
         let (hosts, (mode, tls)) = (hosts(&mut values)?, tls::configure(&mut values, environment)?);
         values.entry("application_name").or_insert("realtime-statistic".into());
         let quoted = |value: &str| value.replace('\\', "\\\\").replace('\'', "\\'");
-        let rest = values.iter().map(|(name, value)| format!("{name}='{}'", quoted(value))).join(" ");
+        let rest =
+            values.iter().map(|(name, value)| format!("{name}='{}'", quoted(value))).join(" ");
         let mut config: Config = rest.parse().map_err(|_| {
             UrlError("has an unknown value in channel_binding or sslnegotiation".into())
         })?;
@@ -112,7 +113,8 @@ fn values_of(url: &str) -> Result<Values, UrlError> {
     let (user, password) = login.split_once(':').unwrap_or((login, ""));
     let (rest, query) = rest.split_once('?').unwrap_or((rest, ""));
     // Otherwise the end of a password would be taken for a host or a database, and shown.
-    let encode = "is ambiguous: in a user or a password, write @ as %40 and / as %2F, or set PGPASSWORD";
+    let encode =
+        "is ambiguous: in a user or a password, write @ as %40 and / as %2F, or set PGPASSWORD";
     require(!rest.contains('@') && !user.contains('?'), encode)?;
     let (addresses, database) = rest.split_once('/').unwrap_or((rest, ""));
     let (hosts, ports): (Vec<&str>, Vec<&str>) = addresses.split(',').map(host_and_port).unzip();
@@ -129,7 +131,9 @@ fn values_of(url: &str) -> Result<Values, UrlError> {
     let known = |(name, value): (&str, &str)| {
         let (name, _) = PARAMETERS.into_iter().find(|(own, _)| *own == name).ok_or_else(|| {
             let names = PARAMETERS.map(|(name, _)| name).join(", ");
-            UrlError(format!("has a parameter other than {names}. For a schema, use --postgres-schema"))
+            UrlError(format!(
+                "has a parameter other than {names}. For a schema, use --postgres-schema"
+            ))
         })?;
         Ok((name, decoded(value)?))
     };
@@ -156,7 +160,8 @@ fn hosts(values: &mut Values) -> Result<Vec<(String, u16)>, UrlError> {
     let ports: Vec<u16> = ports.try_collect().map_err(|_| {
         UrlError("has a port that is no number. In a password, write / as %2F".into())
     })?;
-    let hosts = hosts.split(',').map(|host| if host.is_empty() { DEFAULT_HOST } else { host.trim() });
+    let hosts =
+        hosts.split(',').map(|host| if host.is_empty() { DEFAULT_HOST } else { host.trim() });
     let hosts = hosts.map(str::to_owned).collect_vec();
     require([1, hosts.len()].contains(&ports.len()), "needs one port, or one for each host")?;
     Ok(hosts.into_iter().zip(ports.into_iter().cycle()).collect())
@@ -204,7 +209,10 @@ mod tests {
             ("postgres://%2Frun%2Fpg:7/cards?user=ann@corp", "/run/pg:7/cards"),
             ("postgres:///cards", "/var/run/postgresql:5432/cards"),
         ] {
-            assert_eq!(read(url, &[]).unwrap().to_string(), format!("the schema rts on {expected}"));
+            assert_eq!(
+                read(url, &[]).unwrap().to_string(),
+                format!("the schema rts on {expected}")
+            );
         }
         let variables = [("PGHOST", "a"), ("PGPORT", "7"), ("PGDATABASE", "cards")];
         assert!(read("postgres://", &variables).unwrap().to_string().ends_with(" a:7/cards"));

@@ -26,6 +26,8 @@ pub(super) struct Cluster {
     pub clock: SimulatedClock,
     pub storage: Arc<Mutex<Storage>>,
     pub ledger: SimulatedFile,
+    /// As in a directory or PostgreSQL.
+    pub has_ledger: bool,
     pub oracle: Arc<Mutex<Oracle>>,
     pub workload: Workload,
     /// One reads all. Denials are soon dropped here, so the other leaves them out, and misses less.
@@ -81,6 +83,8 @@ impl Cluster {
         let mut storage = Storage::new(kind, clock.clone());
         (storage.is_durable, storage.faults.intensity) =
             (fastrand::u8(..3) > 0, one_of(&[1, 2, 5]));
+        let has_ledger = kind == Kind::Private || fastrand::bool();
+        storage.note(&format!("with a ledger: {has_ledger}"));
         storage.note(&format!("{size} on {kind:?}, durable: {}, {config:?}", storage.is_durable));
         let of_payments = any_payments_config(config.retention);
         storage.note(&format!("{of_payments:?}"));
@@ -88,6 +92,7 @@ impl Cluster {
         Self {
             clock,
             ledger: SimulatedFile::default(),
+            has_ledger,
             oracle: Arc::new(Mutex::new(Oracle::new(storage.clone(), model))),
             storage,
             workload: Workload::new(config.retention),
@@ -146,7 +151,7 @@ impl Cluster {
         let link = Link { storage: self.storage.clone(), process };
         let ledger: Arc<dyn Ledger> = Arc::new(SimulatedLedger { file: self.ledger.clone(), link });
         let (store, task) =
-            Store::on_log(log, (!self.is_shared()).then_some(ledger), given, time, self.tuning);
+            Store::on_log(log, self.has_ledger.then_some(ledger), given, time, self.tuning);
         self.replicas.push(Replica { store: store.into(), clients: JoinSet::new(), process, task });
     }
 

@@ -226,7 +226,7 @@ impl Cluster {
             self.delete_controls(longest).await;
         }
         self.clock.jump(longest.millis() + 31 * MINUTE);
-        self.pause(if self.is_shared() { 8_000 } else { 25_000 }).await;
+        self.pause(if self.has_ledger { 25_000 } else { 8_000 }).await;
         assert!(self.ledger.is_empty(), "payments stay in the ledger");
         let (published, (entries, bytes)) = {
             let storage = self.storage.lock();

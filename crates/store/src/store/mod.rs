@@ -90,13 +90,7 @@ impl Store {
             Storage::Memory => Self::on_log(MemoryLog, None, given, time, tuning),
             Storage::Directory { path, fsync } => {
                 let ledger = Arc::new(LedgerFile::new(path));
-                Self::on_log(
-                    DirectoryLog::claim(path, *fsync)?,
-                    Some(ledger),
-                    given,
-                    time,
-                    tuning,
-                )
+                Self::on_log(DirectoryLog::claim(path, *fsync)?, Some(ledger), given, time, tuning)
             }
             Storage::Valkey(valkey) => {
                 Self::on_log(ValkeyLog::new(valkey), None, given, time, tuning)

@@ -1,7 +1,7 @@
 //! What a clock that was ahead has ended comes back once it is put right, however long it was believed.
 
 use super::{DAY, HOUR, allow, millis, monthly, payment, payment_with, spent, with};
-use crate::support::{NOW, Service, Valkey, eventually};
+use crate::support::{NOW, Postgres, Service, Valkey, eventually};
 use serde_json::{Value, json};
 use stats_api::models::Time;
 
@@ -91,6 +91,12 @@ fn start_ahead_and_then_right(storage: &str) {
 #[test]
 fn after_a_start_40_days_ahead_in_a_directory() {
     start_ahead_and_then_right(tempfile::tempdir().unwrap().path().to_str().unwrap());
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn after_a_start_40_days_ahead_in_postgres() {
+    start_ahead_and_then_right(&Postgres::start("").url());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 mod discovery;
 mod issuer;
-mod private_ca;
+pub mod private_ca;
 
 use crate::support::{Answer, Client, Raw, eventually};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};

@@ -23,7 +23,7 @@ fn openssl(directory: &Path, words: &str) -> Command {
 }
 
 /// Writes `{name}.pem` and `{name}.key`.
-fn certify(directory: &Path, name: &str, options: &str) {
+pub fn certify(directory: &Path, name: &str, options: &str) {
     let request = format!(
         "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN={name} \
          -keyout {name}.key -out {name}.pem {options}"

@@ -42,7 +42,7 @@ fn spent(client: &Client, card: u64) -> u64 {
 }
 
 /// Those of [`archived`] can be found, retried and corrected.
-fn assert_carries_on(client: &Client) {
+pub fn assert_carries_on(client: &Client) {
     assert_eq!(
         each(&client.payments("limit=333"), "amount"),
         json!(Vec::from_iter((0..1_000).rev().map(|n| n.to_string())))
@@ -70,13 +70,13 @@ fn assert_carries_on(client: &Client) {
     assert_eq!(each(&client.payments("id=pay_5"), "counted"), json!(["1"]));
 }
 
-fn restore(directory: &Path, storage: &str) -> (bool, String) {
+pub fn restore(directory: &Path, storage: &str) -> (bool, String) {
     let output =
         binary(directory).args(["restore", "saved", "--storage", storage]).output().unwrap();
     (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
-fn save_backup(process: &Process, directory: &Path) -> Vec<u8> {
+pub fn save_backup(process: &Process, directory: &Path) -> Vec<u8> {
     let backup = process.client.get("/backup").expect(200).file;
     std::fs::write(directory.join("saved"), &backup).unwrap();
     backup

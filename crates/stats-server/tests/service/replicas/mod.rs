@@ -9,18 +9,18 @@ mod losses;
 mod replication;
 mod servers;
 mod snapshots;
-mod storm;
+pub mod storm;
 
 use crate::support::{Client, Process, Valkey, binary, eventually};
 use std::process::Stdio;
 
 /// The real binary on `storage`, once it is ready.
-fn replica(storage: &str, flags: &[&str]) -> Process {
+pub fn replica(storage: &str, flags: &[&str]) -> Process {
     Process::ready_in(&std::env::temp_dir(), &[&["--storage", storage], flags].concat())
 }
 
 /// What it says as it refuses to start.
-fn refusal(storage: &str, flags: &[&str]) -> String {
+pub fn refusal(storage: &str, flags: &[&str]) -> String {
     let mut command = binary(&std::env::temp_dir());
     command.args(["--port", "0", "--storage", storage]).args(flags).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();

@@ -12,7 +12,7 @@ const SENDERS: usize = 6;
 const CHECKS_PER_CARD: u64 = 8;
 const LIMIT: u64 = 50;
 
-struct Storm {
+pub struct Storm {
     storage: String,
     flags: Vec<&'static str>,
     clients: Mutex<Vec<Client>>,
@@ -20,6 +20,8 @@ struct Storm {
     is_over: AtomicBool,
     /// The sum that each key must have, from the answers alone.
     model: Mutex<BTreeMap<String, u64>>,
+    /// The transactions that count, in the order of their answers.
+    counted: Mutex<Vec<Value>>,
 }
 
 /// Ends the senders also if the test panics.
@@ -31,8 +33,14 @@ impl Drop for Ending<'_> {
     }
 }
 
+fn ids(transactions: &[Value]) -> Vec<&str> {
+    let mut ids = Vec::from_iter(transactions.iter().map(|own| own["id"].as_str().unwrap()));
+    ids.sort_unstable();
+    ids
+}
+
 impl Storm {
-    fn run(
+    pub fn run(
         storage: String,
         flags: &[&'static str],
         break_things: impl FnOnce(&Self, &mut Vec<Process>),
@@ -45,8 +53,11 @@ impl Storm {
             started: 0.into(),
             is_over: false.into(),
             model: Mutex::default(),
+            counted: Mutex::default(),
         };
-        let mut replicas = (0..3).map(|_| storm.add_replica()).collect();
+        let mut replicas: Vec<Process> = (0..3).map(|_| storm.add_replica()).collect();
+        // With a control, the ledger keeps every transaction.
+        replicas[0].client.put("/controls/any", json!({ "maxAmount": 1e9 })).expect(201);
         std::thread::scope(|scope| {
             let _ending = Ending(&storm.is_over);
             for _ in 0..SENDERS {
@@ -67,6 +78,7 @@ impl Storm {
         assert_eq!(cards.iter().max(), Some(&LIMIT));
         for Process { client, .. } in &replicas {
             assert_eq!(first_sum(client), model.values().sum::<u64>());
+            assert_eq!(ids(&client.payments("limit=1000")), ids(&storm.counted.lock().unwrap()));
             for (key, sum) in model.iter() {
                 assert_eq!(
                     client.get(&format!("/statistics?key={key}")).json()["sum"],
@@ -77,14 +89,14 @@ impl Storm {
         }
     }
 
-    fn add_replica(&self) -> Process {
+    pub fn add_replica(&self) -> Process {
         let replica = replica(&self.storage, &self.flags);
         self.clients.lock().unwrap().push(replica.client.clone());
         replica
     }
 
     /// Waits for some more requests to be answered.
-    fn go_on(&self) {
+    pub fn go_on(&self) {
         let before = self.started.load(SeqCst);
         eventually("requests are answered", || self.started.load(SeqCst) > before + 200);
     }
@@ -106,6 +118,15 @@ impl Storm {
                 == 0
         };
         *self.model.lock().unwrap().entry(key).or_default() += if counts { amount } else { 0 };
+        let earlier = {
+            let mut counted = self.counted.lock().unwrap();
+            counted.extend(counts.then_some(transaction));
+            fastrand::choice(counted.iter()).filter(|_| number % 4 == 1).cloned()
+        };
+        if let Some(earlier) = earlier.filter(|own| own["keys"][0] == "plain") {
+            let retried = self.until_answered("/transactions/batch", &json!([earlier]), number);
+            assert_eq!(retried["duplicates"], 1, "{earlier}");
+        }
     }
 
     /// Tries one replica after another. Only what got no answer is sent again, so an answered write that is lost shows.

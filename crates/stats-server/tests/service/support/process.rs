@@ -4,12 +4,12 @@ use super::{Client, eventually};
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::sync::Mutex;
 
 pub struct Process {
     pub client: Client,
     pub child: Child,
-    log: String,
-    stdout: BufReader<ChildStdout>,
+    output: Mutex<(String, BufReader<ChildStdout>)>,
 }
 
 /// The binary, run in `directory` and deaf to the developer's own settings.
@@ -30,7 +30,7 @@ impl Process {
         }
         let url =
             log.split([' ', ',']).find(|word| word.starts_with("http://")).unwrap().to_owned();
-        Self { client: Client::new(url), child, log, stdout }
+        Self { client: Client::new(url), child, output: (log, stdout).into() }
     }
 
     /// Starts on `./data` in `directory`, and waits until that is restored.
@@ -68,8 +68,18 @@ impl Process {
 
     /// Waits for the end, and gives all that it logged.
     pub fn finish(mut self) -> (ExitStatus, String) {
-        self.stdout.read_to_string(&mut self.log).unwrap();
-        (self.child.wait().unwrap(), std::mem::take(&mut self.log))
+        let (log, stdout) = self.output.get_mut().unwrap();
+        stdout.read_to_string(log).unwrap();
+        (self.child.wait().unwrap(), std::mem::take(log))
+    }
+
+    /// All that it has logged, up to the first line with these words.
+    pub fn log_until(&self, words: &str) -> String {
+        let (log, stdout) = &mut *self.output.lock().unwrap();
+        while !log.contains(words) {
+            assert_ne!(stdout.read_line(log).unwrap(), 0, "it has ended: {log}");
+        }
+        log.clone()
     }
 }
 

@@ -41,7 +41,8 @@ impl Service {
         Self::with(&[])
     }
 
-    /// On the storage that the flags name, else on the kind that `TEST_STORAGE` does, else in memory.
+    /// On the storage that the flags name, else on that in `TEST_STORAGE`, else in memory. The variable is `directory`,
+    /// `valkey`, or a URL of PostgreSQL.
     pub fn with(flags: &[&str]) -> Self {
         Self::at(NOW, flags)
     }
@@ -67,11 +68,14 @@ impl Service {
                 (valkey.url(), Some(valkey))
             }
             Ok("directory") => (directory.path().join("data").display().to_string(), None),
-            Ok(other) => panic!("TEST_STORAGE is valkey or directory, not {other}"),
+            Ok(url) => (url.into(), None),
             Err(_) => ("memory".into(), None),
         };
-        let mut settings =
-            load_settings(flags, &[("RTS_STORAGE", &storage)], directory.path()).unwrap();
+        let schema = format!("test_{}", fastrand::u64(..));
+        let is_postgres = storage.starts_with("postgres") && !flags.contains(&"--storage");
+        let variables = [("RTS_STORAGE", storage.as_str()), ("RTS_POSTGRES_SCHEMA", &schema)];
+        let variables = &variables[..1 + usize::from(is_postgres)];
+        let mut settings = load_settings(flags, variables, directory.path()).unwrap();
         adjust(&mut settings);
         let runtime = Runtime::new().unwrap();
         let _entered = runtime.enter();

@@ -77,7 +77,7 @@ impl Database {
     }
 
     /// Returns whether more is left to trim.
-    fn trim(&self, archive: &Archive) -> Result<bool> {
+    pub fn trim(&self, archive: &Archive) -> Result<bool> {
         let due = || -> Result<Option<Page>> {
             let first = self.ends()?.map(|[first, _]| self.listed_page(first)).transpose()?;
             Ok(first.filter(|page| {

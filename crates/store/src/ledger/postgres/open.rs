@@ -107,20 +107,32 @@ impl Lanes {
         commit(connection, 0).await
     }
 
-    pub(super) async fn restore(&self, archive: &Archive, pages: &[Page], is_last: bool) -> Result<(), Fault> {
+    pub(super) async fn restore(
+        &self,
+        archive: &Archive,
+        pages: &[Page],
+        is_last: bool,
+    ) -> Result<(), Fault> {
         let connection = &mut *self.writes.hold(eventually()).await?;
         let found = Standing::locked(connection, archive).await?;
         if !found.is_own || found.epoch.is_some() {
             connection.commit().await?;
-            return Err(Fault::Fatal("a replica has started on it meanwhile, so nothing was restored".into()));
+            return Err(Fault::Fatal(
+                "a replica has started on it meanwhile, so nothing was restored".into(),
+            ));
         }
         rows::store(connection, archive, pages.iter().flat_map(Page::payments), 0).await?;
         commit(connection, if is_last { archive.through } else { 0 }).await
     }
 }
 
-async fn claim(connection: &mut Connection, archive: &Archive, epoch: Option<i64>) -> Result<(), Fault> {
-    let parameters: &Parameters<'_> = &[(&&archive.identity()[..], Type::BYTEA), (&epoch, Type::INT8)];
+async fn claim(
+    connection: &mut Connection,
+    archive: &Archive,
+    epoch: Option<i64>,
+) -> Result<(), Fault> {
+    let parameters: &Parameters<'_> =
+        &[(&&archive.identity()[..], Type::BYTEA), (&epoch, Type::INT8)];
     let statement = "UPDATE ledger SET identity = $1, epoch = $2, accepted_loss = NULL";
     connection.query(statement, parameters).await.map(drop)
 }
@@ -134,7 +146,8 @@ async fn roll_back(connection: &mut Connection, archive: &Archive) -> Result<(),
     let changed = "SELECT page FROM summaries WHERE revision > $1 AND page << 7 <= $1";
     for row in connection.query(changed, through).await? {
         let page: i64 = row.try_get(0)?;
-        let select = "SELECT record FROM records WHERE number >= $1 << 7 AND number < ($1 + 1) << 7";
+        let select =
+            "SELECT record FROM records WHERE number >= $1 << 7 AND number < ($1 + 1) << 7";
         let stored = rows::payments(&connection.query(select, &[(&page, Type::INT8)]).await?)?;
         let later = stored.into_iter().filter(|own| own.revision() > archive.through);
         let wound_back = later.filter_map(|own| own.as_of(archive.through));

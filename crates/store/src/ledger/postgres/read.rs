@@ -44,11 +44,17 @@ impl Lanes {
     /// Those whose ids' digests start like any of these.
     async fn with_ids(&self, connection: &mut Connection, ids: &[i64]) -> Result<Vec<Row>, Fault> {
         let statement = format!("SELECT {}.records_with_ids($1, $2)", self.database.schema);
-        connection.query(&statement, &[(&self.seen(), Type::INT8_ARRAY), (&ids, Type::INT8_ARRAY)]).await
+        connection
+            .query(&statement, &[(&self.seen(), Type::INT8_ARRAY), (&ids, Type::INT8_ARRAY)])
+            .await
     }
 
     /// See [`Ledger::find`](crate::ledger::Ledger::find).
-    pub(super) async fn find(&self, ids: Vec<Digest>, digester: Digester) -> Result<Vec<Payment>, Fault> {
+    pub(super) async fn find(
+        &self,
+        ids: Vec<Digest>,
+        digester: Digester,
+    ) -> Result<Vec<Payment>, Fault> {
         let deadline = soon() + PATIENCE_PER_ID * ids.len() as u32;
         let indexed = ids.iter().map(rows::indexed).collect_vec();
         let found = self.with_ids(&mut *self.look_ups.hold(deadline).await?, &indexed).await?;
@@ -100,12 +106,14 @@ impl Lanes {
         connection: &mut Connection,
         key: &KeyDigest,
     ) -> Result<Vec<u64>, Fault> {
-        let statement = "SELECT min(page), max(page) FROM summaries WHERE $2 = '{}' AND $1 IS NOT NULL";
+        let statement =
+            "SELECT min(page), max(page) FROM summaries WHERE $2 = '{}' AND $1 IS NOT NULL";
         let ends = only(self.read(connection, statement, &[]).await?)?;
         let [first, last] = [ends.try_get(0)?, ends.try_get(1)?]
             .map(|page: Option<i64>| key_index::period_of(page.unwrap_or(0).unsigned_abs()));
         let buckets = (first..=last).map(|period| key_index::bucket_of(key, period)).collect_vec();
-        let statement = "SELECT bucket, entries FROM key_index WHERE is_as_seen($1) AND bucket = ANY ($2)
+        let statement =
+            "SELECT bucket, entries FROM key_index WHERE is_as_seen($1) AND bucket = ANY ($2)
             ORDER BY bucket DESC";
         let mut pages = Vec::new();
         for row in self.read(connection, statement, &buckets).await? {

@@ -74,8 +74,11 @@ pub(super) async fn store(
     let (earliest, revisions): (Vec<i64>, Vec<i64>) = summaries.values().copied().unzip();
     let summarize = "INSERT INTO summaries SELECT * FROM unnest($1, $2, $3) ON CONFLICT (page) DO UPDATE
         SET earliest = least(summaries.earliest, excluded.earliest), revision = greatest(summaries.revision, excluded.revision)";
-    let columns: &Parameters<'_> =
-        &[(&pages, Type::INT8_ARRAY), (&earliest, Type::INT8_ARRAY), (&revisions, Type::INT8_ARRAY)];
+    let columns: &Parameters<'_> = &[
+        (&pages, Type::INT8_ARRAY),
+        (&earliest, Type::INT8_ARRAY),
+        (&revisions, Type::INT8_ARRAY),
+    ];
     connection.query(summarize, columns).await?;
     let rows = crate::blocking::blocking(move || Ok::<_, crate::StorageError>(keys.into_rows()));
     let rows = rows.await.map_err(|error| Fault::Fatal(error.to_string()))?;
@@ -100,7 +103,8 @@ async fn insert(
     let column = |of: fn(&Statement) -> Option<String>| {
         shown.iter().map(|own| own.as_ref().and_then(of)).collect_vec()
     };
-    let time = |own: &Statement| SystemTime::UNIX_EPOCH + Duration::from_millis(own.time.max(0) as u64);
+    let time =
+        |own: &Statement| SystemTime::UNIX_EPOCH + Duration::from_millis(own.time.max(0) as u64);
     let columns: &Parameters<'_> = &[
         (&numbers, Type::INT8_ARRAY),
         (&digests, Type::INT8_ARRAY),

@@ -60,7 +60,11 @@ impl Lanes {
     }
 
     /// Gives the event that the ledger was whole through when it began. `None` if no key has been erased.
-    async fn erase(&self, connection: &mut Connection, archive: &Archive) -> Result<Option<Number>, Fault> {
+    async fn erase(
+        &self,
+        connection: &mut Connection,
+        archive: &Archive,
+    ) -> Result<Option<Number>, Fault> {
         let keys = Vec::from_iter(archive.erased_keys().copied());
         if keys.is_empty() {
             return Ok(None);
@@ -69,7 +73,8 @@ impl Lanes {
         connection.commit().await?;
         for key in &keys {
             connection.deadline = eventually();
-            indexes.extend(self.pages_with(connection, key).await?.into_iter().map(u64::cast_signed));
+            indexes
+                .extend(self.pages_with(connection, key).await?.into_iter().map(u64::cast_signed));
         }
         for some in Vec::from_iter(indexes).chunks(PAGES_PER_ERASURE) {
             self.take_turn(connection).await?;
@@ -77,7 +82,8 @@ impl Lanes {
                 &[(&self.seen(), Type::INT8_ARRAY), (&some, Type::INT8_ARRAY)];
             let stored = rows::payments(&connection.query(IN_PAGES, parameters).await?)?;
             let masked = |own: Payment| Some(archive.masked(own.clone())).filter(|new| *new != own);
-            rows::store(connection, archive, stored.into_iter().filter_map(masked), Number::MAX).await?;
+            rows::store(connection, archive, stored.into_iter().filter_map(masked), Number::MAX)
+                .await?;
             connection.commit().await?;
         }
         Ok(Some(begun))

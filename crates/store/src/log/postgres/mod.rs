@@ -125,7 +125,9 @@ impl Log for PostgresLog {
         let parameters: &Parameters<'_> =
             &[(&(snapshot.id as i64), Type::INT8), (&(chunk as i64), Type::INT8)];
         let read = |row: Row| Ok(row.try_get::<_, bool>(0)?.then_some(row.try_get(1)?));
-        self.call((PATIENT, Commit::Lazy), statement, parameters, read).await?.ok_or(LogError::Diverged)
+        self.call((PATIENT, Commit::Lazy), statement, parameters, read)
+            .await?
+            .ok_or(LogError::Diverged)
     }
 
     async fn exchange(&mut self, request: Request<'_>) -> Result<Page, LogError> {
@@ -153,7 +155,8 @@ impl Log for PostgresLog {
         let statement = "SELECT begin_draft($1, $2, $3)";
         let is_free: bool =
             self.call((BRIEF, Commit::Lazy), statement, parameters, |row| row.try_get(0)).await?;
-        Ok(is_free.then(|| PostgresDraft::new(self.drafts.clone(), id, purpose, self.peers.clone())))
+        Ok(is_free
+            .then(|| PostgresDraft::new(self.drafts.clone(), id, purpose, self.peers.clone())))
     }
 
     async fn trim(&mut self, through: u64) -> Result<(), LogError> {

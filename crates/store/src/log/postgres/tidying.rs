@@ -50,7 +50,9 @@ async fn tidy(lane: &Lane) -> Result<(), Fault> {
     let mut connection = lane.hold(Instant::now() + 10 * LENGTHY).await?;
     if only(connection.call(Commit::Lazy, "SELECT tidy()", &[]).await?)?.try_get(0)? {
         let schema = &lane.database.schema;
-        connection.script(&format!("VACUUM (SKIP_LOCKED) {schema}.entries, {schema}.chunks")).await?;
+        connection
+            .script(&format!("VACUUM (SKIP_LOCKED) {schema}.entries, {schema}.chunks"))
+            .await?;
     }
     Ok(())
 }

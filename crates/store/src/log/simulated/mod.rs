@@ -79,7 +79,10 @@ impl Log for SimulatedLog {
 
     async fn contents(&mut self) -> Result<Contents, LogError> {
         self.has_read_damage = false;
-        self.link.call(&[], |storage| Ok(storage.contents())).await
+        let read = |storage: &mut Storage| Ok((storage.contents(), storage.stored.epoch));
+        let (contents, epoch) = self.link.call(&[], read).await?;
+        self.link.storage.lock().epochs.insert(self.link.process, epoch);
+        Ok(contents)
     }
 
     async fn read_snapshot(
@@ -97,8 +100,8 @@ impl Log for SimulatedLog {
         assert!(!(self.has_read_damage && self.has_read_all), "a damaged snapshot was loaded");
         let (Request { after, time, wall, append, .. }, by) = (request, self.link.process);
         let append =
-            append.map(|append| (append.token, Arc::from(append.commands), append.is_urgent));
-        if let Some((token, commands, _)) = append.clone() {
+            append.map(|own| (own.token, Arc::from(own.commands), own.is_urgent, own.is_barrier));
+        if let Some((token, commands, ..)) = append.clone() {
             self.link.storage.lock().witness(Event::Proposed { by, token, commands });
         }
         let risks = if append.is_some() { IN_APPEND } else { &[] };
@@ -168,7 +171,12 @@ impl Draft for SimulatedDraft {
 
     async fn publish(self, position: Position, time: Millis) -> Result<Snapshot, LogError> {
         let Self { link, risks, sent, peers } = self;
-        link.call(risks, move |storage| storage.publish(sent, position, time, &peers)).await
+        let publish = move |storage: &mut Storage| storage.publish(sent, position, time, &peers);
+        let published = link.call(risks, publish).await?;
+        if published.position != position {
+            link.storage.lock().epochs.insert(link.process, sent.id);
+        }
+        Ok(published)
     }
 
     async fn abandon(self) -> Result<(), LogError> {

@@ -100,7 +100,7 @@ impl Storage {
                     stored.roll.begin_call(peers, self.clock.now());
                 }
                 stored.snapshots = Some((snapshot, snapshot));
-                (stored.end, stored.time) = (snapshot.position, time);
+                (stored.end, stored.time, stored.epoch) = (snapshot.position, time, sent.id);
                 stored.entries.clear();
                 self.witness(Event::Replaced { by: process, time });
             }

@@ -1,4 +1,4 @@
-//! What the simulated log keeps. A shared one follows `valkey/exchange.lua`, and a private one the directory.
+//! What the simulated log keeps. A shared one follows `valkey/exchange.lua` and `postgres/log.sql`, and a private one the directory.
 
 use super::roll_call::Roll;
 use super::{Fault, Faults, SimulatedClock};
@@ -58,6 +58,8 @@ pub(crate) struct Storage {
     pub published: u64,
     /// What has happened, for whoever looks into a failure.
     pub notes: Vec<String>,
+    /// The epoch that each process has last been told of.
+    pub(super) epochs: BTreeMap<Process, u64>,
     pub(super) stored: Stored,
     synced: Stored,
     /// No replica has served since a restart or a failover.
@@ -74,6 +76,8 @@ pub(super) struct Stored {
     pub chunks: BTreeMap<(u64, u64), Arc<[u8]>>,
     pub writer: Option<Writer>,
     pub roll: Roll,
+    /// The id of the last snapshot that replaced the log.
+    pub epoch: u64,
     /// The last entry that a failed sync may have lost.
     pub loss: Option<u64>,
 }
@@ -84,6 +88,7 @@ pub(super) struct Logged {
     position: Position,
     pub stamp: Stamp,
     commands: Arc<[u8]>,
+    is_barrier: bool,
 }
 
 /// Who is storing a snapshot.
@@ -101,8 +106,8 @@ pub(super) struct Exchange {
     pub after: Position,
     pub time: Option<Millis>,
     pub wall: Option<Millis>,
-    /// The token, the commands, and whether they are urgent.
-    pub append: Option<(u64, Arc<[u8]>, bool)>,
+    /// The token, the commands, and whether they are urgent and a barrier.
+    pub append: Option<(u64, Arc<[u8]>, bool, bool)>,
     pub peers: Vec<Process>,
 }
 
@@ -120,6 +125,7 @@ impl Storage {
             trace: DefaultHasher::new(),
             published: 0,
             notes: Vec::new(),
+            epochs: BTreeMap::new(),
             stored: Stored::default(),
             synced: Stored::default(),
             is_new_server: false,
@@ -153,6 +159,11 @@ impl Storage {
         }
     }
 
+    /// `None` if the log has been replaced since the process last heard of it.
+    pub fn epoch_of(&self, process: Process) -> Option<u64> {
+        self.epochs.get(&process).copied().filter(|own| *own == self.stored.epoch)
+    }
+
     pub fn fail_sync(&mut self) {
         self.stored.loss = Some(self.stored.end.number);
     }
@@ -174,13 +185,15 @@ impl Storage {
     ) -> Result<(Page, Option<Vec<Process>>), LogError> {
         let (_, newest) = self.stored.snapshots.ok_or(LogError::Diverged)?;
         let (mut at, mut entries) = (self.as_stored(request.after), Vec::new());
-        while at != self.stored.end && entries.len() < PAGE_ENTRIES {
-            let Logged { position, stamp, commands, .. } =
+        let (mut is_barred, mut unmet) = (false, request.append.as_ref().map(|own| own.0));
+        while at != self.stored.end && entries.len() < PAGE_ENTRIES && !is_barred {
+            let Logged { position, stamp, commands, is_barrier, .. } =
                 self.stored.entry_after(at).ok_or(LogError::Diverged)?;
             entries.push(Entry { position: *position, stamp: *stamp, commands: commands.to_vec() });
-            at = *position;
+            unmet.take_if(|token| *token == position.token);
+            (at, is_barred) = (*position, *is_barrier && unmet.is_some());
         }
-        let is_last = at == self.stored.end;
+        let is_last = at == self.stored.end && !is_barred;
         let is_called = self.kind == Kind::Shared && is_last && request.time.is_some();
         let peers = is_called.then(|| self.answer_roll_call(request.by, &request.peers)).flatten();
         let is_in_roll_call = is_called && peers.is_none();
@@ -193,14 +206,14 @@ impl Storage {
             Stamp { time, wall: request.wall.unwrap_or(time) }
         };
         let mut rejection = None;
-        if let Some((token, commands, is_urgent)) = request.append {
+        if let Some((token, commands, is_urgent, is_barrier)) = request.append {
             if is_last
                 && !is_in_roll_call
                 && entries.iter().all(|entry| entry.position.token != token)
             {
                 rejection = self.rejection(request.by, is_urgent);
                 if rejection.is_none() {
-                    entries.push(self.append(token, stamp, commands));
+                    entries.push(self.append(token, stamp, commands, is_barrier));
                 }
             }
             if self.condition == Some(Fault::Unreplicated) {
@@ -235,12 +248,18 @@ impl Storage {
         if is_recovering { None } else { self.stored.roll.answer(by, peers, wall) }
     }
 
-    fn append(&mut self, token: u64, stamp: Stamp, commands: Arc<[u8]>) -> Entry {
+    fn append(&mut self, token: u64, stamp: Stamp, commands: Arc<[u8]>, is_barrier: bool) -> Entry {
         self.stored.writer.take_if(|writer| writer.purpose == Purpose::Recovery);
         let after = self.stored.end;
         let position = Position { number: after.number + 1, token };
         self.stored.end = self.as_stored(position);
-        self.stored.entries.push_back(Logged { after, position: self.stored.end, stamp, commands });
+        self.stored.entries.push_back(Logged {
+            after,
+            position: self.stored.end,
+            stamp,
+            commands,
+            is_barrier,
+        });
         self.note(&format!("entry {} at {}", position.number, stamp.time));
         self.witness(Event::Appended { token, stamp });
         Entry { position, stamp, commands: Vec::new() }

@@ -80,6 +80,20 @@ impl Oracle {
 
     /// Each command must be a request that is under way and in no other entry, so that none can count twice.
     fn note_proposal(&mut self, by: Process, token: u64, bytes: &[u8]) {
+        // After a barrier, it is sent again with what the ledger has now.
+        if let Some(earlier) = self.proposals.get_mut(&token).filter(|own| own.version.is_none()) {
+            let tickets = earlier.commands.iter().filter_map(|(_, request)| request.as_ref());
+            let mut requests = Vec::from_iter(tickets.copied()).into_iter();
+            let was_asked = |own: &Command| {
+                earlier.commands.iter().any(|(sent, request)| sent == own && request.is_some())
+            };
+            let with_request = |own: Command| {
+                let request = was_asked(&own).then(|| requests.next().unwrap());
+                (own, request)
+            };
+            earlier.commands =
+                format::decode(bytes).unwrap().into_iter().map(with_request).collect();
+        }
         if self.proposals.contains_key(&token) {
             return;
         }
