@@ -1,24 +1,35 @@
-# Three replicas behind nginx, on one Valkey: docker compose --file deploy/compose.yaml up --build
-# Set RTS_ADMIN_TOKEN in your shell first. Without a token, you can only record without keys, and read totals.
+# Three replicas behind nginx, on one PostgreSQL:
+#   export POSTGRES_PASSWORD=$(openssl rand -hex 32) RTS_ADMIN_TOKEN=$(openssl rand -hex 32)
+#   docker compose --file deploy/compose.yaml up --build
+# Keep that password: the database takes it only at its first start.
 name: realtime-statistic
 
 services:
-  valkey:
-    image: valkey/valkey:9
-    command: valkey-server --appendonly yes --appendfsync always --maxmemory 1gb --maxmemory-policy noeviction
-    volumes: ["log:/data"]
+  postgres:
+    image: postgres:18
+    command: postgres -c shared_buffers=512MB -c max_wal_size=4GB
+    environment:
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set it to a long random text}
+    volumes: ["database:/var/lib/postgresql"]
+    healthcheck:
+      test: [CMD, pg_isready, --host=127.0.0.1]
+      interval: 2s
+      retries: 60
     restart: unless-stopped
 
   replica:
     build: ..
     environment:
-      RTS_STORAGE: redis://valkey
+      RTS_STORAGE: postgres://postgres@postgres/postgres
+      PGPASSWORD: ${POSTGRES_PASSWORD:?set it to a long random text}
+      RTS_ADMIN_TOKEN: ${RTS_ADMIN_TOKEN:?set it to a long random text}
       # Each is passed on from your shell, if it is set there.
-      RTS_ADMIN_TOKEN:
+      RTS_TOKENS:
+      RTS_OPERATOR_TOKEN:
       RTS_WRITE_TOKEN:
       RTS_READ_TOKEN:
-      RTS_NO_AUTH:
-    depends_on: [valkey]
+    depends_on:
+      postgres: { condition: service_healthy }
     deploy:
       replicas: 3
     restart: unless-stopped
@@ -50,4 +61,4 @@ configs:
       }
 
 volumes:
-  log:
+  database:

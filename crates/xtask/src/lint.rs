@@ -21,5 +21,6 @@ pub fn other_languages(sh: &Shell) -> Result<()> {
     let unformatted = cmd!(sh, "gofmt -l checks").read()?;
     ensure!(unformatted.is_empty(), "run `gofmt -w {unformatted}`");
     cmd!(sh, "shellcheck .ci/run .ci/prerequisites deploy/build-static deploy/image").run()?;
+    cmd!(sh, "{python}/kubernetes-validate --strict deploy/kubernetes.yaml").run()?;
     Ok(cmd!(sh, "{python}/hadolint Dockerfile").run()?)
 }

@@ -36,6 +36,13 @@ pub fn memory_of(process: u32, name: &str) -> Result<f64> {
     Ok(kib.with_context(|| format!("no {name}"))?.trim().parse::<f64>()? * 1_024.0)
 }
 
+/// With those of its children that have ended.
+pub fn cpu_seconds_of(process: u32) -> Result<f64> {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let times = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(4);
+    Ok(times.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+}
+
 impl Server {
     /// Runs `command` and waits for the start-up line that names its URL.
     pub fn start(command: Command) -> Result<Self> {
@@ -112,9 +119,7 @@ impl Server {
 
     /// User and system time so far, which Linux reports in hundredths of a second.
     pub fn cpu_seconds(&self) -> Result<f64> {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.child.id()))?;
-        let times = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(2);
-        Ok(times.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+        cpu_seconds_of(self.child.id())
     }
 }
 

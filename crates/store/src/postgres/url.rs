@@ -129,7 +129,9 @@ fn values_of(url: &str) -> Result<Values, UrlError> {
         });
     }
     let known = |(name, value): (&str, &str)| {
-        let (name, _) = PARAMETERS.into_iter().find(|(own, _)| *own == name).ok_or_else(|| {
+        let found = PARAMETERS.into_iter().find(|(own, _)| *own == name);
+        require(found.is_some() || !query.contains('@'), encode)?;
+        let (name, _) = found.ok_or_else(|| {
             let names = PARAMETERS.map(|(name, _)| name).join(", ");
             UrlError(format!(
                 "has a parameter other than {names}. For a schema, use --postgres-schema"
@@ -237,7 +239,7 @@ mod tests {
         for (url, cause) in [
             ("postgres://ann:x@secret@db", "%40"),
             ("postgres://ann:12/secret@db", "%2F"),
-            ("postgres://ann:x/y?secret@db", "parameter"),
+            ("postgres://ann:x/y?secret@db", "%2F"),
             ("postgres://db?password=x@secret", "%40"),
             ("postgres://ann:100%secret@db", "%25"),
             ("postgres://db/cards?password=a&secret=b", "--postgres-schema"),

@@ -49,6 +49,10 @@ pub fn start_with(rig: &Rig<'_>, name: &str, controls: &str, flags: &[&str]) -> 
     let data = tools::scratch_dir(rig.sh, &format!("bench/{name}"))?;
     let server = rig.service(&data.to_string_lossy(), flags)?;
     rig::wait_until(|| server.get("/ready").is_ok())?;
+    set_up(server, controls)
+}
+
+pub fn set_up(server: Server, controls: &str) -> Result<Server> {
     ureq::put(format!("{}/controls", server.url))
         .content_type("application/yaml")
         .send(controls)?;

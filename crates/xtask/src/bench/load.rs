@@ -79,10 +79,21 @@ pub fn wrk(rig: &Rig<'_>, server: &Server, path: &str, lua: &str) -> Result<Run>
 }
 
 pub fn wrk_for(rig: &Rig<'_>, server: &Server, path: &str, lua: &str, time: &str) -> Result<Run> {
+    wrk_on(rig, server, CONNECTIONS, path, lua, time)
+}
+
+pub fn wrk_on(
+    rig: &Rig<'_>,
+    server: &Server,
+    connections: u64,
+    path: &str,
+    lua: &str,
+    time: &str,
+) -> Result<Run> {
     let script = tools::target_dir(rig.sh).join("bench/wrk.lua");
     rig.sh.write_file(&script, format!("{lua}{WRK_SUMMARY}"))?;
     let (url, connections, cpu_before) =
-        (&server.url, CONNECTIONS.to_string(), server.cpu_seconds()?);
+        (&server.url, connections.to_string(), server.cpu_seconds()?);
     let output = cmd!(
         rig.sh,
         "taskset --cpu-list {LOAD_CORE} wrk -t1 -c{connections} -d{time} -s {script} {url}{path}"

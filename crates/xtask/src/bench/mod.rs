@@ -2,6 +2,7 @@
 
 mod batches;
 mod costly_host;
+mod database;
 mod decisions;
 mod feed;
 mod findings;
@@ -16,6 +17,7 @@ mod ledger_backtest;
 mod load;
 mod memory;
 mod policies;
+mod postgres;
 mod redis;
 mod report;
 mod requests;
@@ -66,6 +68,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("threads", in_process::threads),
     ("tenfold", requests::tenfold),
     ("shared", shared::against_memory),
+    ("postgres", postgres::decisions),
+    ("postgres-history", postgres::long_history),
     ("findings", findings::growth),
     ("costly-host", costly_host::slowest_jobs),
 ];

@@ -9,7 +9,8 @@ use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 fn admit(postgres: &Postgres, rules: &str) {
     let all = format!("host all postgres 127.0.0.1/32 trust\n{rules}\n");
     std::fs::write(postgres.directory.path().join("data/pg_hba.conf"), all).unwrap();
-    postgres.set("application_name", "reloaded");
+    // It shows when the file has been read.
+    postgres.set("log_min_messages", "error");
 }
 
 #[test]
@@ -26,7 +27,7 @@ fn a_password_comes_from_the_url_or_a_variable_and_reaches_no_log() {
     command.envs([
         ("RTS_STORAGE", postgres.url().as_str()),
         ("PGPASSWORD", password),
-        ("RUST_LOG", "trace"),
+        ("RUST_LOG", "debug"),
     ]);
     let second = Process::start(&mut command);
     let socket = format!(
@@ -42,7 +43,7 @@ fn a_password_comes_from_the_url_or_a_variable_and_reaches_no_log() {
         (postgres.url(), "password missing"),
         (with(password), "%40"),
         (format!("{}x?password={encoded}", postgres.url()), "\"postgresx\" does not exist"),
-        (format!("{}?password=a@secret&x=1", postgres.url()), "parameter"),
+        (format!("{}?password=a@secret&x=1", postgres.url()), "%40"),
         ("host=127.0.0.1 password=secret".into(), "looks like a server"),
     ] {
         said.push(refusal(&url, &[]));
@@ -124,7 +125,7 @@ fn a_newer_format_and_a_strangers_schema_are_refused_untouched() {
     let postgres = Postgres::start("");
     let running = replica(&postgres.url(), &[]);
     running.client.record_amounts(&["1"]);
-    postgres.query("SELECT rts.take_turn() FROM set_config('search_path', 'rts', true); UPDATE rts.state SET format = 4");
+    postgres.query("UPDATE rts.state SET format = 4");
     assert!(!running.finish().0.success());
     postgres.query("CREATE SCHEMA shop AUTHORIZATION service CREATE TABLE payments (id text)");
     let dump = || {

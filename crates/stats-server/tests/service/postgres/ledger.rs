@@ -53,7 +53,7 @@ fn analysts_see_exact_amounts_and_any_text_and_can_change_nothing() {
     let postgres = Postgres::start("");
     let start = || Service::with(&["--storage", &postgres.url()]);
     let (service, odd) = (start(), "shop:\"a\\b\", {c}\n'; DROP TABLE x; --\0é");
-    service.put("/controls/cap", json!({ "maxAmount": "999999999999999999" })).expect(201);
+    service.put("/controls", "[]").expect(200);
     let amount = "123456789012345678.123456789";
     service
         .decide(json!({ "id": "a", "amount": amount, "currency": "USD", "keys": ["NULL", odd] }));

@@ -35,7 +35,8 @@ fn the_server_is_killed_and_then_with_all_replicas() {
 #[ignore = "needs PostgreSQL"]
 fn a_synchronous_standby_is_promoted() {
     for do_replicas_survive in [true, false] {
-        let mut primary = Postgres::start(CARELESS);
+        // A standby cannot be serializable.
+        let mut primary = Postgres::start(&CARELESS.replace("serializable", "'repeatable read'"));
         let standby = primary.standby();
         let hosts = format!("127.0.0.1:{},127.0.0.1:{}", standby.port, primary.port);
         let url = format!("postgres://service@{hosts}/postgres?target_session_attrs=read-write");

@@ -46,15 +46,18 @@ impl Model {
         *self = Self::clone(&doubt.certain);
         for (time, change) in &mut doubt.changes {
             *time = now.min(*time);
+            if let Change::Leapt(to) = **change {
+                *change = Change::Leapt(now.min(to)).into();
+            }
             self.advance(*time);
-            self.repeat(change, now);
+            self.repeat(change);
         }
         self.advance(now);
         self.convert(config, of_payments, 0);
         self.doubt = Some(doubt);
     }
 
-    fn repeat(&mut self, change: &Change, latest: Millis) {
+    fn repeat(&mut self, change: &Change) {
         match change {
             Change::Recorded(sent, exceeded) => {
                 self.naive.keep(self.naive.now, sent, exceeded.clone());
@@ -93,7 +96,7 @@ impl Model {
             Change::Remembered(keyed, edit) => self.remember(keyed, edit.as_deref()),
             Change::Edited(edit) => _ = self.controls.edit_or_repeat(edit, true).unwrap(),
             Change::Recounted(numbers) => self.controls.recount(numbers.clone()),
-            Change::Leapt(to) => self.controls.leap(latest.min(*to)),
+            Change::Leapt(to) => self.controls.leap(*to),
         }
     }
 }
