@@ -566,7 +566,7 @@ paths:
       summary: Erase a key
       description: |
         For a request to delete personal data. It resets the key, and removes its overrides and denials. Within an hour
-        the key's text is gone from the storage, though earlier backups and Valkey's own files may still have it. A key
+        the key's text is gone from the storage, though earlier backups and a database's own files may still have it. A key
         cannot be erased in part, so a query parameter, or a body that holds anything, gets 400.
       parameters:
         - $ref: "#/components/parameters/keyInPath"
