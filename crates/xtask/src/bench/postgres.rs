@@ -35,6 +35,10 @@ pub fn decisions(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let server = issuer::set_up(replica(rig, &database)?, CONTROLS)?;
     issuer::fill(&server)?;
     drain(&server)?;
+    // Or the first turns would pay for loading the cards.
+    database.server.sql("VACUUM ANALYZE")?;
+    rig::settle(&server)?;
+    database.server.sql("CHECKPOINT")?;
     let decide = |connections, time: &str| {
         let lua = posting(&[ORDINARY]);
         issuer::verified(&server, MOSTLY, || {

@@ -45,7 +45,7 @@ BEGIN
   PERFORM FROM state, ledger
   WHERE state.epoch = seen[1] AND ledger.epoch = seen[1] AND through >= seen[4]
     AND (seen[2] <= trimmed OR EXISTS (SELECT FROM entries WHERE number = seen[2] AND token = seen[3]))
-    AND ledger.newest IS NOT DISTINCT FROM (SELECT max(number) FROM records);
+    AND (ledger.newest IS NULL OR EXISTS (SELECT FROM records WHERE number = ledger.newest));
   IF NOT FOUND THEN RAISE 'the ledger is not as this replica last saw it'; END IF;
   RETURN true;
 END $$;

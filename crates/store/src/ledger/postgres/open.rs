@@ -8,7 +8,7 @@ use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 
 const STANDING: &str = "SELECT identity, ledger.epoch, state.epoch, through, accepted_loss,
-    ledger.newest IS NOT DISTINCT FROM (SELECT max(number) FROM records) FROM ledger, state";
+    ledger.newest IS NULL OR EXISTS (SELECT FROM records WHERE number = ledger.newest) FROM ledger, state";
 
 struct Standing {
     /// Otherwise it is new, or holds the payments of another state.
