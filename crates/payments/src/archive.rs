@@ -89,8 +89,13 @@ impl Archive {
 
     /// The keys whose text the archive may still hold, though they have been erased.
     pub fn erased_keys(&self) -> impl Iterator<Item = &KeyDigest> {
-        let all = self.resets.by_key.iter().take_while(|_| self.resets.last_erasure > self.through);
-        all.filter(|(_, tombstone)| tombstone.erased > self.through).map(|(key, _)| key)
+        self.keys_erased_after(self.through)
+    }
+
+    /// Likewise for an archive that ends at this event.
+    pub fn keys_erased_after(&self, event: Number) -> impl Iterator<Item = &KeyDigest> {
+        let all = self.resets.by_key.iter().take_while(move |_| self.resets.last_erasure > event);
+        all.filter(move |(_, tombstone)| tombstone.erased > event).map(|(key, _)| key)
     }
 }
 

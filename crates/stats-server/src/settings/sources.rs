@@ -169,8 +169,8 @@ impl Value {
     fn new(origin: &str, text: &str) -> Self {
         let text = text.trim();
         // A URL has its password before the @, or in its query.
-        let shown =
-            text.split_once("password=").map_or(text.to_owned(), |(start, _)| format!("{start}…"));
+        let secret = text.to_ascii_lowercase().find("password=");
+        let shown = secret.map_or(text.to_owned(), |start| format!("{}…", &text[..start]));
         let shown = shown.rsplit_once('@').map_or(shown.clone(), |(_, rest)| format!("…@{rest}"));
         let shown = shown.split_once('?').map_or(shown.clone(), |(start, _)| format!("{start}?…"));
         Self { origin: origin.to_owned(), text: text.to_owned(), shown: format!("{shown:?}") }

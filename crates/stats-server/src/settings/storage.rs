@@ -65,11 +65,16 @@ fn place(text: &str, fsync: Option<bool>, prefix: String) -> Result<Storage> {
     }
     // Taken for a directory, it would give each replica totals of its own without a word.
     let has_port = text.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
-    let starts = ["redis:", "rediss:", "postgres:", "postgresql:", "host=", "dbname=", "user="];
-    let is_address = has_port || starts.iter().any(|start| text.starts_with(start));
+    let (small, is_path) = (text.to_ascii_lowercase(), text.starts_with(['.', '/']));
+    let is_address = has_port
+        || ["redis:", "rediss:", "postgres:", "postgresql:"]
+            .iter()
+            .any(|own| text.starts_with(own))
+        || (!is_path
+            && ["host=", "server=", "dbname=", "password="].iter().any(|own| small.contains(own)));
     ensure!(
         !is_address,
-        "looks like a server: write postgres://host:port/database or redis://host:port, or end a directory's name with a /"
+        "looks like a server: write postgres://host:port/database or redis://host:port, or for a directory start with ./ and end with /"
     );
     ensure!(
         !text.starts_with('~'),

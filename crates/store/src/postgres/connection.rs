@@ -137,7 +137,7 @@ impl Connection {
         format!(
             "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL search_path = {}; SET LOCAL synchronous_commit = {};
              SET LOCAL statement_timeout = {patience}; SET LOCAL idle_in_transaction_session_timeout = 5000;
-             SET LOCAL tcp_user_timeout = 5000",
+             SET LOCAL tcp_user_timeout = 5000; SET LOCAL client_min_messages = warning",
             self.database.schema,
             if commit == Commit::Durable { "on" } else { "off" }
         )
@@ -159,14 +159,16 @@ impl Connection {
         Ok(reply.map_err(|_| too_slow())??)
     }
 
-    /// See [`Lane::call`].
+    /// Like [`Lane::call`], or as part of the transaction under way.
     pub async fn call(
         &mut self,
         commit: Commit,
         statement: &str,
         parameters: &Parameters<'_>,
     ) -> Result<Vec<Row>, Fault> {
-        self.is_idle = false;
+        if !std::mem::replace(&mut self.is_idle, false) {
+            return self.query(statement, parameters).await;
+        }
         let (client, opening) = (&self.client, self.opening(commit));
         let (begin, end) = (client.batch_execute(&opening), client.batch_execute("COMMIT"));
         let all = try_join3(begin, client.query_typed(statement, parameters), end);

@@ -26,6 +26,24 @@ pub(crate) const BRIEF: Duration = Duration::from_millis(800);
 /// For all others.
 pub(crate) const LENGTHY: Duration = Duration::from_secs(30);
 
+const CODES_OF_SETTINGS: [SqlState; 4] = [
+    SqlState::INVALID_PASSWORD,
+    SqlState::INVALID_AUTHORIZATION_SPECIFICATION,
+    SqlState::INVALID_CATALOG_NAME,
+    SqlState::INSUFFICIENT_PRIVILEGE,
+];
+
+/// The client and PgBouncer give these no code of their own.
+const WORDS_OF_SETTINGS: [&str; 7] = [
+    "invalid configuration",
+    "peer certificate",
+    "fatal alert",
+    "does not support TLS",
+    "channel binding",
+    "authentication failed",
+    "no such database",
+];
+
 /// One replica's view of the database.
 pub(crate) struct Database {
     options: Postgres,
@@ -86,29 +104,20 @@ impl Database {
 
 impl From<tokio_postgres::Error> for Fault {
     fn from(error: tokio_postgres::Error) -> Self {
-        // An error's detail is left out, since it may quote a row.
-        if let Some(own) = error.as_db_error() {
-            let (code, message) = (own.code(), own.message().to_owned());
-            let of_settings = [
-                SqlState::INVALID_PASSWORD,
-                SqlState::INVALID_AUTHORIZATION_SPECIFICATION,
-                SqlState::INVALID_CATALOG_NAME,
-                SqlState::INSUFFICIENT_PRIVILEGE,
-            ];
-            return match code {
-                _ if of_settings.contains(code) => Self::Misconfigured(message),
-                &SqlState::DISK_FULL | &SqlState::READ_ONLY_SQL_TRANSACTION => {
-                    Self::Rejected(message)
-                }
-                _ => Self::Unreachable(message),
-            };
-        }
-        let message = error.source().map_or(error.to_string(), |cause| format!("{error}: {cause}"));
-        // The client gives these no code.
-        let of_settings = ["invalid configuration", "peer certificate", "does not support TLS"];
-        match of_settings.iter().any(|words| message.contains(words)) {
-            true => Self::Misconfigured(message),
-            false => Self::Unreachable(message),
+        let message = match (error.as_db_error(), error.source()) {
+            // Its detail is left out, since that may quote a row.
+            (Some(own), _) => own.message().to_owned(),
+            (_, Some(cause)) => format!("{error}: {cause}"),
+            _ => error.to_string(),
+        };
+        let is_among = |codes: &[SqlState]| error.code().is_some_and(|own| codes.contains(own));
+        if is_among(&CODES_OF_SETTINGS) || WORDS_OF_SETTINGS.iter().any(|own| message.contains(own))
+        {
+            Self::Misconfigured(message)
+        } else if is_among(&[SqlState::DISK_FULL, SqlState::READ_ONLY_SQL_TRANSACTION]) {
+            Self::Rejected(message)
+        } else {
+            Self::Unreachable(message)
         }
     }
 }

@@ -115,7 +115,7 @@ fn values_of(url: &str) -> Result<Values, UrlError> {
     // Otherwise the end of a password would be taken for a host or a database, and shown.
     let encode =
         "is ambiguous: in a user or a password, write @ as %40 and / as %2F, or set PGPASSWORD";
-    require(!rest.contains('@') && !user.contains('?'), encode)?;
+    require(!rest.contains('@') && !user.contains('?') && !login.contains("password="), encode)?;
     let (addresses, database) = rest.split_once('/').unwrap_or((rest, ""));
     let (hosts, ports): (Vec<&str>, Vec<&str>) = addresses.split(',').map(host_and_port).unzip();
     let (hosts, ports) = (hosts.join(","), ports.join(","));
@@ -241,6 +241,7 @@ mod tests {
             ("postgres://ann:12/secret@db", "%2F"),
             ("postgres://ann:x/y?secret@db", "%2F"),
             ("postgres://db?password=x@secret", "%40"),
+            ("postgres://db:1?user=ann&password=x@secret", "%40"),
             ("postgres://ann:100%secret@db", "%25"),
             ("postgres://db/cards?password=a&secret=b", "--postgres-schema"),
             ("postgres://db:secret", "port"),

@@ -45,6 +45,8 @@ fn a_password_comes_from_the_url_or_a_variable_and_reaches_no_log() {
         (format!("{}x?password={encoded}", postgres.url()), "\"postgresx\" does not exist"),
         (format!("{}?password=a@secret&x=1", postgres.url()), "%40"),
         ("host=127.0.0.1 password=secret".into(), "looks like a server"),
+        ("Host=127.0.0.1;Password=secret".into(), "looks like a server"),
+        (with(&encoded) + "?channel_binding=require", "channel binding"),
     ] {
         said.push(refusal(&url, &[]));
         assert!(said.last().unwrap().contains(cause), "{said:?}");

@@ -48,7 +48,7 @@ fn callers_get_503_while_it_is_away_frozen_read_only_or_full() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_commit_that_gives_up_on_the_standby_is_not_answered() {
-    let primary = Postgres::start("");
+    let primary = Postgres::start("client_min_messages = error");
     let (standby, process) = (primary.standby(), with_history(&primary));
     standby.signal("STOP");
     std::thread::scope(|scope| {

@@ -77,3 +77,44 @@ fn rows_that_are_deleted_from_outside_are_missed() {
         assert_eq!((process.client.count(""), process.client.payments("").len()), (101, 1));
     }
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn an_accepted_loss_revives_no_hold_and_no_erased_key() {
+    let postgres = Postgres::start("");
+    let (process, url) = (with_history(&postgres), postgres.url());
+    let hold =
+        |id, amount| json!({ "id": id, "amount": amount, "keys": ["card:81"], "holdFor": "7d" });
+    process.client.decide(hold("ended", 100));
+    archive(&url);
+    let older = lose(postgres, || {
+        process.client.void("ended").expect(204);
+        process.client.post("/transactions/batch", batch(100..300)).expect(200);
+        process.client.decide(hold("open", 300));
+        process.client.delete("/keys/ip:42.1").expect(204);
+        archive(&url);
+        eventually("only the hold is in memory", || process.client.metric("rts_ids") == 1.0);
+    });
+    let process = assert_waits_for_operator(&older, process, "it ends at event");
+    process.client.void("ended").expect(404);
+    assert_eq!(process.client.read("/keys/card:81")["controls"][0]["sum"], "300");
+    assert_eq!(older.query("SELECT keys FROM rts.payments WHERE id = 'pay_42'"), "{card:0}");
+    process.client.capture("open", "250").expect(204);
+    process.stop();
+    assert_eq!(replica(&url, &[]).client.payments("key=card:81")[0]["counted"], "250");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_dump_is_loaded_beside_a_replica_and_its_schema_renamed() {
+    let postgres = Postgres::start("");
+    let process = with_history(&postgres);
+    postgres.run("pg_dump", &["--schema=rts", "--file=dump.sql", "postgres"]).unwrap();
+    let load = ["-1", "-vON_ERROR_STOP=1", "-cDROP SCHEMA rts CASCADE", "-fdump.sql"];
+    eventually("it is loaded", || postgres.run("psql", &load).is_ok());
+    assert_eq!(answered(&process.client, "/transactions/batch", &batch(0..101))["duplicates"], 100);
+    process.stop();
+    postgres.query("ALTER SCHEMA rts RENAME TO eu");
+    let renamed = replica(&postgres.url(), &["--postgres-schema", "eu"]);
+    assert_eq!(answered(&renamed.client, "/transactions/batch", &batch(0..102))["duplicates"], 101);
+}

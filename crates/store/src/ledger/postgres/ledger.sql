@@ -12,6 +12,7 @@ CREATE TABLE ledger (
   -- An operator sets this to go on without what is missing.
   accepted_loss bigint
 );
+CREATE UNIQUE INDEX ledger_has_one_row ON ledger ((true));
 INSERT INTO ledger (through) VALUES (0);
 
 -- The service reads only `record`. The columns from `time` on repeat it for the view, and are NULL where it is no payment.
@@ -51,9 +52,10 @@ BEGIN
 END $$;
 
 -- Every decision asks this, so it keeps its plan and needs no transaction around it.
-CREATE FUNCTION records_with_ids(seen bigint[], digests bigint[]) RETURNS SETOF bytea LANGUAGE plpgsql STABLE
-SET search_path FROM CURRENT SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
+CREATE FUNCTION records_with_ids(schema text, seen bigint[], digests bigint[]) RETURNS SETOF bytea LANGUAGE plpgsql STABLE
+SET enable_seqscan = off SET jit = off SET plan_cache_mode = force_generic_plan AS $$
 BEGIN
+  PERFORM set_config('search_path', schema, true);
   RETURN QUERY SELECT record FROM records WHERE is_as_seen(seen) AND id_digest = ANY (digests);
 END $$;
 

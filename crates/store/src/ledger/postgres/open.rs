@@ -1,8 +1,8 @@
 //! Brings the ledger in step with a state: at a start, after a snapshot has replaced the log, and for a restore.
 
-use super::write::commit;
+use super::write::{PAGES_PER_ERASURE, commit, note_end};
 use super::{Lanes, eventually, rows, soon};
-use crate::postgres::{Commit, Connection, Fault, Parameters, only};
+use crate::postgres::{Commit, Connection, Fault, LENGTHY, Parameters, only};
 use payments::{Archive, Number, Page};
 use tokio_postgres::Row;
 use tokio_postgres::types::Type;
@@ -56,7 +56,8 @@ impl Lanes {
         let found = self.look_ups.call(soon(), Commit::Lazy, STANDING, &[]).await?;
         let found = Standing::of(found, archive)?;
         if found.epoch == epoch && found.is_whole_for(archive) {
-            return Ok(());
+            // A replica whose look-ups fail must not seem ready.
+            return self.with_ids(&mut *self.look_ups.hold(soon()).await?, &[]).await.map(drop);
         }
         self.require_accepted(&found, archive)?;
         let connection = &mut *self.writes.hold(eventually()).await?;
@@ -66,9 +67,8 @@ impl Lanes {
             connection.commit().await?;
             return accepted.and(Err(Fault::Unreachable("its log has been replaced again".into())));
         }
-        if !found.is_whole_for(archive) && archive.may_hold_any() {
-            tracing::warn!("going on without the payments that the ledger has lost, as accepted");
-        }
+        connection.deadline += 10 * LENGTHY;
+        connection.script("SET LOCAL statement_timeout = 0").await?;
         let goes_on = found.is_own && found.epoch == epoch;
         if !found.is_own {
             connection.script("TRUNCATE records, summaries, key_index").await?;
@@ -76,7 +76,30 @@ impl Lanes {
             roll_back(connection, archive).await?;
         }
         claim(connection, archive, epoch).await?;
-        commit(connection, archive.through.max(if goes_on { found.through } else { 0 })).await
+        let through = archive.through.max(if goes_on { found.through } else { 0 });
+        if !found.is_whole_for(archive) && archive.may_hold_any() {
+            note_end(connection, through).await?;
+            self.accept_loss(connection, archive, found.through).await?;
+        }
+        commit(connection, through).await
+    }
+
+    /// Its rows are as they stood at the event `stored`.
+    async fn accept_loss(
+        &self,
+        connection: &mut Connection,
+        archive: &Archive,
+        stored: Number,
+    ) -> Result<(), Fault> {
+        for some in
+            self.pages_erased_after(connection, archive, stored).await?.chunks(PAGES_PER_ERASURE)
+        {
+            self.mask(connection, archive, some).await?;
+        }
+        // The holds that are still open are in memory. Any other would free its amount a second time.
+        connection.script("DELETE FROM records WHERE status = 'held'").await?;
+        tracing::warn!("going on without the payments that the ledger has lost, as accepted");
+        Ok(())
     }
 
     fn require_accepted(&self, found: &Standing, archive: &Archive) -> Result<(), Fault> {
@@ -140,8 +163,6 @@ async fn claim(
 /// Takes back every change after the archive's last event.
 async fn roll_back(connection: &mut Connection, archive: &Archive) -> Result<(), Fault> {
     let through: &Parameters<'_> = &[(&(archive.through as i64), Type::INT8)];
-    connection.deadline += 10 * crate::postgres::LENGTHY;
-    connection.script("SET LOCAL statement_timeout = 0").await?;
     connection.query("DELETE FROM records WHERE number > $1", through).await?;
     let changed = "SELECT page FROM summaries WHERE revision > $1 AND page << 7 <= $1";
     for row in connection.query(changed, through).await? {

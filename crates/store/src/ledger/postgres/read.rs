@@ -15,7 +15,7 @@ use tokio_postgres::types::Type;
 const PATIENCE_PER_ID: Duration = Duration::from_micros(500);
 
 /// The records of the pages in `$2`.
-pub(super) const IN_PAGES: &str = "SELECT record FROM unnest($2) AS page,
+const IN_PAGES: &str = "SELECT record FROM unnest($2) AS page,
     LATERAL (SELECT record FROM records WHERE number >= page << 7 AND number < (page + 1) << 7 OFFSET 0) AS own
     WHERE is_as_seen($1)";
 
@@ -42,11 +42,15 @@ impl Lanes {
     }
 
     /// Those whose ids' digests start like any of these.
-    async fn with_ids(&self, connection: &mut Connection, ids: &[i64]) -> Result<Vec<Row>, Fault> {
-        let statement = format!("SELECT {}.records_with_ids($1, $2)", self.database.schema);
-        connection
-            .query(&statement, &[(&self.seen(), Type::INT8_ARRAY), (&ids, Type::INT8_ARRAY)])
-            .await
+    pub(super) async fn with_ids(
+        &self,
+        connection: &mut Connection,
+        ids: &[i64],
+    ) -> Result<Vec<Row>, Fault> {
+        let schema = &self.database.schema;
+        let parameters: &Parameters<'_> =
+            &[(schema, Type::TEXT), (&self.seen(), Type::INT8_ARRAY), (&ids, Type::INT8_ARRAY)];
+        connection.query(&format!("SELECT {schema}.records_with_ids($1, $2, $3)"), parameters).await
     }
 
     /// See [`Ledger::find`](crate::ledger::Ledger::find).
@@ -100,15 +104,22 @@ impl Lanes {
         Ok(pages)
     }
 
+    pub(super) async fn in_pages(
+        &self,
+        connection: &mut Connection,
+        pages: &[i64],
+    ) -> Result<Vec<Row>, Fault> {
+        self.read(connection, IN_PAGES, pages).await
+    }
+
     /// Those that may have the key, newest first.
     pub(super) async fn pages_with(
         &self,
         connection: &mut Connection,
         key: &KeyDigest,
     ) -> Result<Vec<u64>, Fault> {
-        let statement =
-            "SELECT min(page), max(page) FROM summaries WHERE $2 = '{}' AND $1 IS NOT NULL";
-        let ends = only(self.read(connection, statement, &[]).await?)?;
+        let statement = "SELECT min(page), max(page) FROM summaries";
+        let ends = only(connection.call(Commit::Lazy, statement, &[]).await?)?;
         let [first, last] = [ends.try_get(0)?, ends.try_get(1)?]
             .map(|page: Option<i64>| key_index::period_of(page.unwrap_or(0).unsigned_abs()));
         let buckets = (first..=last).map(|period| key_index::bucket_of(key, period)).collect_vec();
@@ -132,7 +143,7 @@ impl Lanes {
             let mut indexes = self.pages_with(connection, &key).await?;
             indexes.retain(|index| wanted.contains(index));
             for some in indexes.chunks(PAGES_PER_READ) {
-                let pages = rows::pages(&self.read(connection, IN_PAGES, &signed(some)).await?)?;
+                let pages = rows::pages(&self.in_pages(connection, &signed(some)).await?)?;
                 if !feed(&mut scan, &pages) {
                     break;
                 }
@@ -145,7 +156,7 @@ impl Lanes {
                 let bounds = [end, scan.end_time(), PAGES_PER_READ as i64];
                 let listed = self.read(connection, statement, &bounds).await?;
                 let some: Vec<i64> = listed.iter().map(|row| row.try_get(0)).try_collect()?;
-                let pages = rows::pages(&self.read(connection, IN_PAGES, &some).await?)?;
+                let pages = rows::pages(&self.in_pages(connection, &some).await?)?;
                 end = some.last().copied().filter(|_| feed(&mut scan, &pages)).unwrap_or(0);
             }
         }

@@ -5,7 +5,7 @@ use crate::postgres::{Connection, Fault, Parameters};
 use controls::Digest;
 use itertools::Itertools;
 use payments::{Archive, Number, Page, Payment, Statement, Status};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, SystemTime};
 use tokio_postgres::Row;
 use tokio_postgres::types::Type;
@@ -18,8 +18,10 @@ const STORE: &str = "
     INSERT INTO records SELECT number, digest, time, id, status, amount::numeric, counted::numeric, currency, keys::text[], record
     FROM unnest($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
       AS own (number, digest, time, id, status, amount, counted, currency, keys, record)";
+/// It gives the numbers that were there already.
 const REPLACING: &str = "ON CONFLICT (number) DO UPDATE
-    SET (status, counted, keys, record) = (excluded.status, excluded.counted, excluded.keys, excluded.record)";
+    SET (status, counted, keys, record) = (excluded.status, excluded.counted, excluded.keys, excluded.record)
+    RETURNING CASE WHEN xmax <> 0 THEN number END";
 
 /// The part of an id's digest that is indexed.
 pub(super) fn indexed(id: &Digest) -> i64 {
@@ -58,17 +60,19 @@ pub(super) async fn store(
     while let some = payments.by_ref().take(ROWS_PER_STATEMENT).collect_vec()
         && let Some(first) = some.first()
     {
+        let statement = format!("{STORE} {}", if first.number() <= known { REPLACING } else { "" });
+        let rows = insert(connection, &statement, archive, &some).await?;
+        let replaced: BTreeSet<Option<i64>> =
+            rows.iter().map(|row| row.try_get(0)).try_collect()?;
         for payment in &some {
             let page = Page::index_of(payment.number());
             let (earliest, revision) = summaries.entry(page as i64).or_insert((i64::MAX, 0));
             *earliest = payment.time().min(*earliest);
             *revision = (payment.revision() as i64).max(*revision);
-            if payment.number() > known {
+            if !replaced.contains(&Some(payment.number() as i64)) {
                 payment.key_digests(&archive.digester()).for_each(|key| keys.add(&key, page));
             }
         }
-        let statement = format!("{STORE} {}", if first.number() <= known { REPLACING } else { "" });
-        insert(connection, &statement, archive, some).await?;
     }
     let pages = summaries.keys().collect_vec();
     let (earliest, revisions): (Vec<i64>, Vec<i64>) = summaries.values().copied().unzip();
@@ -93,13 +97,13 @@ async fn insert(
     connection: &mut Connection,
     statement: &str,
     archive: &Archive,
-    payments: Vec<Payment>,
-) -> Result<(), Fault> {
+    payments: &[Payment],
+) -> Result<Vec<Row>, Fault> {
     let numbers = payments.iter().map(|own| own.number() as i64).collect_vec();
     let digest = |own: &Payment| own.id_digest(&archive.digester()).as_ref().map(indexed);
     let digests = payments.iter().map(digest).collect_vec();
     let records = payments.iter().map(Payment::to_bytes).collect_vec();
-    let shown = payments.into_iter().map(|own| archive.statement_of(own)).collect_vec();
+    let shown = payments.iter().map(|own| archive.statement_of(own.clone())).collect_vec();
     let column = |of: fn(&Statement) -> Option<String>| {
         shown.iter().map(|own| own.as_ref().and_then(of)).collect_vec()
     };
@@ -117,7 +121,7 @@ async fn insert(
         (&column(|own| Some(array_of_keys(own))), Type::TEXT_ARRAY),
         (&records, Type::BYTEA_ARRAY),
     ];
-    connection.query(statement, columns).await.map(drop)
+    connection.query(statement, columns).await
 }
 
 /// PostgreSQL's text cannot hold a zero byte.

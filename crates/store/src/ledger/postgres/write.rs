@@ -1,6 +1,5 @@
 //! Adds, erases and trims payments. Each step is one short transaction, and any replica may repeat it.
 
-use super::read::IN_PAGES;
 use super::{Lanes, eventually, rows};
 use crate::ledger::{Pages, key_index};
 use crate::postgres::{Connection, Fault, Parameters, only};
@@ -9,14 +8,18 @@ use std::collections::BTreeSet;
 use tokio_postgres::types::Type;
 
 /// An erasure commits after this many pages.
-const PAGES_PER_ERASURE: usize = 64;
+pub(super) const PAGES_PER_ERASURE: usize = 64;
 /// A trim stops after this many.
 const PAGES_PER_TRIM: u64 = 1_024;
 
+pub(super) async fn note_end(connection: &mut Connection, through: Number) -> Result<(), Fault> {
+    let note = "UPDATE ledger SET through = $1, newest = (SELECT max(number) FROM records)";
+    connection.query(note, &[(&(through as i64), Type::INT8)]).await.map(drop)
+}
+
 /// Ends a change of the records.
 pub(super) async fn commit(connection: &mut Connection, through: Number) -> Result<(), Fault> {
-    let note = "UPDATE ledger SET through = $1, newest = (SELECT max(number) FROM records)";
-    connection.query(note, &[(&(through as i64), Type::INT8)]).await?;
+    note_end(connection, through).await?;
     connection.commit().await
 }
 
@@ -65,28 +68,48 @@ impl Lanes {
         connection: &mut Connection,
         archive: &Archive,
     ) -> Result<Option<Number>, Fault> {
-        let keys = Vec::from_iter(archive.erased_keys().copied());
-        if keys.is_empty() {
+        if archive.erased_keys().next().is_none() {
             return Ok(None);
         }
-        let (begun, mut indexes) = (self.take_turn(connection).await?, BTreeSet::new());
+        let begun = self.take_turn(connection).await?;
         connection.commit().await?;
-        for key in &keys {
-            connection.deadline = eventually();
-            indexes
-                .extend(self.pages_with(connection, key).await?.into_iter().map(u64::cast_signed));
-        }
-        for some in Vec::from_iter(indexes).chunks(PAGES_PER_ERASURE) {
+        for some in self
+            .pages_erased_after(connection, archive, archive.through)
+            .await?
+            .chunks(PAGES_PER_ERASURE)
+        {
             self.take_turn(connection).await?;
-            let parameters: &Parameters<'_> =
-                &[(&self.seen(), Type::INT8_ARRAY), (&some, Type::INT8_ARRAY)];
-            let stored = rows::payments(&connection.query(IN_PAGES, parameters).await?)?;
-            let masked = |own: Payment| Some(archive.masked(own.clone())).filter(|new| *new != own);
-            rows::store(connection, archive, stored.into_iter().filter_map(masked), Number::MAX)
-                .await?;
+            self.mask(connection, archive, some).await?;
             connection.commit().await?;
         }
         Ok(Some(begun))
+    }
+
+    /// Those that may have a key which has been erased since this event.
+    pub(super) async fn pages_erased_after(
+        &self,
+        connection: &mut Connection,
+        archive: &Archive,
+        event: Number,
+    ) -> Result<Vec<i64>, Fault> {
+        let mut indexes = BTreeSet::new();
+        for key in Vec::from_iter(archive.keys_erased_after(event).copied()) {
+            connection.deadline = connection.deadline.max(eventually());
+            indexes
+                .extend(self.pages_with(connection, &key).await?.into_iter().map(u64::cast_signed));
+        }
+        Ok(Vec::from_iter(indexes))
+    }
+
+    pub(super) async fn mask(
+        &self,
+        connection: &mut Connection,
+        archive: &Archive,
+        pages: &[i64],
+    ) -> Result<(), Fault> {
+        let stored = rows::payments(&self.in_pages(connection, pages).await?)?;
+        let masked = |own: Payment| Some(archive.masked(own.clone())).filter(|new| *new != own);
+        rows::store(connection, archive, stored.into_iter().filter_map(masked), Number::MAX).await
     }
 
     /// Those that are forgotten come before all others, so it halves its way to the border, and deletes by number.

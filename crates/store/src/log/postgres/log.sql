@@ -13,6 +13,7 @@ CREATE TABLE state (
   -- Which server this was, and when the roll call under way began.
   server text, roll_call bigint
 );
+CREATE UNIQUE INDEX state_has_one_row ON state ((true));
 INSERT INTO state (format) VALUES (0);
 
 -- No later entry is before this time. Every read moves it on, which in a table would leave a dead row.
@@ -123,7 +124,7 @@ BEGIN
   IF asked_time IS NULL THEN RETURN; END IF;
 
   -- 2. Call the roll. A table that comes from a dump has another oid.
-  this_server := date_part('epoch', pg_postmaster_start_time())::bigint || ' ' || 'state'::regclass::oid;
+  this_server := (date_part('epoch', pg_postmaster_start_time()) * 1e6)::bigint || ' ' || 'state'::regclass::oid;
   IF s.server IS DISTINCT FROM this_server THEN
     UPDATE state SET server = this_server;
     PERFORM begin_roll_call(peers);
