@@ -38,23 +38,28 @@ impl Lanes {
         let (connection, archive) = (&mut *self.writes.hold(eventually()).await?, &changes.archive);
         self.note_whole(archive.through);
         let has_more_to_trim = may_trim && self.trim(connection, archive).await?;
-        while changes.through > archive.through {
-            let erased_at = self.erase(connection, archive).await?;
-            let stored = self.take_turn(connection).await?;
-            // A replica that had not heard of the erasure may have added the key's text meanwhile.
-            let is_due = stored < changes.through && erased_at.is_none_or(|own| own == stored);
-            if is_due {
-                rows::store(connection, archive, changes.payments_after(stored), stored).await?;
-                commit(connection, changes.through).await?;
-            } else {
-                connection.commit().await?;
-            }
-            if is_due || stored >= changes.through {
-                self.note_whole(changes.through);
-                break;
-            }
+        if changes.through > archive.through {
+            self.add(connection, changes).await?;
+            self.note_whole(changes.through);
         }
         Ok(has_more_to_trim)
+    }
+
+    async fn add(&self, connection: &mut Connection, changes: &Unarchived) -> Result<(), Fault> {
+        loop {
+            let erased_at = self.erase(connection, &changes.archive).await?;
+            let stored = self.take_turn(connection).await?;
+            if stored >= changes.through {
+                return connection.commit().await;
+            }
+            // Otherwise a replica that had not heard of the erasure may have added the key's text meanwhile.
+            if erased_at.is_none_or(|own| own == stored) {
+                rows::store(connection, &changes.archive, changes.payments_after(stored), stored)
+                    .await?;
+                return commit(connection, changes.through).await;
+            }
+            connection.commit().await?;
+        }
     }
 
     fn note_whole(&self, through: Number) {
