@@ -74,8 +74,8 @@ fn a_new_replica_does_not_decide_again_what_has_lost_its_cause() {
     valkey.call::<()>("DEL {rts}:meta");
     assert_eq!([first_sum(&first), first_sum(&second)], [10, 10]);
     clock.advance(63_000);
-    // An empty snapshot with two writers takes about 276 bytes, and any part with content would add over 20.
-    eventually("all is trimmed", || entries(&valkey) == 0 && super::snapshot_bytes(&valkey) < 286);
+    // An empty snapshot with two writers takes about 288 bytes, and any part with content would add over 20.
+    eventually("all is trimmed", || entries(&valkey) == 0 && super::snapshot_bytes(&valkey) < 298);
     start().record_amounts(&["3"]);
     assert_eq!([first_sum(&first), first_sum(&second)], [3, 3]);
 }
