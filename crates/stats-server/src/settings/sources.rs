@@ -168,11 +168,13 @@ struct Value {
 impl Value {
     fn new(origin: &str, text: &str) -> Self {
         let text = text.trim();
-        // A URL has its password before the @, or in its query.
-        let secret = text.to_ascii_lowercase().find("password=");
-        let shown = secret.map_or(text.to_owned(), |start| format!("{}…", &text[..start]));
-        let shown = shown.rsplit_once('@').map_or(shown.clone(), |(_, rest)| format!("…@{rest}"));
-        let shown = shown.split_once('?').map_or(shown.clone(), |(start, _)| format!("{start}?…"));
+        // A URL has its password before the @, or in its query. Either may contain the other's mark.
+        let start = text.rfind('@');
+        let query = text.find('?').map(|mark| mark + 1);
+        let end = text.to_ascii_lowercase().find("password=").into_iter().chain(query).min();
+        let safe = text.get(start.unwrap_or(0)..end.unwrap_or(text.len())).unwrap_or_default();
+        let [before, after] = [start, end].map(|cut| cut.map_or("", |_| "…"));
+        let shown = format!("{before}{safe}{after}");
         Self { origin: origin.to_owned(), text: text.to_owned(), shown: format!("{shown:?}") }
     }
 }

@@ -195,7 +195,15 @@ fn a_total_that_could_outgrow_the_memory_limit_is_warned_of() {
 
 #[test]
 fn tokens_show_in_no_message() {
-    assert_refused(load(&["--storage", "reds://host?password=hunter2"], &[], &[]), "--storage");
+    for url in [
+        "reds://host?password=hunter2",
+        "reds://host?password=a@hunter2",
+        "reds://user:hunter2password=x@host",
+        "reds://user:hunter2?@host",
+    ] {
+        let message = load(&["--storage", url], &[], &[]).unwrap_err();
+        assert!(message.contains("--storage") && !message.contains("hunter"), "{message}");
+    }
     assert!(!load(&["--read-token", "hunter 2"], &[], &[]).unwrap_err().contains("hunter"));
     assert!(
         !format!("{:?}", load(&["--read-token", "hunter2"], &[], &[]).unwrap()).contains("hunter")

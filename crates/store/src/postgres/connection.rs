@@ -131,13 +131,14 @@ impl Connection {
             && self.outages == self.database.outages.load(Relaxed)
     }
 
-    /// Overrides the server's defaults. Its timeouts free the locks of a replica that has stalled.
+    /// Overrides the server's defaults. Its timeouts free the locks of a replica that has stalled. The planner takes a
+    /// new table for a large one, and compiling a statement for that takes longer than a caller waits.
     fn opening(&self, commit: Commit) -> String {
         let patience = self.deadline.saturating_duration_since(Instant::now()).as_millis().max(1);
         format!(
             "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL search_path = {}; SET LOCAL synchronous_commit = {};
              SET LOCAL statement_timeout = {patience}; SET LOCAL idle_in_transaction_session_timeout = 5000;
-             SET LOCAL tcp_user_timeout = 5000; SET LOCAL client_min_messages = warning",
+             SET LOCAL tcp_user_timeout = 5000; SET LOCAL client_min_messages = warning; SET LOCAL jit = off",
             self.database.schema,
             if commit == Commit::Durable { "on" } else { "off" }
         )
@@ -149,14 +150,16 @@ impl Connection {
     ) -> Result<T, Fault> {
         let reply = timeout_at(self.deadline, call).await;
         // A primary that has been demoted or cut off is still there for the other connections too.
-        let is_outage = match &reply {
-            Ok(Ok(_)) => return Ok(reply.map_err(|_| too_slow())??),
-            Ok(Err(error)) => error.code().is_none_or(|code| code.code().starts_with("25")),
-            Err(_) => true,
+        let (is_outage, fault) = match reply {
+            Ok(Ok(value)) => return Ok(value),
+            Ok(Err(error)) => {
+                (error.code().is_none_or(|code| code.code().starts_with("25")), error.into())
+            }
+            Err(_) => (true, too_slow()),
         };
         self.database.outages.fetch_add(u64::from(is_outage), Relaxed);
         self.driver.abort();
-        Ok(reply.map_err(|_| too_slow())??)
+        Err(fault)
     }
 
     /// Like [`Lane::call`], or as part of the transaction under way.

@@ -121,6 +121,21 @@ fn replicas_that_start_together_create_their_tables_with_no_rights_beyond_their_
     assert_eq!(replicas.each_ref().map(|own| own.client.count("")), [4, 4, 4, 4, 1]);
 }
 
+/// Loading the compiler takes longer than a caller waits, and a replica that gives up connects anew.
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn no_statement_is_compiled() {
+    let postgres = Postgres::start("jit = on\njit_above_cost = 1000\nlog_min_messages = debug1");
+    let has_compiled = || {
+        let log = std::fs::read_to_string(postgres.directory.path().join("log")).unwrap();
+        log.contains("JIT provider")
+    };
+    assert_eq!(super::with_history(&postgres).client.payments("key=card:0").len(), 15);
+    assert!(!has_compiled());
+    postgres.query("SELECT count(*) FROM generate_series(1, 1000000)");
+    assert!(has_compiled());
+}
+
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_newer_format_and_a_strangers_schema_are_refused_untouched() {

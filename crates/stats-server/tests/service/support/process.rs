@@ -1,15 +1,16 @@
 //! The real binary, as a child process.
 
 use super::{Client, eventually};
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, channel};
 
 pub struct Process {
     pub client: Client,
     pub child: Child,
-    output: Mutex<(String, BufReader<ChildStdout>)>,
+    output: Mutex<(String, Receiver<String>)>,
 }
 
 /// The binary, run in `directory` and deaf to the developer's own settings.
@@ -23,14 +24,18 @@ impl Process {
     /// Starts on a free port, and waits for the start-up line.
     pub fn start(command: &mut Command) -> Self {
         let mut child = command.args(["--port", "0"]).stdout(Stdio::piped()).spawn().unwrap();
-        let mut stdout = BufReader::new(child.stdout.take().unwrap());
+        let (stdout, (sender, lines)) = (BufReader::new(child.stdout.take().unwrap()), channel());
+        // A process whose log nobody reads comes to a halt.
+        std::thread::spawn(move || {
+            stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line + "\n"))
+        });
         let mut log = String::new();
         while !log.contains("/docs") {
-            assert_ne!(stdout.read_line(&mut log).unwrap(), 0, "it ended before it served: {log}");
+            log += &lines.recv().unwrap_or_else(|_| panic!("it ended before it served: {log}"));
         }
         let url =
             log.split([' ', ',']).find(|word| word.starts_with("http://")).unwrap().to_owned();
-        Self { client: Client::new(url), child, output: (log, stdout).into() }
+        Self { client: Client::new(url), child, output: (log, lines).into() }
     }
 
     /// Starts on `./data` in `directory`, and waits until that is restored.
@@ -68,16 +73,16 @@ impl Process {
 
     /// Waits for the end, and gives all that it logged.
     pub fn finish(mut self) -> (ExitStatus, String) {
-        let (log, stdout) = self.output.get_mut().unwrap();
-        stdout.read_to_string(log).unwrap();
+        let (log, lines) = self.output.get_mut().unwrap();
+        log.extend(lines.iter());
         (self.child.wait().unwrap(), std::mem::take(log))
     }
 
     /// All that it has logged, up to the first line with these words.
     pub fn log_until(&self, words: &str) -> String {
-        let (log, stdout) = &mut *self.output.lock().unwrap();
+        let (log, lines) = &mut *self.output.lock().unwrap();
         while !log.contains(words) {
-            assert_ne!(stdout.read_line(log).unwrap(), 0, "it has ended: {log}");
+            *log += &lines.recv().unwrap_or_else(|_| panic!("it has ended: {log}"));
         }
         log.clone()
     }

@@ -15,7 +15,7 @@ CREATE TABLE ledger (
 CREATE UNIQUE INDEX ledger_has_one_row ON ledger ((true));
 INSERT INTO ledger (through) VALUES (0);
 
--- The service reads only `record`. The columns from `time` on repeat it for the view, and are NULL where it is no payment.
+-- The columns from `time` on repeat `record` for SQL to read, and are NULL where it is no payment.
 CREATE TABLE records (
   number bigint PRIMARY KEY, id_digest bigint, time timestamptz, id text, status text, amount numeric, counted numeric,
   currency text, keys text[], record bytea NOT NULL
