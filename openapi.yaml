@@ -5,8 +5,8 @@ info:
   summary: Live statistics and spending limits for payments.
   description: |
     Send payments, and read their sum, average, maximum, minimum and count over the last 60 seconds. Or store spending
-    limits, and ask whether each payment may go through. On a new server without `--demo`, the examples below work in the
-    order of this page.
+    limits, and ask whether each payment may go through. The examples below work in the order of this page, on a new server or
+    with `--demo`. Statistics cover only the last minute, so record a transaction just before you read them.
 
     - A **key** is a label on a transaction to count by, such as `card:81`. Its **kind** is the part before the colon.
     - A **window** is the last stretch of time, such as `60s`: the transactions with `now − window < timestamp ≤ now`,
@@ -35,18 +35,18 @@ x-binding-headers: [If-Match, If-None-Match, If-Unmodified-Since, Idempotency-Ke
 tags:
   - name: Transactions
     description: Record, find and forget transactions.
-  - name: Corrections
-    description: Void or capture a transaction, and reset or erase a key.
+  - name: Statistics
+    description: Read the figures of recent transactions.
   - name: Controls
     description: Store limits, override them for a key, and block keys.
   - name: Decisions
     description: Check a transaction against the controls, and find out why one was denied.
+  - name: Corrections
+    description: Void or capture a transaction, and reset or erase a key.
   - name: Events
     description: Follow everything that happens, and find out who changed what.
-  - name: Statistics
-    description: Read the figures of recent transactions.
   - name: Operations
-    description: Probes, metrics and backups.
+    description: Probes, metrics, backups, and your own role.
 
 paths:
   /transactions:
@@ -141,20 +141,14 @@ paths:
             Together with `key`, it lists what makes up that key's present usage of the control.
           schema:
             $ref: shared-schemas/statistics/DeniedBy.yaml
-        - name: from
-          x-model: Time
+        - name: status
           in: query
           required: false
-          description: Only those whose `time` is this or later.
+          description: Only those that have this status now. One that is `awaited` is found only by its `id`.
           schema:
-            $ref: shared-schemas/statistics/TimeBound.yaml
-        - name: to
-          x-model: Time
-          in: query
-          required: false
-          description: Only those whose `time` is before this.
-          schema:
-            $ref: shared-schemas/statistics/TimeBound.yaml
+            $ref: shared-schemas/statistics/PaymentStatus.yaml
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
         - name: before
           x-model: Cursor
           in: query
@@ -218,7 +212,7 @@ paths:
         - name: reset
           in: query
           required: false
-          description: Go ahead although the counters of controls start from zero. Absent means false.
+          description: Go ahead although the counters of controls start from zero, as you must on a demo. Absent means false.
           schema:
             x-hint: send true or false
             type: boolean
@@ -407,8 +401,8 @@ paths:
               $ref: shared-schemas/statistics/CaptureRequest.yaml
             examples:
               partial:
-                summary: Less was charged than was authorised
-                value: { id: pay_1, amount: "9.80" }
+                summary: The example decision's hold is charged with less than was authorised
+                value: { id: auth_1, amount: "98.50" }
               shipment:
                 summary: One of several shipments has been charged
                 value: { id: order_1, eventId: shipment_1, amount: "40.00", final: false }
@@ -611,8 +605,9 @@ paths:
                   per: card
                   window: { calendar: day, timeZone: America/New_York }
                   currency: USD
-                  otherCurrencies: deny
+                  otherCurrencies: [EUR, JPY]
                   maxSum: "600"
+                  inheritFrom: [company]
                   counts: approved
                   mode: enforce
                   version: 1
@@ -656,12 +651,15 @@ paths:
                 value:
                   - name: daily-spend
                     per: card
+                    inheritFrom: [company]
                     window: { calendar: day, timeZone: America/New_York }
                     currency: USD
+                    otherCurrencies: [EUR, JPY]
                     maxSum: "500"
                   - { name: card-testing, per: ip, window: 60s, maxCount: 5, counts: attempts }
-                  - { name: cards-per-device, per: device, window: 1h, maxDistinct: { of: card, max: 3 }, mode: shadow }
-                  - { name: gambling, when: ["mcc:7995", "mcc:7800"], unless: ["tier:vip"], currency: USD, maxAmount: "200" }
+                  - { name: cards-per-device, per: device, window: 10m, maxDistinct: { of: card, max: 3 }, counts: attempts, mode: shadow }
+                  - { name: company-budget, per: company, window: { calendar: month, startDay: 15 }, currency: USD, maxSum: "10000", warnAt: "0.8" }
+                  - { name: electronics-cap, when: ["mcc:5732"], currency: USD, otherCurrencies: [EUR, JPY], maxAmount: "750" }
           application/yaml: *controls
           application/x-yaml: *controls
           text/yaml: *controls
@@ -757,11 +755,13 @@ paths:
               $ref: shared-schemas/statistics/Control.yaml
             examples:
               dailySpend:
-                summary: 600 dollars for each card and day in New York
+                summary: 600 dollars for each card and day in New York, and no limit on euros or yen
                 value:
                   per: card
+                  inheritFrom: [company]
                   window: { calendar: day, timeZone: America/New_York }
                   currency: USD
+                  otherCurrencies: [EUR, JPY]
                   maxSum: "600"
       responses:
         "200":
@@ -817,7 +817,7 @@ paths:
           required: true
           description: The control's name.
           # Not the usual example, which the operations after this one still need.
-          example: gambling
+          example: electronics-cap
           schema:
             $ref: shared-schemas/statistics/ControlName.yaml
         - $ref: "#/components/parameters/ifMatch"
@@ -1273,6 +1273,8 @@ paths:
           schema:
             $ref: shared-schemas/statistics/Cursor.yaml
         - $ref: "#/components/parameters/pageLimit"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
       responses:
         "200":
           x-variant: Ok
@@ -1735,6 +1737,28 @@ paths:
         "503": { $ref: "#/components/responses/Unavailable" }
         default: { $ref: "#/components/responses/Failure" }
 
+  /caller:
+    get:
+      operationId: getCaller
+      x-caller: true
+      tags: [Operations]
+      security: [{ bearer: [read] }, {}]
+      summary: What may this token do?
+      description: Your role, and the name that your changes have. Use it to try a token, or to show only what it can do.
+      responses:
+        "200":
+          x-variant: Ok
+          description: The caller.
+          content:
+            application/json:
+              schema:
+                $ref: shared-schemas/statistics/Caller.yaml
+        "400": { $ref: "#/components/responses/BadQuery" }
+        "401": { $ref: "#/components/responses/Unauthorized" }
+        "403": { $ref: "#/components/responses/NeedsRead" }
+        "503": { $ref: "#/components/responses/Busy" }
+        default: { $ref: "#/components/responses/Failure" }
+
   /metrics:
     get:
       operationId: getMetrics
@@ -1810,8 +1834,8 @@ components:
         A static token, or a JWT from the server's OIDC issuer. The roles are `read`, `write`, `operator` and `admin`, and
         each includes those before it. A server that was started without tokens or an issuer needs no token.
         Unless it runs with `--no-auth` or `--demo`, it is then in protected mode: a caller that is not on its own machine
-        may only record transactions without keys, and read totals and metrics. Anything else gets a 401 whose message
-        starts with "protected mode".
+        may only read totals and metrics, and record transactions without keys until the first control or block is stored.
+        Anything else gets a 401 whose message starts with "protected mode".
 
   parameters:
     key:
@@ -1825,7 +1849,9 @@ components:
       name: key
       in: path
       required: true
-      description: The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+      description: |
+        The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you
+        write yourself, a `/` in it is `%2F`.
       example: "card:81"
       schema:
         $ref: shared-schemas/statistics/Key.yaml
@@ -1922,6 +1948,22 @@ components:
       description: The `next` of the previous page. Absent means the first page.
       schema:
         $ref: shared-schemas/statistics/Key.yaml
+    from:
+      name: from
+      x-model: Time
+      in: query
+      required: false
+      description: Only those whose `time` is this or later.
+      schema:
+        $ref: shared-schemas/statistics/TimeBound.yaml
+    to:
+      name: to
+      x-model: Time
+      in: query
+      required: false
+      description: Only those whose `time` is before this.
+      schema:
+        $ref: shared-schemas/statistics/TimeBound.yaml
     pageLimit:
       name: limit
       x-model: Count

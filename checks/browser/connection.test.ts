@@ -27,7 +27,7 @@ test("a JWT expires, and each page asks for another and goes on", async (context
   await shows(pages[0], "#sum", "5");
 });
 
-test("a token without the role is told which it needs, and the token can be changed", async (context) => {
+test("a token without the role is told which it needs, and a mistyped one replaces none that works", async (context) => {
   const issuer = await startIssuer(context);
   const page = await open(context, (await startService(context, ...issuer.flags)).url);
   await signIn(page, issuer.issue("nothing", 600));
@@ -38,7 +38,10 @@ test("a token without the role is told which it needs, and the token can be chan
   await page.keyboard.press("Escape");
   await page.locator("#change-token:focus").click();
   await signIn(page, "wrong");
-  await shows(page, "#status", "Needs a token");
+  await page.getByText("That token was refused").waitFor();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.reload();
+  await shows(page, "#status", "Live");
 });
 
 test("each page says that Redis is away, and recovers when it is back", async (context) => {

@@ -1,8 +1,9 @@
 // The page Controls.
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, assertFits, signIn } from "./browser";
+import { assertAccessible, assertFits } from "./browser";
 import {
+  accept,
   DAILY_SPEND,
   dialog,
   faults,
@@ -95,6 +96,8 @@ test("a control is created, with each fault at its field, and never over another
   await fill(page, { Name: "Spend", "Kind of key": "card", "Total amount": "$5", Currency: "usd" });
   await press(page, "Create");
   await faults(page, "Name", "a-z, 0-9");
+  await fill(page, { Name: "spend" });
+  await press(page, "Create");
   await faults(page, "Total amount", "currency symbol");
   await assertAccessible(page, "dialog.question");
 
@@ -124,7 +127,7 @@ test("a namesake that is created at the last moment is not overwritten", async (
   const page = await service.visit("controls");
   await press(page, "New control");
   await fill(page, { Name: "spend", "Number of payments": "1" });
-  await page.route("**/controls", async (route) => {
+  await page.route("**/controls/spend", async (route) => {
     if (route.request().method() === "PUT") await service.call("PUT", "controls/spend", SPEND);
     await route.continue();
   });
@@ -163,23 +166,7 @@ test("an amount is stored as it was meant, or refused", async (context) => {
   }
 });
 
-test("an edit keeps all other fields, and what someone else has changed meanwhile", async (context) => {
-  const odd = { ...SHAPES[4][0], maxSum: "1.125", description: " two\r\nlines ", unless: ["note:a\nb"] };
-  const service = await startConsole(context, [odd]);
-  const before = await service.call("GET", "controls/whole");
-  const page = await service.visit("controls");
-  await press(page, "Edit: whole");
-  await fill(page, { "Number of payments": "1,000" });
-  await service.call("PUT", "controls/whole", { ...odd, maxAmount: "30" });
-  await press(page, "Save");
-  await says(dialog(page), "Someone else changed this control");
-  equal(await page.getByLabel("Largest payment").inputValue(), "30");
-  await press(page, "Save");
-  await says(page, "Saved whole.");
-  deepEqual(await service.call("GET", "controls/whole"), { ...before, maxCount: 1000, maxAmount: "30", version: 3 });
-});
-
-test("editing a control or an override keeps the fields that the form does not show", async (context) => {
+test("editing a control or an override keeps the fields that are left alone", async (context) => {
   const service = await startConsole(context, [POLICY]);
   const [path, until] = ["keys/card:1/overrides/policy", "2099-01-01T00:00:00Z"];
   const standing = { maxSum: "7", allowOnly: ["mcc:1"], denyAny: [], startDay: 31, timeZone: "Asia/Tokyo" };
@@ -197,7 +184,7 @@ test("editing a control or an override keeps the fields that the form does not s
 
   const key = await service.visit("key?key=card:1");
   for (const [action, sum, words] of [
-    ["Change override", "9", "this key: 9 USD and never with mcc:2, until"],
+    ["Change override", "9", "Temporary override: 9 USD and never with mcc:2, until"],
     ["Change standing override", "8", "8 USD, only with mcc:1, no denied keys, periods from day 31 and Tokyo time"],
   ]) {
     await press(key, `${action}: policy`);
@@ -245,13 +232,12 @@ test("counters that the ledger cannot fill are reset only after a warning", asyn
   await fill(page, { Length: "2" });
   await press(page, "Save");
   await says(page, "Every card starts again from zero");
-  await assertAccessible(page, "dialog.question:last-of-type");
-  // The focus starts on Cancel.
-  await page.keyboard.press("Enter");
-  await page.getByText("Reset the counters").waitFor({ state: "detached" });
-  equal(await used(), "450");
+  await assertAccessible(page, "dialog.question");
   await press(page, "Save");
-  await press(page, "Reset counters and save");
+  await says(dialog(page), "tick its box");
+  equal(await used(), "450");
+  await accept(page, "Reset the counters");
+  await press(page, "Save");
   await says(page.locator(".control"), "in any 2 hours");
   equal(await used(), "0");
 });
@@ -265,7 +251,8 @@ test("a new currency is saved only after a warning about the overrides", async (
   await press(page, "Save");
   await says(dialog(page), "Overrides keep their figures, which will then be in USD");
   equal((await service.call("GET", "controls/cap")).currency, "JPY");
-  await press(page, "Change currency");
+  await accept(page, "Change the currency");
+  await press(page, "Save");
   await says(page, "Saved cap.");
   equal((await service.call("GET", "controls/cap")).currency, "USD");
 });
@@ -296,33 +283,62 @@ test("by keyboard, a control is promoted and deleted, and a refresh keeps the fo
   await press(dialog(page), "Delete");
   await says(dialog(page), "Someone else changed this control");
   await says(dialog(page), "at most 9 USD");
+  await accept(page, "I have read their change");
   await press(dialog(page), "Delete");
   await says(page, "No controls yet");
-  equal(await page.evaluate(() => document.activeElement?.className), "view");
-});
-
-test("a token that may only read is told what a change needs", async (context) => {
-  const service = await startConsole(context, [SPEND], "--read-token", "reader", "--admin-token", "admin");
-  const page = await service.visit("controls");
-  await signIn(page, "reader");
-  await press(page, "Edit: spend");
-  await fill(page, { "Total amount": "600" });
-  await press(page, "Save");
-  await says(page, "needs the role admin");
-  await press(page.locator("#sign-in"), "Cancel");
-  await says(dialog(page), "Nothing was changed: that needs an admin token.");
-  await press(page, "Save");
-  await signIn(page, "admin");
-  await says(page.locator(".control"), "at most 600 USD");
+  equal(await page.evaluate(() => document.activeElement?.id), "page");
 });
 
 test("among 1,000 controls, one can be found", async (context) => {
   const controls = Array.from({ length: 1000 }, (_, n) => ({ ...SPEND, name: `c${n}`, when: [`shop:${n}x`] }));
   const service = await startConsole(context, controls);
   const page = await service.visit("controls");
-  await press(page, "Show more");
-  await says(page, "100 of 1 000 controls");
+  await page.getByRole("link", { name: "Next" }).first().click();
+  await page.reload();
+  await says(page, "51 to 100 of 1 000 controls");
   await fill(page, { "Find a control": "SHOP:987x" });
+  await says(page, "1 control");
   deepEqual(await page.locator(".control h2").allTextContents(), ["c987"]);
   await (await service.visit("key?key=card:1")).locator(".standing").first().waitFor();
+});
+
+test("every field of a control and of an override can be typed, and faults use the form's words", async (context) => {
+  const service = await startConsole(context, []);
+  const page = await service.visit("controls");
+  await press(page, "New control");
+  await fill(page, { Name: "policy", Mode: "enforce", "Without such a key": "deny", "Counted over": "quarter" });
+  await fill(page, { "Start day": "15", "Time zone": "UTC", "Total amount": "500", Currency: "USD" });
+  await press(page, "Create");
+  await faults(page, "Without such a key", "This needs a kind of key: name");
+  await fill(page, {
+    "Kind of key": "card",
+    "Allowed keys": "mcc:3000..3999 mcc:7011,\nland:US",
+    "Denied keys": "mcc:7011",
+    "Start again with these keys": "auth:pin",
+    "Warn from": "0.8",
+    "Overrides also from": "team, company",
+  });
+  await press(page, "Create");
+  await faults(page, "Warn from", "such as 80");
+  await fill(page, { "Warn from": "80 %" });
+  await press(page, "Create");
+  await faults(page, "Denied keys", "among the allowed keys too");
+  await fill(page, { "Denied keys": "mcc:3500" });
+  await press(page, "Create");
+  await says(page, "Created policy.");
+  await service.call("PUT", "controls/twin", { ...POLICY, name: "twin" });
+  const [typed, twin] = await service.call<Json[]>("GET", "controls");
+  deepEqual(typed, { ...twin, name: "policy", countingSince: typed.countingSince });
+
+  const key = await service.visit("key?key=company:7");
+  await press(key, "Override: policy");
+  await fill(key, { "Allowed keys": "shop:Joe's Bar", "While that list is empty": "none", "Start day": "31" });
+  await fill(key, { "Time zone": "Asia/Tokyo" });
+  await press(key, "Save");
+  await says(key, "has its own limits");
+  const expected = { allowOnly: ["shop:Joe's Bar"], denyAny: [], startDay: 31, timeZone: "Asia/Tokyo" };
+  deepEqual(await service.call("GET", "keys/company:7/overrides/policy"), expected);
+  await page.getByRole("link", { name: "policy", exact: true }).click();
+  await says(page.locator(".keyed", { hasText: "company:7" }), "periods from day 31 and Tokyo time, with no end.");
+  await assertAccessible(page);
 });

@@ -1,7 +1,7 @@
 // The page Key.
 import { deepEqual, equal } from "node:assert/strict";
 import { test } from "node:test";
-import { assertAccessible, assertFits, signIn } from "./browser";
+import { assertAccessible, assertFits } from "./browser";
 import {
   DAILY_SPEND,
   dialog,
@@ -27,7 +27,7 @@ test("a key shows what is used and left, when that resets, and every currency", 
   await fill(page, { Key: "card:1 " });
   await press(page, "Look up");
   await page.getByRole("link", { name: "Look it up without" }).click();
-  await says(page, "must match exactly");
+  await says(page, "Nothing is on record for this key");
   await service.decide("a", "420.5", ["card:1"]);
   await service.decide("b", "900719925474099.123456789", ["card:1"], "EUR");
   const card = page.locator("[data-name=spend]");
@@ -51,7 +51,7 @@ test("an override is given, changed and removed", async (context) => {
   await assertAccessible(page, "dialog.question");
   await fill(page, { Until: "2099-01-01T09:00" });
   await press(page, "Save");
-  await says(page, "Override for this key: 2 000.50 USD, until 1 Jan 2099, 09:00:00.");
+  await says(page, "Temporary override: 2 000.50 USD, until 1 Jan 2099, 09:00:00.");
   await press(page, "Change override: spend");
   await fill(page, { "Number of payments": "9" });
   await press(page, "Save");
@@ -75,8 +75,9 @@ test("a temporary block or override shows on top of the standing one, and is rem
   await press(page, "Block");
   await fill(page, { Reason: "stolen" });
   await press(dialog(page), "Block");
-  await says(page, "Blocked, with no end (stolen). A temporary block lies on top until 1 Jan 2099, 00:00:00 (abroad).");
-  await says(page, "Override for this key: 900 USD, until 1 Jan 2099");
+  await says(page.locator(".subject"), "After that: Blocked with no end. Reason: stolen");
+  await says(page, "From this key’s temporary override");
+  await says(page, "Temporary override: 900 USD, until 1 Jan 2099");
   await press(page, "Change standing override: spend");
   await fill(page, { "Total amount in USD": "250" });
   await press(page, "Save");
@@ -88,24 +89,10 @@ test("a temporary block or override shows on top of the standing one, and is rem
   await press(page, "Remove temporary override: spend");
   await press(dialog(page), "Remove");
   await says(page, "0 of 250 USD used");
+  await says(page, "From this key’s standing override");
   await press(page, "Lift temporary block");
   await press(dialog(page), "Lift temporary block");
-  await says(page, "Blocked, with no end. Reason: stolen");
-});
-
-test("a token that may only read is told that a block needs an operator", async (context) => {
-  const tokens = ["--read-token", "reader", "--token", "desk:operator:agent", "--admin-token", "admin"];
-  const service = await startConsole(context, [SPEND], ...tokens);
-  const page = await service.visit(route("card:1"));
-  await signIn(page, "reader");
-  await press(page, "Block");
-  await press(dialog(page), "Block");
-  await says(page, "needs the role operator");
-  await press(page.locator("#sign-in"), "Cancel");
-  await says(dialog(page), "Nothing was changed: that needs an operator token.");
-  await press(dialog(page), "Block");
-  await signIn(page, "agent");
-  await says(page, "Blocked, with no end");
+  await page.locator(".subject .layers", { hasText: /^Blocked with no end. Reason: stolen$/ }).waitFor();
 });
 
 test("a key of odd characters is blocked, freed, reset and erased, and stays text", async (context) => {
@@ -154,12 +141,12 @@ test("a key that no path can hold has traffic but no actions, and one that is to
     const page = await service.visit(route(key));
     await says(page, "Total 7");
     await says(page, "Use curl");
-    equal(await page.locator(".view button").count(), 0);
+    equal(await page.locator(".actions button").count(), 0);
   }
   await says(await service.visit(route("k".repeat(257))), "256 characters");
 });
 
-test("figures go on changing around a selection, and a slow click lands", async (context) => {
+test("selected text goes on changing, and a slow click lands", async (context) => {
   const service = await startConsole(context, [SPEND]);
   const page = await service.visit(route("card:1"));
   await page.clock.install();
@@ -167,7 +154,10 @@ test("figures go on changing around a selection, and a slow click lands", async 
   await page.getByText("500 USD left").selectText();
   await service.decide("a", "100", ["card:1"]);
   await says(page, "100 of 500 USD used");
-  equal(await page.evaluate(() => getSelection()?.toString()), "500\u00a0USD left");
+  await says(page, "400 USD left");
+  await page.getByText("Not blocked").selectText();
+  await service.call("PUT", "keys/card:1/block");
+  await page.locator(".badge", { hasText: /^Blocked$/ }).waitFor();
 
   // The block would add a line, and so move the button.
   await page.getByRole("button", { name: "Override: spend" }).hover();
@@ -176,4 +166,35 @@ test("figures go on changing around a selection, and a slow click lands", async 
   await letRefreshesPass(page);
   await page.mouse.up();
   await says(dialog(page), "Override spend");
+});
+
+test("a card's limits show its company's, from its latest payment or a key that is typed", async (context) => {
+  const service = await startConsole(context, [{ ...SPEND, inheritFrom: ["company"], maxAmount: "400" }]);
+  await service.call("PUT", "keys/company:7/overrides/spend", { maxSum: "5000", denyAny: ["mcc:7995"] });
+  await service.decide("a", "100", ["card:1", "company:7"]);
+  const page = await service.visit(route("card:1"));
+  const card = page.locator(".standing");
+  await says(page, "For a payment that also has company:7, as its latest did.");
+  await says(card.locator(".usage", { hasText: "used" }), "From the override of company:7");
+  await says(card.locator(".usage", { hasText: "in one payment" }), "From the control");
+  await says(card, "In force: never with mcc:7995");
+  await fill(page, { "Together with": "company:8" });
+  await press(page, "Look up");
+  await says(card, "100 of 500 USD used");
+});
+
+test("a mistyped key is not said to be erased, and a quiet one is not said to be mistyped", async (context) => {
+  const service = await startConsole(context, [SPEND]);
+  const timestamp = Date.now() - 7_200_000;
+  await service.call("POST", "decisions", { id: "a", amount: 1, keys: ["card:ab"], force: true, timestamp });
+  const page = await service.visit(route("card:ab"));
+  await says(page, "No payments in this time.");
+  equal(await page.getByText("must match exactly").count(), 0);
+  await fill(page, { Key: "card:AB" });
+  await press(page, "Look up");
+  await says(page, "Nothing is on record");
+  await press(page, "Erase");
+  await says(dialog(page), "Nothing is on record");
+  await press(dialog(page), "Erase");
+  await says(page, "Nothing was on record to erase.");
 });

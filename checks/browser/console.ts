@@ -1,9 +1,9 @@
-// What the tests of the pages Controls, Denials and Key share.
+// What the tests of every page but the live one share.
 import { ok } from "node:assert/strict";
 import type { TestContext } from "node:test";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { open } from "./browser";
-import { startService } from "./servers";
+import { type Service, startService } from "./servers";
 
 export type Json = Record<string, unknown>;
 
@@ -18,7 +18,7 @@ export const DAILY_SPEND = {
 /** Tests that count use this one, since a day could end in the middle of a test. */
 export const SPEND = { ...DAILY_SPEND, name: "spend", window: "1h" };
 
-export interface Console {
+export interface Console extends Service {
   /** The answer must be a success. */
   call<T = Json>(method: string, path: string, body?: unknown): Promise<T>;
   decide(id: string, amount: string, keys: string[], currency?: string): Promise<Json>;
@@ -27,7 +27,8 @@ export interface Console {
 
 /** Its calls carry the token `admin`, which an open service ignores. */
 export async function startConsole(context: TestContext, controls: Json[], ...flags: string[]): Promise<Console> {
-  const { url } = await startService(context, ...flags);
+  const service = await startService(context, ...flags);
+  const { url } = service;
   const call = async <T>(method: string, path: string, body?: unknown): Promise<T> => {
     const headers = { "Content-Type": "application/json", Authorization: "Bearer admin" };
     const response = await fetch(`${url}/${path}`, { method, headers, body: JSON.stringify(body) });
@@ -37,6 +38,7 @@ export async function startConsole(context: TestContext, controls: Json[], ...fl
   };
   await call("PUT", "controls", controls);
   return {
+    ...service,
     call,
     decide: (id, amount, keys, currency = "USD") => call("POST", "decisions", { id, amount, keys, currency }),
     visit: (route, options) => open(context, `${url}/#/${route}`, options),
@@ -53,9 +55,8 @@ export function press(place: Page | Locator, name: string): Promise<void> {
   return place.getByRole("button", { name, exact: true }).click();
 }
 
-/** The dialog on top. */
 export function dialog(page: Page): Locator {
-  return page.locator("dialog.question").last();
+  return page.locator("dialog.question");
 }
 
 export async function fill(place: Page | Locator, values: Record<string, string>): Promise<void> {
@@ -64,6 +65,17 @@ export async function fill(place: Page | Locator, values: Record<string, string>
     if (await input.evaluate((own) => own.tagName === "SELECT")) await input.selectOption(value);
     else await input.fill(value);
   }
+}
+
+/** Waits for the dialog's caution, and ticks its box. */
+export function accept(page: Page, consent: string): Promise<void> {
+  return dialog(page).getByRole("checkbox", { name: consent }).check();
+}
+
+/** Waits until a table of differences there has this row. */
+export async function differs(place: Page | Locator, ...cells: string[]): Promise<void> {
+  const text = new RegExp(`^${cells.join("").replace(/[().]/g, "\\$&").replaceAll(" ", "\\s")}$`);
+  await place.locator(".differences tr", { hasText: text }).first().waitFor();
 }
 
 /** Waits until the field is marked, with `text` beside it. */

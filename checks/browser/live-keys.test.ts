@@ -118,3 +118,16 @@ test("a watched key links to its page, which stops the live page until Back", as
   await service.record({ amount: 3, keys: [key] });
   await shows(page, "#sum", "5");
 });
+
+test("each of a key's currencies is named, and the one that is shown agrees with the sum", async (context) => {
+  const service = await startService(context);
+  const codes = ["AUD", "CAD", "CHF", "EUR", "GBP", "JPY", "USD"];
+  for (const currency of codes) await service.record({ amount: 1, currency, keys: ["card"] });
+  const page = await open(context, `${service.url}/?key=card&currency=EUR`);
+  await shows(page, "#sum", "1");
+  deepEqual(await page.locator("#currency-links b:first-child").allTextContents(), codes);
+  await page.route("**/statistics/currencies*", () => {});
+  await service.record({ amount: 4, currency: "EUR", keys: ["card"] });
+  await shows(page, "#sum", "5");
+  equal(await page.locator("#currency-links [aria-current=true]").textContent(), "EUR52\u202f×");
+});

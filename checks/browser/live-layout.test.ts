@@ -90,3 +90,22 @@ for (const colorScheme of ["light", "dark"] as const) {
     });
   }
 }
+
+test("over days, the chart's readout has a date, and each label stands at the reader's midnight", async (context) => {
+  const service = await startService(context, "--retention", "8d", "--window", "7d", "--resolution", "1m");
+  await service.record({ amount: 1 });
+  const page = await open(context, service.url, { timezoneId: "America/Los_Angeles" });
+  const label = page.locator("#chart .time", { hasText: /^\d+ [A-Z]/ }).nth(2);
+  await label.scrollIntoViewIfNeeded();
+  const [date, box] = [await label.textContent(), await label.boundingBox()];
+  ok(box);
+  // A bar is six hours, and an hour about four pixels.
+  for (const [shift, isThatDay] of [
+    [35, true],
+    [-15, false],
+  ] as const) {
+    await page.mouse.move(box.x + box.width / 2 + shift, box.y - 50);
+    const start = new RegExp(isThatDay ? `^${date}, 0[45]:` : `^(?!${date},).+, 1[67]:`);
+    await page.locator("#readout", { hasText: start }).waitFor();
+  }
+});

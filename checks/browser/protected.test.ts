@@ -31,7 +31,7 @@ test("the live page shows the totals, and says how to unlock the keys", async (c
 test("the other pages say the same, and ask for the token once the server has one", async (context) => {
   const first = await startService(context);
   const pages = await Promise.all(
-    ["", "controls", "denials", "key?key=card:81"].map((name) =>
+    ["", "controls", "payments", "changes", "key?key=card:81"].map((name) =>
       open(context, `${first.url}/#/${name}`, THROUGH_A_PROXY),
     ),
   );

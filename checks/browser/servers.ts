@@ -13,6 +13,7 @@ import { setTimeout } from "node:timers/promises";
 export interface Service {
   url: string;
   record(transaction: object, token?: string): Promise<void>;
+  signal(name: "SIGSTOP" | "SIGCONT"): void;
   stop(): Promise<void>;
 }
 
@@ -28,6 +29,7 @@ export async function startService(test: TestContext, ...flags: string[]): Promi
   const exited = once(child, "exit");
   const stop = async (): Promise<void> => {
     child.kill();
+    child.kill("SIGCONT");
     await exited;
   };
   test.after(stop);
@@ -38,7 +40,9 @@ export async function startService(test: TestContext, ...flags: string[]): Promi
       const headers = { "Content-Type": "application/json", Authorization: `Bearer ${token}` };
       ok((await fetch(`${url}/transactions`, { method: "POST", headers, body: JSON.stringify(transaction) })).ok);
     };
-    return { url, record, stop };
+    // A process whose log nobody reads comes to a halt.
+    setImmediate(() => child.stdout.resume());
+    return { url, record, stop, signal: (name) => child.kill(name) };
   }
   throw new Error("the service ended before it served");
 }

@@ -1,5 +1,5 @@
 // Executes every example of every operation in every media type, untouched, from the top of the page to its end.
-import { deepEqual, equal, ok } from "node:assert/strict";
+import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { suite, type TestContext, test } from "node:test";
 import { open } from "./browser";
 import { startService } from "./servers";
@@ -16,7 +16,20 @@ function assertWorked({ mediaType, summary, value }: Example, { request, status,
   else if (value && mediaType === "application/json") deepEqual(request.postDataJSON(), value);
 }
 
-async function executeEveryExample(context: TestContext, url: string, token: string): Promise<void> {
+/** What an operation's answer must hold, for the page to show something. */
+const ANSWERS: Record<string, RegExp> = {
+  getStatistics: /"count": [1-9]/,
+  getDecimalStatistics: /"count": [1-9]/,
+  listEvents: /"events": \[\s+\{/,
+};
+
+/** `typed` has the parameters to fill in, by operation. */
+async function executeEveryExample(
+  context: TestContext,
+  url: string,
+  token: string,
+  typed: Record<string, [name: string, value: string]> = {},
+): Promise<void> {
   const operations = await readOperations(url);
   // Less to paint makes it quicker.
   const page = await open(context, `${url}/docs`, { viewport: { width: 720, height: 480 }, reducedMotion: "reduce" });
@@ -25,11 +38,14 @@ async function executeEveryExample(context: TestContext, url: string, token: str
   deepEqual([...shown].sort(), operations.map(({ id }) => id).sort());
   for (const { id, examples } of operations.sort((a, b) => shown.indexOf(a.id) - shown.indexOf(b.id))) {
     const block = await tryOut(page, id);
+    if (typed[id]) await block.locator(`[data-param-name=${typed[id][0]}] select`).selectOption(typed[id][1]);
     for (const example of examples) {
       await context.test([id, example.mediaType, example.name].join(" ").trim(), async () => {
         if (example.mediaType) await chooseMediaType(block, example.mediaType);
         if (example.name) await chooseExample(block, example.name);
-        assertWorked(example, await execute(block));
+        const exchange = await execute(block);
+        assertWorked(example, exchange);
+        if (ANSWERS[id]) match(exchange.answer, ANSWERS[id]);
       });
     }
     await toggle(block);
@@ -40,6 +56,15 @@ suite("every example works", { concurrency: true }, () => {
   test("in realtime-statistic", async (context) => {
     const service = await startService(context, "--admin-token", "right");
     await executeEveryExample(context, service.url, "right");
+  });
+
+  test("on a demo, which goes on allowing its own payments", async (context) => {
+    const { url } = await startService(context, "--demo");
+    // The page must not fill in what empties every counter.
+    await executeEveryExample(context, url, "any", { deleteTransactions: ["reset", "true"] });
+    const body = JSON.stringify({ amount: 5, currency: "EUR", keys: ["card:1"], dryRun: true });
+    const init = { method: "POST", headers: { "Content-Type": "application/json" }, body };
+    equal((await (await fetch(`${url}/decisions`, init)).json()).allowed, true);
   });
 
   test("in redirect-rules", async (context) => {

@@ -82,6 +82,33 @@ test("a token may be pasted with its scheme, static or a JWT", async (context) =
   }
 });
 
+test("a faulty request gets words, and a key is not encoded twice", async (context) => {
+  const page = await openDocs(context);
+  const read = await tryOut(page, "getStatistics");
+  await read.locator("[data-param-name=window] input").fill("soon");
+  await read.locator("[data-param-name=window] input").blur();
+  match((await execute(read)).answer, /send a whole number above zero and a unit/);
+  for (const [id, field, text, fault] of [
+    ["recordTransaction", "textarea", "", "The request body is empty."],
+    ["blockKey", "[data-param-name=key] input", "card%3A81", "Type key as it is, without %3A"],
+    ["getKey", "[data-param-name=key] input", "", "Fill in key."],
+  ]) {
+    const block = await tryOut(page, id);
+    await block.locator(field).fill(text);
+    await block.locator(".execute").click();
+    await block.getByText(fault).waitFor();
+    equal(await block.locator(".live-responses-table").count(), 0);
+  }
+});
+
+test("a long answer is shown whole, without an element for each word", async (context) => {
+  const block = await tryOut(await openDocs(context), "listDenials");
+  const denials = Array.from({ length: 5_000 }, (_, id) => ({ id: `pay_${id}` }));
+  await block.page().route("**/denials*", (route) => route.fulfill({ json: { denials } }));
+  match((await execute(block)).answer, /pay_4999/);
+  equal(await block.locator(".live-responses-table .highlight-code span").count(), 0);
+});
+
 test("requests keep the path prefix of a proxy", async (context) => {
   const proxy = await startNginx(context, (await startService(context)).url);
   const { request, status } = await execute(await tryOut(await open(context, `${proxy}/docs`), "getStatistics"));

@@ -14,9 +14,13 @@ info:
     The ids in the examples are those of the sandbox that `cargo xtask rules-dev` starts. On another server, take an `id`
     from `GET /targets`.
 
-    Lists are whole unless you send `page`. An unknown field, or one given twice, gets 400. Every failure has the body
+    Lists are whole unless you send `page`. On Lambda, an answer over 6 MB gets 503, so ask for `?page=first` then. A page
+    covers at most 1 MB of the table and may be empty, and a host can be on two. Checking, importing into, reordering or
+    exporting a host gets 503 beyond 32 MB or 80,000 rules, or after `WORK_SECONDS`, and the message says how to go on.
+
+    An unknown field, or one given twice, gets 400. Every failure has the body
     `{"error": {"code", "message"}}`, with `details` if a field is at fault. Each response below names its codes.
-    After a 500 or 502 a write may or may not have happened, so read before you try again.
+    After a 500 or 502 a write may or may not have happened, so read before you try again. A call to DynamoDB times out after 8 seconds.
 
     Any body may be sent with `Content-Encoding: gzip`. Size limits apply to the unpacked bytes.
   license:
@@ -72,7 +76,8 @@ paths:
       summary: Register a table
       description: |
         The table must exist, or the answer is 400. A table that the service may not access yet is registered all the
-        same, and its rules answer 502 until you grant access.
+        same, and its rules answer 502 until you grant access. Each table can be registered once, by account, region and name.
+        A target without a role counts as in an account of its own.
       requestBody:
         required: true
         x-max-bytes: 65536
@@ -244,7 +249,7 @@ paths:
       tags: [Hosts]
       security: [{ cognito: [editor] }, {}]
       summary: Delete a host and all its rules
-      description: This is not atomic. After a 502 or 503 some rules are left, so send it again.
+      description: This is not atomic, and deletes the last rule first. After a 502 or 503 some rules are left, so send it again.
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/hostToDelete"
@@ -266,7 +271,9 @@ paths:
       tags: [Rules]
       security: [{ cognito: [viewer] }, {}]
       summary: List a host's rules
-      description: Redirects first, then rewrites, each by priority. An unknown host gives an empty list.
+      description: |
+        Redirects first, then rewrites, each by priority. An unknown host gives an empty list. You can send each rule back
+        as it is: to its own path with `PUT`, or with `POST` if it has been deleted.
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/host"
@@ -281,6 +288,15 @@ paths:
             application/json:
               schema:
                 $ref: ../../shared-schemas/rules/Rules.yaml
+              example:
+                - &winter
+                  pk: shop.example.org
+                  sk: "REDIRECT#00100"
+                  type: erMatchRule
+                  statusCode: 301
+                  redirectURL: /sale
+                  matches: [{ matchType: path, matchOperator: equals, matchValue: /winter }]
+                - { <<: *winter, sk: "REDIRECT#00110", matches: [{ matchType: path, matchOperator: equals, matchValue: /spring }] }
         "400": { $ref: "#/components/responses/BadHost" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsViewer" }
@@ -294,11 +310,24 @@ paths:
       security: [{ cognito: [editor] }, {}]
       summary: Add a rule
       description: |
-        `type` is `erMatchRule` for a redirect, or `frMatchRule` for a rewrite. `priority` is required, and no other rule
-        of this host and type may have it. The response's `sk` addresses the rule from then on.
+        `type` is `erMatchRule` for a redirect, or `frMatchRule` for a rewrite. A rule applies if all of its `matches` hold.
+
+        - **Priority.** The edge tries a host's rules from the lowest `priority` up, and the first that applies wins. So
+          give `/shop/sale` a lower number than `/shop/*`, and leave gaps for later rules. No two rules of one host and
+          type share a number. The response's `sk` has it, and addresses the rule from then on.
+        - **Wildcards.** In a `matchValue`, `*` stands for any text, even with `/`, but captures nothing. To carry a part of
+          the path over, use the operator `regex` with `^/blog/(.*)$`, and redirect to `/news/$1`. `:splat` works only in
+          imported files.
 
         A rewrite that would make CloudFront answer 502 gets 400, here and in a `PUT`. One that is stored already can
         still be read, toggled, reordered and deleted. Any other mistake is stored, and shows among the findings.
+
+        | A rewrite's | Is refused if |
+        | --- | --- |
+        | `pathAndQS` | It is not empty and starts with none of `/`, `?` and `$1`, its query has a `#`, or it has 8,192 characters |
+        | `readTimeout` | It is below 4 seconds |
+        | `domainName` | It is an IP address, has no dot or is no valid host name. For S3, also with capitals or over 128 characters. |
+        | `customHeaders` | CloudFront forbids one, such as `host`, `cookie`, `cache-control`, `x-amz-*` or `x-edge-*` |
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/host"
@@ -380,6 +409,7 @@ paths:
 
         Another `priority` or `type` moves the rule, and the response has its new `sk`. If that place is taken, nothing
         changes. `pk` and `sk` in the body never move a rule: they must match the path. This never creates a rule.
+        A move is atomic, though a list that is read meanwhile may show the rule twice, or not at all.
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/host"
@@ -497,7 +527,10 @@ paths:
       summary: Reorder the rules of one type
       description: |
         The rules swap their priorities, so the same `sk`s are in use before and after. All of them move, or none. One
-        call can move at most 100 rules, of 2 MB in all.
+        call can move at most 100 rules, of 2 MB in all. To move one rule a long way, give it a free priority instead.
+
+        It gets 409 unless it names exactly the stored rules, or if one changes meanwhile. It cannot notice someone else's
+        earlier reorder, which leaves the same keys.
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/host"
@@ -517,6 +550,9 @@ paths:
             application/json:
               schema:
                 $ref: ../../shared-schemas/rules/Rules.yaml
+              example:
+                - { <<: *winter, matches: [{ matchType: path, matchOperator: equals, matchValue: /spring }] }
+                - { <<: *winter, sk: "REDIRECT#00110" }
         "400": { $ref: "#/components/responses/BadOrder" }
         "401": { $ref: "#/components/responses/Unauthorized" }
         "403": { $ref: "#/components/responses/NeedsEditor" }
@@ -537,21 +573,51 @@ paths:
       summary: Import redirects from a file
       description: |
         Send a spreadsheet's CSV as `text/csv`, or a Netlify `_redirects` file as `text/plain`, with up to 10,000 rules.
-        Try it with `dryRun` first.
+        Try it with `dryRun` first. With curl, use `--data-binary`, because `-d` drops a file's line breaks.
 
-        - CSV has a source, a target and optionally a status, which is 301 by default. A header line is optional, and
-          can add the yes-or-no columns `keep query` and `case sensitive`.
-        - A source is a path, or a whole URL on this host. `*` in it goes to `:splat` in the target.
-        - If any line is rejected, the answer is still 200, but nothing is written without `skipRejected`.
-        - New rules follow the stored ones, in the file's order. No stored rule is changed.
-        - No rule is created twice. After a 502 or 503, send the same file again to finish.
+        **Lines**
+        - A source is a path, or a whole URL on this host. It gets its missing `/` and is percent-encoded. It may have 20
+          wildcards: `*` goes to `:splat` in the target, and `:name` stands for one segment.
+        - A target starts with `/`, `http://` or `https://`. If it starts with `/` and a wildcard, the rule drops that
+          wildcard's leading slashes, so no URL can send a visitor to another host. In `/:splat/edit` it must match something.
+        - A line is rejected for another host, a fragment, a regex, `{name}`, a status other than 301 or 302, a loop, a
+          second target for its source, or garbled letters. The answer is still 200, but nothing is written without
+          `skipRejected`.
+        - A line that repeats an earlier one or a stored rule, even a disabled one, counts as unchanged.
+
+        **Writing**
+        - New rules follow the stored ones, in the file's order. Their priorities rise by 10 where the rest then fits up to
+          80000, and otherwise by 1. No stored rule is changed.
+        - The edge reads 1 MB of a host's redirects, which is about 6,000 imported rules. Later ones get the finding
+          `BEYOND_EDGE_PAGE`.
+        - It is not atomic, but no rule is created twice. After a 502 or 503, send the same file again to finish. For that
+          the host keeps an item with the `sk` `HOST`, which the edge ignores and which keeps the host listed.
+        - A file gets 400 beyond 16,384 columns, or if its loops cannot be checked in about 2 s, among 8 MB of the host's
+          match values with up to 4 MB of regexes. Import it in parts.
+
+        **CSV**
+        - It has a source, a target and a status (301 if empty), separated by `,`, `;`, a tab or `|`. A header may give other
+          names (`from`, `Old URL`; `to`, `destination`), another order and more columns. The yes-or-no columns `keep query`
+          and `case sensitive` default to no. Empty rows, titles above the header and lines that start with `# ` are skipped.
+        - The status is `302`, `Temporary (302)`, `temp` or the like, under `status`, `code`, `type` or `redirect type`, or
+          yes or no under `permanent` or `temporary`. A row is rejected if these disagree, if it seems to have a status
+          under an unknown name or an address in a column without one, or if a column such as `regex` asks for another way
+          to match.
+        - A row becomes a disabled rule if its status is `disabled`, `inactive` or `off`, or if a column `enabled`, `active`
+          or `disabled` says so. The export of WordPress's Redirection plugin reads as it is, but lacks its conditions.
+        - The encoding is that of the byte order mark, else the request's `charset`, else UTF-8. Other text and workbooks
+          get 400: save them as "CSV UTF-8".
+
+        **`_redirects`**
+        - Rules tell case apart, match with and without a final slash, and keep the query unless the line has a query or a
+          fragment. `!` changes nothing. Conditions and several query parameters are rejected.
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/host"
         - name: dryRun
           in: query
           required: false
-          description: Give the same answer, and write nothing.
+          description: 'Write nothing, and say what would happen. The answer has `"dryRun": true`.'
           schema: { type: boolean, default: false, x-hint: send true or false }
         - name: skipRejected
           in: query
@@ -610,7 +676,10 @@ paths:
       summary: Export redirects as CSV
       description: |
         The redirects that CSV can express, in a file that can be imported. `Omitted-Rules` counts the other rules,
-        and comments at the file's end name the first 1,000. In a copy, a later, wider rule takes over their URLs.
+        and comments at the file's end name the first 1,000. Copy those by hand, or a later, wider rule takes over their URLs.
+        They are rewrites, disabled rules, conditions other than one path, regexes beyond `*` and `:name`, what an import
+        would reject, and addresses with `;=`, `;+`, `;-` or `;@`, which a spreadsheet could take for a formula.
+
         A file has at most 10,000 rules and 4 MB. If there are more, the answer has the header `Next-Page`.
       parameters:
         - $ref: "#/components/parameters/targetId"
@@ -660,8 +729,13 @@ paths:
       security: [{ cognito: [viewer] }, {}]
       summary: Find rules that do not do what they seem to
       description: |
-        Only what is certain, or shown by a URL that a trace confirms. If one answer cannot cover all the rules, it has the
-        header `Next-Page`.
+        Only what is certain, or shown by a URL that a trace confirms. So an empty list is no proof: a loop that only a few
+        of a wildcard's URLs take can be missed. Each message says what to change, and names any `headers` and `country`
+        that the trace needs. Loops are followed through the 8 other hosts that the redirects name most, or fewer once
+        those have 1 MB of regexes.
+
+        An answer covers about 2 s of work, 1 MB of regexes or 4 MB, in which 10,000 ordinary rules fit. If that is not all,
+        it has the header `Next-Page`.
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/host"
@@ -694,6 +768,14 @@ paths:
       description: |
         It follows redirects for as long as they stay on this target's hosts. It writes nothing, and sends no request to
         the URL. The answer is that of the latest edge function, and `notes` says where an earlier one would differ.
+
+        - A draft on a priority that is taken replaces the stored rule of its type, for this trace.
+        - Redirects that end in a rewrite are a `redirect`. A `loop` is a URL that comes again, over 20 redirects, or a URL
+          that grows past 8,192 bytes.
+        - The protocol is always `https`, as CloudFront hides the real one. A cookie condition sees the whole `Cookie` line.
+          A redirect by country is assumed to run before a rewrite.
+        - Matching has about half a second. A rule that needs too much of that counts as no match, and the answer has
+          `gaveUp` and a note that names the rule.
       parameters:
         - $ref: "#/components/parameters/targetId"
         - $ref: "#/components/parameters/host"

@@ -2,6 +2,10 @@ description: What an import did, or with `dryRun` would do.
 type: object
 required: [created, unchanged, rejected, findings]
 properties:
+  dryRun:
+    description: Nothing was written, and the figures are what an import would do. Absent otherwise.
+    type: boolean
+    examples: [true]
   created:
     description: How many rules are new. It is 0 if a line is rejected and `skipRejected` is not set.
     type: integer

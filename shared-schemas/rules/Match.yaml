@@ -16,7 +16,10 @@ properties:
     enum: [equals, contains, regex, notEquals]
     examples: [equals]
   matchValue:
-    description: What to compare it with. Outside a regex, spaces part alternatives, as in `DE AT` for a country.
+    description: |
+      What to compare it with. Outside a regex, `*` stands for any text, and spaces part alternatives, as in `DE AT` for a
+      country. A regex is JavaScript's, without flags, and matches anywhere unless you anchor it. One name for two groups
+      needs Node 23 at the edge, and never matches in a trace or in findings.
     x-hint: send a string of 1 to 4096 characters
     type: string
     minLength: 1

@@ -1,6 +1,6 @@
 description: |
-  The rule's place among the host's rules of its type. A new rule needs one. A `PUT` without it keeps the rule's own.
-  Responses show it only as the number in `sk`.
+  The rule's place among the host's rules of its type. The lowest number that matches a request wins. Responses show it
+  only as the number in `sk`, which stands in for it if it is absent.
 x-hint: send a whole number from 0 to 99999
 type: integer
 minimum: 0

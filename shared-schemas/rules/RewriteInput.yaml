@@ -8,7 +8,7 @@ properties:
     description: Optional, so that a rule from `GET` can be sent back. It must be the host in the path.
   sk:
     $ref: RuleKey.yaml
-    description: Optional, so that a rule from `GET` can be sent back. It must be the rule's present `sk`.
+    description: Optional, so that a rule from `GET` can be sent back. It must agree with the path, or in a `POST` with any `priority`.
   type:
     description: Marks a rewrite.
     type: string

@@ -8,6 +8,9 @@ const JSON_TYPE = /[/+]json\s*(;|$)/i;
 /** A string, an empty object or array, a punctuation mark, or any other value. */
 const JSON_TOKEN = /"(?:[^"\\]|\\.)*"|\{\}|\[\]|[{}[\],:]|[^\s"{}[\],:]+/g;
 
+/** Colouring more than this freezes the tab for seconds. */
+const MOST_COLOURED_CHARS = 50_000;
+
 /**
  * Changes only the white space between the tokens.
  * @param {string} json
@@ -51,6 +54,10 @@ export const exactText = ({ React, getComponent }) => ({
     };
   },
   wrapComponents: {
+    SyntaxHighlighter: (Original) => (props) =>
+      String(props.children).length > MOST_COLOURED_CHARS
+        ? React.createElement("pre", { className: props.className }, props.children)
+        : React.createElement(Original, props),
     responseBody: (Original) => (props) => {
       const { content, contentType = "" } = props;
       if (typeof content !== "string" || !JSON_TYPE.test(contentType) || !isJson(content)) {

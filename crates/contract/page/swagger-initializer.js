@@ -2,6 +2,7 @@
 import { accessibility } from "./accessibility.js";
 import { curl } from "./curl.js";
 import { exactText } from "./exact-text.js";
+import { execute } from "./execute.js";
 import { roles } from "./roles.js";
 import { sampleStreams, streamNote } from "./stream.js";
 
@@ -45,5 +46,5 @@ window.SwaggerUIBundle({
   // The default theme's numbers have too little contrast.
   syntaxHighlight: { theme: "tomorrow-night" },
   requestInterceptor: (/** @type {Request} */ request) => sampleStreams(withOneScheme(request)),
-  plugins: [thisService, exactText, curl, roles, streamNote, accessibility],
+  plugins: [thisService, exactText, execute, curl, roles, streamNote, accessibility],
 });

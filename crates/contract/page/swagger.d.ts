@@ -23,9 +23,28 @@ interface Contract {
 
 type Security = Immutable<Record<string, string[]>[]>;
 
+interface Parameter {
+  name: string;
+  in: string;
+  required?: boolean;
+  value?: unknown;
+}
+
+export interface ExecuteProps {
+  operation: { getIn(path: string[]): unknown };
+  path: string;
+  method: string;
+  specSelectors: { operationWithMeta(path: string, method: string): Immutable<{ parameters?: Parameter[] }> };
+  specActions: { execute(target: Pick<ExecuteProps, "operation" | "path" | "method">): void };
+  oas3Selectors: { requestBodyValue(path: string, method: string): unknown };
+  onExecute?(): void;
+  disabled?: boolean;
+}
+
 interface System {
   React: {
     Fragment: unknown;
+    useState<T>(first: T): [T, (next: T) => void];
     createElement(type: unknown, props: object | null, ...children: unknown[]): unknown;
   };
   getComponent(name: string, connected?: boolean): unknown;
@@ -34,8 +53,13 @@ interface System {
 
 export type Plugin = (system: System) => {
   afterLoad?(system: System): void;
-  components?: { curl?: Component<{ request: Immutable<Request> }>; DeepLink?: Component<{ text: unknown }> };
+  components?: {
+    curl?: Component<{ request: Immutable<Request> }>;
+    DeepLink?: Component<{ text: unknown }>;
+    execute?: Component<ExecuteProps>;
+  };
   wrapComponents?: {
+    SyntaxHighlighter?: Wrapper<{ className?: string; children: unknown }>;
     responseBody?: Wrapper<{ content: string | Blob; contentType?: string }>;
     OperationSummaryPath?: Wrapper<{ operationProps: { get(name: "security"): Security | undefined } }>;
   };

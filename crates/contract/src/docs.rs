@@ -21,13 +21,14 @@ const SCRIPT: &str = "text/javascript; charset=utf-8";
 const INDEX: &str = include_str!("../page/index.html");
 
 /// Our page around Swagger UI: each file's name, media type and text.
-const PAGE: [(&str, &str, &str); 9] = [
+const PAGE: [(&str, &str, &str); 10] = [
     ("index.html", HTML, INDEX),
     ("contrast.css", CSS, include_str!("../page/contrast.css")),
     ("layout.css", CSS, include_str!("../page/layout.css")),
     ("accessibility.js", SCRIPT, include_str!("../page/accessibility.js")),
     ("curl.js", SCRIPT, include_str!("../page/curl.js")),
     ("exact-text.js", SCRIPT, include_str!("../page/exact-text.js")),
+    ("execute.js", SCRIPT, include_str!("../page/execute.js")),
     ("roles.js", SCRIPT, include_str!("../page/roles.js")),
     ("stream.js", SCRIPT, include_str!("../page/stream.js")),
     ("swagger-initializer.js", SCRIPT, include_str!("../page/swagger-initializer.js")),

@@ -35,8 +35,8 @@ pub struct ApiError {
 /// One fault in a request.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 pub struct Detail {
-    path: String,
-    message: String,
+    pub(crate) path: String,
+    pub(crate) message: String,
 }
 
 #[derive(Serialize)]

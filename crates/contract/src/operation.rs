@@ -66,7 +66,7 @@ impl Operation {
 
     /// Refuses a caller who lacks the role that the contract's `security` asks for, or whom protected mode shuts out.
     pub async fn authorize(&self, uri: &Uri, headers: &HeaderMap) -> Result<Caller<'_>, ApiError> {
-        let actor = match &self.guard {
+        let identity = match &self.guard {
             Some(guard) => Some(guard.admit(headers).await?),
             None => None,
         };
@@ -74,7 +74,7 @@ impl Operation {
             Some(protection) => protection.admit(uri, headers)?.map(|reason| (protection, reason)),
             None => None,
         };
-        Ok(Caller { actor, limited_by })
+        Ok(Caller { identity, limited_by })
     }
 
     /// The query parameters, validated.

@@ -15,7 +15,7 @@ const MAX_DEPTH: u8 = 32;
 /// The parser queues every token of a `[…]` or `{…}` before it gives the first event, so their length needs a bound.
 const MAX_LOOKAHEAD_CHARS: usize = 1 << 20;
 
-/// Punctuation makes tokens, which take the memory, so it counts as this many characters.
+/// Punctuation makes tokens, which take the memory, so it counts as this many characters. A pair's makes twice as many.
 const PUNCTUATION_CHARS: usize = 8;
 
 /// A shorter value counts as this long, which bounds their number too.
@@ -78,7 +78,11 @@ pub enum Fault {
 pub fn parse(text: &str, max_bytes: usize) -> Result<Vec<Node>, Fault> {
     let lookahead = Cell::new(0);
     let chars = text.chars().take_while(|char| {
-        let weight = if ",:?[]{}&*!".contains(*char) { PUNCTUATION_CHARS } else { 1 };
+        let weight = match char {
+            ':' | '?' => 2 * PUNCTUATION_CHARS,
+            ',' | '[' | ']' | '{' | '}' | '&' | '*' | '!' => PUNCTUATION_CHARS,
+            _ => 1,
+        };
         lookahead.set(lookahead.get() + weight);
         lookahead.get() <= MAX_LOOKAHEAD_CHARS
     });

@@ -86,7 +86,7 @@ pub struct ImportRulesPath {
 /// The query parameters of `POST /targets/{targetId}/hosts/{host}/rules/import`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct ImportRulesQuery {
-    /// Give the same answer, and write nothing.
+    /// Write nothing, and say what would happen. The answer has `\"dryRun\": true`.
     #[serde(rename = "dryRun")]
     pub dry_run: Option<bool>,
     /// Write the other lines even if some are rejected.
@@ -359,7 +359,7 @@ pub struct Finding {
     pub message: String,
 }
 
-/// - `LOOP`: following the redirect never ends. - `CHAIN`: the redirect leads to another one. - `SHADOWED`: an earlier rule takes every request that this one would match. - `NEVER_MATCHES`: no request can meet its conditions. - `SURPRISING`: the edge reads it otherwise than it looks. - `UNSAFE`: a request can make it leave the site, or keep the edge busy. - `BEYOND_EDGE_PAGE`: it lies past the first 1 MB of its host and type, which is all that the edge reads. - `REJECTED_BY_CLOUDFRONT`: CloudFront answers 502 to the requests that it matches. - `UNCHECKED`: it could not be checked in full. The message says why, and `otherSk` is a rule that took too long.
+/// - `LOOP`: following the redirect never ends, as from `/Docs` to `/docs` while case is ignored. - `CHAIN`: the redirect leads to another one. - `SHADOWED`: an earlier rule takes every request that this one would match, as `/shop/_*` does for `/shop/sale`. - `NEVER_MATCHES`: no request can meet its conditions, such as a path of `old.html`, or `/café`, which browsers send as `/caf%C3%A9`. - `SURPRISING`: the edge reads it otherwise than it looks, such as `/price list.pdf`, which it splits at the space, or `:splat` in a stored rule. - `UNSAFE`: a request can make it leave the site, as with `/$1`, or keep the edge busy, as with `^/(a+)+$`. - `BEYOND_EDGE_PAGE`: it lies past the first 1 MB of its host and type, which is all that the edge reads. - `REJECTED_BY_CLOUDFRONT`: CloudFront answers 502 to the requests that it matches. A disabled rule gets no other finding. - `UNCHECKED`: it could not be checked in full. The message says why, and `otherSk` is a rule that took too long.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum FindingCode {
     #[serde(rename = "LOOP")]
@@ -451,6 +451,9 @@ pub struct HostSummary {
 /// What an import did, or with `dryRun` would do.
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct ImportResult {
+    /// Nothing was written, and the figures are what an import would do. Absent otherwise.
+    #[serde(rename = "dryRun", skip_serializing_if = "Option::is_none")]
+    pub dry_run: Option<bool>,
     /// How many rules are new. It is 0 if a line is rejected and `skipRejected` is not set.
     #[serde(rename = "created")]
     pub created: u32,

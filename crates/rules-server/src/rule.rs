@@ -75,9 +75,9 @@ fn kind_of(rule: &Value) -> &'static str {
 fn keyed(mut rule: Value, host: &str, addressed: Option<&str>, at: &str) -> Result<Rule, ApiError> {
     let fault = |pointer: &str, message: &str| Detail::new(format!("{at}{pointer}"), message);
     let priority = rule.as_object_mut().and_then(|fields| fields.remove("priority")?.as_u64());
-    // One schema serves POST and PUT, and only a PUT has a priority to keep.
+    // A rule that has been read has its priority only in its key.
     let priority = priority
-        .or_else(|| addressed?.split_once('#')?.1.parse().ok())
+        .or_else(|| addressed.or(rule["sk"].as_str())?.split_once('#')?.1.parse().ok())
         .ok_or_else(|| ApiError::validation([fault("/priority", "is required")]))?;
     let kind = kind_of(&rule);
     let (pk, sk) = (host.to_ascii_lowercase(), format!("{kind}{priority:05}"));

@@ -23,7 +23,7 @@ pub struct AddOverridesHeaders {
 /// The path parameters of `PUT /keys/{key}/block`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct BlockKeyPath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
 }
@@ -64,7 +64,7 @@ pub struct DeleteControlHeaders {
 /// The path parameters of `DELETE /keys/{key}/overrides/{name}`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct DeleteOverridePath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
     /// The control's name.
@@ -94,7 +94,7 @@ pub struct DeleteOverrideHeaders {
 /// The path parameters of `GET /keys/{key}/block`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct GetBlockPath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
 }
@@ -110,7 +110,7 @@ pub struct GetControlPath {
 /// The path parameters of `GET /keys/{key}`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct GetKeyPath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
 }
@@ -126,7 +126,7 @@ pub struct GetKeyQuery {
 /// The path parameters of `GET /keys/{key}/overrides/{name}`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct GetOverridePath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
     /// The control's name.
@@ -197,7 +197,7 @@ pub struct PutControlHeaders {
 /// The path parameters of `PUT /keys/{key}/overrides/{name}`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct PutOverridePath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
     /// The control's name.
@@ -244,7 +244,7 @@ pub struct ReplaceControlsHeaders {
 /// The path parameters of `DELETE /keys/{key}/block`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct UnblockKeyPath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
 }
@@ -279,7 +279,7 @@ pub struct CaptureTransactionHeaders {
 /// The path parameters of `DELETE /keys/{key}`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct EraseKeyPath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
 }
@@ -295,7 +295,7 @@ pub struct EraseKeyHeaders {
 /// The path parameters of `DELETE /keys/{key}/counters`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct ResetKeyPath {
-    /// The key, such as `card:81`. Percent-encode it, so that a `/` in it is `%2F`.
+    /// The key as it is, such as `card:81`. Swagger UI and the generated clients encode it for you. In a URL that you write yourself, a `/` in it is `%2F`.
     #[serde(rename = "key")]
     pub key: String,
 }
@@ -342,6 +342,12 @@ pub struct ListDenialsQuery {
     /// How many at most. Absent means 100.
     #[serde(rename = "limit")]
     pub limit: Option<models::Count>,
+    /// Only those whose `time` is this or later.
+    #[serde(rename = "from")]
+    pub from: Option<models::Time>,
+    /// Only those whose `time` is before this.
+    #[serde(rename = "to")]
+    pub to: Option<models::Time>,
 }
 
 /// The query parameters of `GET /events`.
@@ -482,7 +488,7 @@ pub struct CheckTransactionHeaders {
 /// The query parameters of `DELETE /transactions`.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
 pub struct DeleteTransactionsQuery {
-    /// Go ahead although the counters of controls start from zero. Absent means false.
+    /// Go ahead although the counters of controls start from zero, as you must on a demo. Absent means false.
     #[serde(rename = "reset")]
     pub reset: Option<bool>,
 }
@@ -507,6 +513,9 @@ pub struct ListTransactionsQuery {
     /// Only those that this control counted or that exceeded it, or with `@block` those that a block denied. Together with `key`, it lists what makes up that key's present usage of the control.
     #[serde(rename = "control")]
     pub control: Option<models::DeniedBy>,
+    /// Only those that have this status now. One that is `awaited` is found only by its `id`.
+    #[serde(rename = "status")]
+    pub status: Option<models::PaymentStatus>,
     /// Only those whose `time` is this or later.
     #[serde(rename = "from")]
     pub from: Option<models::Time>,
@@ -592,6 +601,16 @@ pub struct BlockRequest {
     pub reason: Option<String>,
     #[serde(rename = "until", skip_serializing_if = "Option::is_none")]
     pub until: Option<models::Until>,
+}
+
+/// Who the service takes you for.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Caller {
+    /// The name that your changes have in the events.
+    #[serde(rename = "actor")]
+    pub actor: String,
+    #[serde(rename = "role")]
+    pub role: models::Role,
 }
 
 /// A transaction, and the amount that it should count with. `null` in an optional field means absent.
@@ -1884,6 +1903,30 @@ impl From<Reason> for &'static str {
 
 /// The `id` that a transaction was recorded with, or the `Idempotency-Key` that stood for it, without quotes.
 pub type RecordedId = String;
+
+/// What a caller may do. Each role includes those before it, and where no token is needed it is `admin`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    #[serde(rename = "read")]
+    Read,
+    #[serde(rename = "write")]
+    Write,
+    #[serde(rename = "operator")]
+    Operator,
+    #[serde(rename = "admin")]
+    Admin,
+}
+
+impl From<Role> for &'static str {
+    fn from(value: Role) -> Self {
+        match value {
+            Role::Read => "read",
+            Role::Write => "write",
+            Role::Operator => "operator",
+            Role::Admin => "admin",
+        }
+    }
+}
 
 /// What one key has used and has left under one control. It has figures only for the limits that the control sets. In a denial and in `GET /keys/{key}` it also has the control's `version` and `currency`, and the limits in force.
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -11,6 +11,9 @@ const DASHBOARD: &str = "crates/stats-server/dashboard";
 /// The committed, self-contained contract.
 pub const BUNDLE: &str = "crates/stats-api/openapi.json";
 
+/// The libraries in the dashboard's script, which carries their licences.
+const BUNDLED: [&str; 3] = ["preact", "@preact/signals", "@preact/signals-core"];
+
 /// Contents by relative path.
 type Files = BTreeMap<PathBuf, String>;
 
@@ -64,19 +67,24 @@ fn generate_stubs(sh: &Shell, contract: &str, name: &str) -> Result<PathBuf> {
     Ok(out)
 }
 
-/// The script uses only the client's types, so none of the client's code ends up in it.
+/// The bundle is committed, so that building the service needs no Node.
 fn build_dashboard(sh: &Shell, bundle: &Path) -> Result<PathBuf> {
-    let (modules, work) =
-        (tools::node_modules(sh)?, tools::scratch_dir(sh, "generated/dashboard")?);
+    let modules = tools::node_modules(sh)?;
+    // Beside `node_modules`, so that its imports are found.
+    let work = modules.with_file_name("dashboard");
+    sh.remove_path(&work)?;
     clients::generate_one(sh, "typescript", bundle, &work.join("client"))?;
-    for (path, source) in read_tree(sh, &sh.current_dir().join(DASHBOARD).join("src"))? {
-        sh.write_file(work.join("src").join(path), source)?;
-    }
+    let source = sh.current_dir().join(DASHBOARD);
+    cmd!(sh, "cp -R {source}/src {source}/tsconfig.json {work}").run()?;
     let _inside = sh.push_dir(&work);
-    cmd!(sh, "{modules}/.bin/tsc --noEmit --strict --target es2022 --module preserve src/main.ts")
-        .run()?;
+    cmd!(sh, "{modules}/.bin/tsc").run()?;
     let banner = "--banner:js=// Generated from ../src by `cargo xtask generate`. Do not edit.";
-    cmd!(sh, "{modules}/.bin/esbuild src/main.ts --bundle --format=esm --target=es2022 --log-level=warning {banner} --outfile=out/app.js").run()?;
+    let notice = |name| {
+        anyhow::Ok(format!("\n{name}\n{}", sh.read_file(modules.join(name).join("LICENSE"))?))
+    };
+    let footer =
+        format!("--footer:js=/*{}*/", BUNDLED.into_iter().map(notice).collect::<Result<String>>()?);
+    cmd!(sh, "{modules}/.bin/esbuild src/main.tsx --bundle --minify --line-limit=500 --format=esm --target=es2022 --log-level=warning {banner} {footer} --outfile=out/app.js").quiet().run()?;
     Ok(work.join("out"))
 }
 

@@ -14,7 +14,7 @@ const OPENTOFU: &str = "opentofu=1.11 terraform-provider-aws=6";
 const VALKEY: &str = "valkey-server=9";
 /// It writes a round number in a script with an exponent.
 const FAULTY_REDIS: &str = "redis-server=7.2.4";
-const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11 esbuild@0.28.2 playwright-core@1.64.1 axe-core@4.14.1";
+const TYPESCRIPT_TOOLS: &str = "typescript@7.1.2 @types/node@20.19.43 @biomejs/biome@2.6.11 esbuild@0.28.2 playwright-core@1.64.1 axe-core@4.14.1 preact@11.3.0 @preact/signals@2.12.0 @preact/signals-core@1.15.0";
 
 /// Turns telemetry off, and keeps caches out of the source tree.
 pub fn prepare_environment(sh: &Shell) {

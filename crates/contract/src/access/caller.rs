@@ -7,7 +7,8 @@ use crate::ApiError;
 /// Who sent a request. The handler of an operation with `x-caller` gets it.
 #[derive(Clone, Default)]
 pub struct Caller<'a> {
-    pub(crate) actor: Option<Actor<'a>>,
+    /// The actor and its role.
+    pub(crate) identity: Option<(Actor<'a>, &'static str)>,
     /// Set if protected mode limits this caller, with the reason.
     pub(crate) limited_by: Option<(&'a Protection, &'static str)>,
 }
@@ -17,7 +18,12 @@ impl Caller<'_> {
     ///
     /// It has 1 to 255 bytes, with no control character and no secret.
     pub fn actor(&self) -> Option<&str> {
-        self.actor.as_ref().map(Actor::as_str)
+        self.identity.as_ref().map(|(actor, _)| actor.as_str())
+    }
+
+    /// The strongest that its token grants. `None` if the service asks for no token.
+    pub fn role(&self) -> Option<&'static str> {
+        self.identity.as_ref().map(|(_, role)| *role)
     }
 
     /// Refuses a remote caller in protected mode, if `is_attempted`. `action` is worded to follow "may".

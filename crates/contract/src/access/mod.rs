@@ -165,10 +165,11 @@ impl Authenticator {
 }
 
 impl Guard {
-    pub async fn admit(&self, headers: &HeaderMap) -> Result<Actor<'_>, ApiError> {
+    /// Gives the caller's name and strongest role.
+    pub async fn admit(&self, headers: &HeaderMap) -> Result<(Actor<'_>, &'static str), ApiError> {
         let (rank, actor) = self.authenticator.identify(bearer::token(headers)?).await?;
-        if rank >= Some(self.needed) {
-            return Ok(actor);
+        if let Some(rank) = rank.filter(|rank| *rank >= self.needed) {
+            return Ok((actor, self.authenticator.roles[rank]));
         }
         let message = format!(
             "this needs the role {}, which the token does not grant",

@@ -30,7 +30,12 @@ fn of_error(error: &ValidationError<'_>, source: &Value) -> Vec<Detail> {
             .find(|branch| !is_other_type(branch, path))
             .or(context.first().filter(|_| hint.is_none()))
     {
-        return details(branch, source);
+        let mut found = details(branch, source);
+        if let Some(other_forms) = schema["x-or-hint"].as_str() {
+            let of_scalar = found.iter_mut().filter(|own| own.path == path);
+            of_scalar.for_each(|own| own.message += &format!(", or {other_forms}"));
+        }
+        return found;
     }
     let message = match (error.kind(), hint) {
         (Kind::Required { property }, _) => {

@@ -83,7 +83,7 @@ impl Filter {
         self.needles.is_empty() || self.needles.iter().any(|needle| needle.find(bytes).is_some())
     }
 
-    /// Goes only by what never changes in a payment, so that its copies in memory and in the archive agree.
+    /// Of a payment that is both in memory and in the archive, only the verdict on the first counts.
     pub fn select(&self, payment: Payment, is_of_archive: bool) -> Option<Payment> {
         // The archive may have moved on since the excerpt was taken.
         let payment = if is_of_archive { payment.as_of(self.archive.through)? } else { payment };
@@ -108,7 +108,13 @@ impl Filter {
         self.times.contains(&payment.time)
             && (self.id.is_none() || payment.id_digest(&self.archive.digester()) == self.id)
             && (self.key.is_none() || self.position_of_key(payment).is_some())
+            && self.query.status.is_none_or(|own| own == payment.status() || self.leads_on(payment))
             && self.has_met_control(payment)
+    }
+
+    /// The id of an allowed increment leads to the payment that it raised, which has the status.
+    fn leads_on(&self, payment: &Payment) -> bool {
+        self.id.is_some() && payment.increments.is_some() && payment.ruling.is_none()
     }
 
     /// `None` if it is asked for as part of a usage, and is none any more.

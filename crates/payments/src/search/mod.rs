@@ -14,7 +14,7 @@ pub use sequel::{Entries, Entry, Sequel};
 pub use statement::Statement;
 
 use crate::payments::Payments;
-use crate::{Book, Number, Page};
+use crate::{Book, Number, Page, Status};
 use filter::Filter;
 use itertools::Itertools;
 use std::cmp::Reverse;
@@ -38,6 +38,8 @@ pub struct Query {
     /// For a denial, a control that it exceeded, or [`BLOCK`](controls::BLOCK). Otherwise also one that counted it. With
     /// a key, it finds what makes up the present usage of that.
     pub control: Option<Name>,
+    /// What it is now.
+    pub status: Option<Status>,
     /// The first time.
     pub from: Option<Millis>,
     /// The first time after those.

@@ -5,7 +5,7 @@ use controls::{
     NewOverride, OtherCurrencies, Override, OwnCalendar, Unit, Window, Zone,
 };
 use fastrand::Rng;
-use payments::{Approval, Correction, EventKind, NetworkEvent, Query, Request};
+use payments::{Approval, Correction, EventKind, NetworkEvent, Query, Request, Status};
 use window::{Amount, Currency, Millis, Name, Span, Timestamp, Transaction};
 
 /// In order: cards, devices, merchants, and two of no kind.
@@ -126,6 +126,16 @@ impl Maker {
             id: id.filter(|_| self.one_in(5)),
             key: self.one_in(2).then(|| self.key()),
             control: self.one_in(2).then(|| self.one_of(&[BLOCK, "0", "a", "b"]).into()),
+            status: [
+                Status::Held,
+                Status::Counted,
+                Status::Voided,
+                Status::Expired,
+                Status::Denied,
+            ]
+            .get(events as usize % 20)
+            .copied()
+            .filter(|_| !only_denials),
             from: (!only_denials && self.one_in(5)).then_some(now - back[0]),
             to: (!only_denials && self.one_in(5)).then_some(now - back[1]),
             before: self.one_in(4).then(|| self.rng.u64(..=events)),

@@ -108,6 +108,7 @@ mod tests {
     fn an_import_drops_findings_before_rejected_lines_and_says_so() {
         for (message_bytes, all_lines_fit) in [(300, true), (1_000, false)] {
             let result = fitted(ImportResult {
+                dry_run: None,
                 created: 0,
                 unchanged: 0,
                 rejected: vec![

@@ -111,6 +111,7 @@ impl Import {
         let created = created_earlier + if self.accepts(&plan) { plan.new.len() } else { 0 };
         let line = |Rejected { line, message }| RejectedLine { line: line as u32, message };
         fitted(ImportResult {
+            dry_run: self.is_dry_run.then_some(true),
             created: created as u32,
             unchanged: plan.unchanged.saturating_sub(created_earlier) as u32,
             rejected: plan.rejected.into_iter().map(line).collect(),

@@ -35,11 +35,16 @@ fn a_dry_run_gives_the_same_answer_and_a_rejected_line_stops_all() {
     let (table, rules) = service.new_target();
     let file = "/a,/b\n/b,/c\n/kept,/method,308\n";
     let refused = import(&service, &rules, "", file);
-    assert_eq!(import(&service, &rules, "?dryRun=true", file).json, refused.json);
+    let dry_run = |query| {
+        let mut result = import(&service, &rules, query, file).json;
+        assert_eq!(result.as_object_mut().unwrap().remove("dryRun"), Some(json!(true)));
+        result
+    };
+    assert_eq!(dry_run("?dryRun=true"), refused.json);
     assert_eq!(refused.json["rejected"][0]["line"], 3);
     assert_eq!(refused.json["findings"][0]["code"], "CHAIN");
     assert_eq!(counts(refused), [0, 0, 1]);
-    let dry = import(&service, &rules, "?dryRun=true&skipRejected=true", file).json;
+    let dry = dry_run("?dryRun=true&skipRejected=true");
     assert_eq!(items(&table), [Value::Null; 0]);
 
     let real = import(&service, &rules, "?skipRejected=true", file);

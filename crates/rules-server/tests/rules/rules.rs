@@ -72,8 +72,10 @@ fn a_rule_that_was_read_can_be_put_back_and_keeps_its_place() {
         service.send("PUT", &rule, contradicting).expect_error(400, "VALIDATION_ERROR", words);
     }
     let copy = service.send("POST", &rules, &read.json);
-    copy.expect_error(400, "VALIDATION_ERROR", "/priority: is required");
+    copy.expect_error(409, "RULE_EXISTS", "/priority: is taken");
     assert_eq!(items(&table), before);
+    service.send("DELETE", &rule, "").expect(204);
+    assert_eq!(service.send("POST", &rules, &read.json).expect(201).json, read.json);
 
     let mut edited = read.json;
     edited["redirectURL"] = "/other".into();

@@ -10,6 +10,13 @@ pub enum GetBackupResponse {
     Ok(contract::Download),
 }
 
+/// The successes of `GET /caller`. Its failures are [`ApiError`]s.
+#[must_use]
+pub enum GetCallerResponse {
+    /// 200: The caller.
+    Ok(models::Caller),
+}
+
 /// The successes of `GET /health`. Its failures are [`ApiError`]s.
 #[must_use]
 pub enum GetHealthResponse {
@@ -39,6 +46,12 @@ pub trait Operations {
         caller: contract::Caller<'_>,
         is_head: bool,
     ) -> impl Future<Output = Result<GetBackupResponse, ApiError>> + Send;
+
+    /// `GET /caller`: What may this token do?
+    fn get_caller(
+        &self,
+        caller: contract::Caller<'_>,
+    ) -> impl Future<Output = Result<GetCallerResponse, ApiError>> + Send;
 
     /// `GET /health`: Is the process alive?
     fn get_health(&self) -> impl Future<Output = Result<GetHealthResponse, ApiError>> + Send;

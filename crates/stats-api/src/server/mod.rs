@@ -33,6 +33,7 @@ struct Service<A> {
     list_denials: Operation,
     list_events: Operation,
     get_backup: Operation,
+    get_caller: Operation,
     get_health: Operation,
     get_metrics: Operation,
     get_readiness: Operation,
@@ -78,6 +79,7 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
         list_denials: contract.operation("listDenials")?,
         list_events: contract.operation("listEvents")?,
         get_backup: contract.operation("getBackup")?,
+        get_caller: contract.operation("getCaller")?,
         get_health: contract.operation("getHealth")?,
         get_metrics: contract.operation("getMetrics")?,
         get_readiness: contract.operation("getReadiness")?,
@@ -98,6 +100,7 @@ pub fn routes<A: Api>(contract: &Contract, api: A) -> Result<Routes, ContractErr
     let routes = Routes::default()
         .add(Method::GET, "/backup", &service, get_backup)?
         .add(Method::GET, "/blocks", &service, list_blocks)?
+        .add(Method::GET, "/caller", &service, get_caller)?
         .add(Method::GET, "/controls", &service, list_controls)?
         .add(Method::PUT, "/controls", &service, replace_controls)?
         .add(Method::DELETE, "/controls/{name}", &service, delete_control)?
@@ -524,6 +527,20 @@ async fn get_backup<A: Api>(service: Arc<Service<A>>, request: Request) -> Respo
         operation.no_query(request.uri())?;
         match api.get_backup(caller, is_head).await? {
             Answer::Ok(download) => respond::download(download),
+        }
+    });
+    operation.answer(stub).await
+}
+
+async fn get_caller<A: Api>(service: Arc<Service<A>>, request: Request) -> Response {
+    use apis::operations::GetCallerResponse as Answer;
+    let (api, operation) = (&service.api, &service.get_caller);
+    let stub = pin!(async move {
+        let caller = operation.authorize(request.uri(), request.headers()).await?;
+        operation.no_unhonoured_headers(request.headers())?;
+        operation.no_query(request.uri())?;
+        match api.get_caller(caller).await? {
+            Answer::Ok(body) => respond::json(200, &body),
         }
     });
     operation.answer(stub).await

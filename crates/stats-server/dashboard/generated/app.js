@@ -1,2234 +1,312 @@
 // Generated from ../src by `cargo xtask generate`. Do not edit.
+var k,Ci,qr,He,Er,Nn,_i,Rn,Di,Ir,Fr,Ai,nn=Symbol.for("pv"),vn={},Cn=[],Hs=/^m(i|n|o|s|text|space)$/,Pi=Array.isArray,Mr=Cn.slice,ut=Object.assign;function st(e){e&&e.parentNode&&e.remove()}function Ei(e,t,n){var r,i,a,s={},u=arguments.length;for(a in t)a=="key"?r=t[a]:a=="ref"&&typeof e!="function"?i=t[a]:s[a]=t[a];return u>2&&(s.children=u>3?Mr.call(arguments,2):n),tn(e,s,r,i,null)}function tn(e,t,n,r,i){var a={type:e,props:t,key:n,ref:r,__k:null,__:null,__b:0,__e:null,__c:null,constructor:nn,__v:i||++Ci,__i:-1,__u:0};return!i&&k.vnode&&k.vnode(a),a}function O(e){return e.children}function _t(e,t){this.props=e,this.context=t,this.__g=0}function ct(e,t){if(t!=null){for(var n;t<e.__k.length;t++)if((n=e.__k[t])&&n.__e)return n.__e;if(typeof e.type!="function"||e.props.__P)return null}return e.__&&ct(e.__,e.__i+1)}function Jr(e){(8&e.__g||(e.__g|=8,He.push(e),Nn++))&&Er==k.debounceRendering||((Er=k.debounceRendering)||queueMicrotask)(Fi)}function Fi(){try{for(var e,t,n,r,i,a,s,u=1;He.length;)if(k.__k&&k.__k(),He.length>u&&He.sort(_i),e=He.shift(),
+u=He.length,e&&8&e.__g&&(i=e.__P)&&(r=(t=e.__v).__e,a=[],s=[],(n=ut({constructor:nn},t)).__v=t.__v+1,k.vnode&&k.vnode(n),Br(i,n,t,e.__n,i.namespaceURI,32&t.__u?[r]:null,a,r||ct(t),32&t.__u,s),n.__v=t.__v,n.__.__k[n.__i]=n,Mi(a,n,s),t.__=t.__e=null,n.__e!=r))for(;(n=n.__)&&n.__c&&!n.props.__P;)n.__e=null,n.__k.some(function(c){return c&&(n.__e=c.__e)})}finally{(Nn=He.length)&&(Er||queueMicrotask)(Fi)}}function Ji(e,t,n,r,i,a,s,u,c,l,d){var f,p,m,y,x,g,S,T=r.__k||Cn;for(Pi(t)||(t=[t]),c=Us(n,t,T,c,
+g=t.length),f=0;f<g;f++)(m=n.__k[f])!=null&&(p=~m.__i&&T[m.__i]||vn,m.__i=f,S=Br(e,m,p,i,a,s,u,c,l,d),y=m.__e,(p.ref!=m.ref||8&p.__u)&&(p.ref&&Lr(p.ref,null,m,p),m.ref&&d.push(m.ref,m.__c||y,m)),x=x||y,!(4&m.__u)||m.__v&&c&&c==p.__e&&typeof m.type=="function"?typeof m.type=="function"&&S!==void 0?c=S:y&&(c=y.nextSibling):c=qi(m,c,e,!p.__v),p.__&&(p.__=p.__e=null),m.__u&=-21);return n.__e=x,c}function Us(e,t,n,r,i){var a,s,u,c,l,d,f,p,m,y=n.length,x=y,g=0,S=0,T=e.__k=Array(i);for(a=0;a<i;a++)(s=t[a])!=
+null&&typeof s!="boolean"&&typeof s!="function"?(typeof s!="object"||s.constructor===String?s=T[a]=tn(null,s):Pi(s)?s=T[a]=tn(O,{children:s}):s.constructor===nn&&s.__b?s=T[a]=tn(s.type,s.props,s.key,s.ref,s.__v):T[a]=s,c=a+g,s.__=e,s.__b=e.__b+1,u=null,~(l=s.__i=Ws(s,n,c,x))&&(x--,(u=n[l])&&(u.__u|=2)),u&&u.__v?(s.__u|=16,l==c-1?g--:l==c+1?g++:l!=c&&(l>c?g--:g++,S=1)):(~l||(i>y?g--:i<y&&g++),typeof s.type!="function"&&(s.__u|=4))):T[a]=null;if(S){for(d=[],f=[],a=0;a<i;a++)if((s=T[a])&&16&s.__u){
+for(g=0,p=d.length;g<p;)d[m=g+p>>1]<s.__i?g=m+1:p=m;d[g]=s.__i,f[a]=g+1}for(g=d.length;a--;)f[a]&&(f[a]==g?g--:T[a].__u|=4)}if(x)for(a=0;a<y;a++)!(u=n[a])||2&u.__u||(u.__e==r&&(r=ct(u)),Kr(u,u));return r}function qi(e,t,n,r){var i,a,s,u,c;if(typeof e.type=="function"){if(e.props.__P)return t;if(i=e.__k)for(a=0;a<i.length;a++)(s=i[a])&&(s.__=e,t=qi(s,t,n,!1));return t}for(t&&!t.parentNode&&(t=ct(e))&&!t.parentNode&&(t=null),u=e.__e,c=t;c&&c.nodeType==8;)c=c.nextSibling;for(u!=c&&(!r&&n.moveBefore&&
+u.parentNode?n.moveBefore(u,t):n.insertBefore(u,t||null)),t=u;(t=t&&t.nextSibling)&&t.nodeType==8&&!t.data.startsWith("$s"););return t}function Ws(e,t,n,r){var i,a=e.key,s=e.type,u=t[n],c=u&&!(2&u.__u);if(u===null&&a==null||c&&a==u.key&&s==u.type)return n;if(r>(c?1:0)){for(i=n-1;i>=0;i--)if((u=t[i])&&!(2&u.__u)&&a==u.key&&s==u.type)return i;for(i=n+1;i<t.length;i++)if((u=t[i])&&!(2&u.__u)&&a==u.key&&s==u.type)return i}return-1}function vi(e,t,n){n==null&&(n=""),t[0]=="-"?e.setProperty(t,n):e[t]=n}function kn(e,t,n,r,i){var a,s;if(t=="style")if(typeof n=="string")e.style.cssText=n;else{if(typeof r=="string"&&(e.style.cssText=r=""),
+r)for(t in r)n&&t in n||vi(e.style,t);if(n)for(t in n)r&&n[t]===r[t]||vi(e.style,t,n[t])}else if(t[0]=="o"&&t[1]=="n")typeof n!="function"&&(n=null),(e.__e||(e.__e={}))[t]=n,n&&typeof r=="function"||(s=Fr[t]||(Fr[t]=zs(t)),(e.__a||(e.__a={}))[t]=Ir,a=t!=(t=t.replace(Di,"$1")),(t=t.slice(2))[0]<"a"&&(t=t.toLowerCase()),n?e.addEventListener(t,s,a):e.removeEventListener(t,s,a));else{if(i=="http://www.w3.org/2000/svg")t=t.replace(/xlink(H|:h)/,"h").replace(/sName$/,"s");else if(t!="width"&&t!="heigh\
+t"&&t!="href"&&t!="list"&&t!="form"&&t!="tabIndex"&&t!="download"&&t!="rowSpan"&&t!="colSpan"&&t!="role"&&t!="popover"&&t in e)try{return void(e[t]=n??"")}catch{}if(typeof n=="function")return;n==null||n===!1&&t[4]!="-"?e.removeAttribute(t):e.setAttribute(t,t=="popover"&&n==1?"":n)}}function zs(e){return function(t){var n=this.__e;if(n){if(n=n[e],t[Rn]==null)t[Rn]=Ir++;else if(t[Rn]<this.__a[e])return;return n(k.event?k.event(t):t)}}}function Br(e,t,n,r,i,a,s,u,c,l){var d,f,p,m,y,x,g,S,T,_,b,en,
+ki,Ri,ot,bi,Ve,at,ve=t.type;if(t.constructor!==nn)return null;128&n.__u&&(c=32&n.__u,d=n.__c.__z)&&(t.__u|=c,f=a=[],d.nodeType==8?u=bn(d,a):a.push(d),u=a[0]||u),(d=k.__b)&&d(t);e:if(typeof ve=="function"){p=s.length;try{if(S=t.props,T=(d=ve.prototype)&&d.render,_=(d=ve.contextType)&&r[d.__c],b=d?_?_.props.value:d.__:r,(m=n.__c)?(t.__c=m,2&m.__g&&(m.__g|=1)):(T?t.__c=m=new ve(S,b):(t.__c=m=new _t(S,b),m.constructor=ve,m.render=Zs),_&&_.sub(m),m.state||(m.state={}),m.__n=r,m.__g|=8,m.__h=[],m.__k=
+[]),T&&(m.__s||(m.__s=m.state),ve.getDerivedStateFromProps&&(m.__s==m.state&&(m.__s=ut({},m.__s)),ut(m.__s,ve.getDerivedStateFromProps(S,m.__s)))),y=m.props,x=m.state,m.__v=t,n.__c){if(S!==y&&T&&!ve.getDerivedStateFromProps&&m.componentWillReceiveProps&&m.componentWillReceiveProps(S,b),t.__v==n.__v&&!(8&m.__g)||!(4&m.__g)&&m.shouldComponentUpdate&&m.shouldComponentUpdate(S,m.__s,b)===!1){t.__v!=n.__v&&(m.props=S,m.state=m.__s,m.__g&=-9),t.__e=n.__e,t.__k=n.__k,t.__k.some(function(se){se&&(se.__=
+t)}),Cn.push.apply(m.__h,m.__k),m.__k=[],m.__h.length&&s.push(m),u=ct(n);break e}m.componentWillUpdate&&m.componentWillUpdate(S,m.__s,b),T&&m.componentDidUpdate&&m.__h.push(function(){m.componentDidUpdate(y,x,g)})}else T&&!ve.getDerivedStateFromProps&&m.componentWillMount&&m.componentWillMount(),T&&m.componentDidMount&&m.__h.push(m.componentDidMount);m.context=b,m.props=S,m.__P=e,m.__g&=-5,en=k.__r,ki=T?1:25;do m.__g&=-9,en&&en(t),d=m.render(m.props,m.state=m.__s,m.context);while(8&m.__g&&--ki);
+T&&(Cn.push.apply(m.__h,m.__k),m.__k=[]),m.state=m.__s,m.getChildContext&&(r=ut({},r,m.getChildContext())),T&&n.__c&&m.getSnapshotBeforeUpdate&&(g=m.getSnapshotBeforeUpdate(y,x)),Ri=d&&d.type===O&&d.key==null?d.props.children:d,S.__P&&(d=u,i=(e=S.__P).namespaceURI,c=a=null,n.props&&n.props.__P!=e&&(n.__k.some(function(se){se&&Kr(se,se)}),n.__k=null),u=n.__k&&ct(n,0)),u=Ji(e,Ri,t,n,r,i,a,s,u,c,l),S.__P&&(t.__e=null,u=d),t.__u&=-161,f&&f.some(st),m.__h.length&&s.push(m),1&m.__g&&(m.__g&=-4)}catch(se){
+if(s.length=p,t.__v=null,c||a)if(se&&se.then){if(t.__u|=128|c,a){for(~(Ve=a.indexOf(u||void 0))||(Ve=a.length);(at=a[Ve-1])&&at.nodeType==8;)Ve--;for(;Ve<a.length;Ve++)if(at=a[Ve])if(a[Ve]=null,ot){if(at==bi)break}else{if(at.nodeType!=8)break;at.data.startsWith("$s")&&(bi=bn(ot=at))}}if(!ot){for(;u&&u.nodeType==8&&u.nextSibling;)u=u.nextSibling;ot=u}(d=bn(ot=t.__c.__z||(t.__c.__z=ot)))?(t.__e=ot,u=d):t.__e=u,u=u&&u.nextSibling}else a&&a.some(st);else t.__e=n.__e;t.__k||(t.__k=n.__k||[]),t.__k.some(
+function(Ni){Ni&&(Ni.__=t)}),se&&se.then||Ii(t),(d=n.__c)&&d.__v!=t&&((t.__c=d).__v=t),k.__e(se,t,n)}}else u=t.__e=Gs(n.__e,t,n,r,i,a,s,c,l,e);return(d=k.diffed)&&d(t),u}function bn(e,t){if(e&&e.nodeType==8&&e.data.startsWith("$s"))for(var n=1;e=e.nextSibling;){if(e.nodeType==8){if(e.data.startsWith("$s"))n++;else if(e.data.startsWith("/$s")&&!--n)return e}t&&t.push(e)}}function Ii(e){e&&(e.__c&&(e.__c.__g|=4),e.__k&&e.__k.some(Ii))}function Mi(e,t,n){for(var r=0;r<n.length;)Lr(n[r++],n[r++],n[r++]);
+k.__c&&k.__c(t,e),e.some(function(i){try{e=i.__h,i.__h=[],e.some(function(a){a.call(i)})}catch(a){k.__e(a,i.__v)}})}function Gs(e,t,n,r,i,a,s,u,c,l){var d,f,p,m,y,x,g,S,T=n.props||vn,_=t.props,b=t.type;if(b=="svg"?i="http://www.w3.org/2000/svg":b=="math"?i="http://www.w3.org/1998/Math/MathML":i||(i="http://www.w3.org/1999/xhtml"),a){for(d=0;d<a.length;d++)if((y=a[d])&&(b?y.localName==b:y.nodeType==3)){e=y,a[d]=null;break}}if(!e){if(S=l.ownerDocument||document,!b)return S.createTextNode(_);e=S.createElementNS(
+i,b,_.is?_:l),u&&(k.__m&&k.__m(t,a),u=!1),a=null}if(b){if(l=b=="template"&&e.content||e,a=b=="textarea"&&_.defaultValue!=null?null:a&&Mr.call(l.childNodes),!u&&a)for(T={},d=0;d<e.attributes.length;d++)T[(y=e.attributes[d]).name]=y.value;for(d in T)y=T[d],d=="dangerouslySetInnerHTML"?p=y:d=="children"||d in _||d=="value"&&"defaultValue"in _||d=="checked"&&"defaultChecked"in _||kn(e,d,null,y,i);for(d in _)y=_[d],d=="children"?m=y:d=="dangerouslySetInnerHTML"?f=y:d=="value"?x=y:d=="checked"?g=y:u&&
+typeof y!="function"||T[d]===y||kn(e,d,y,T[d],i);f?(u||p&&(f.__html==p.__html||f.__html==e.innerHTML)||(e.innerHTML=f.__html),t.__k=[]):(p&&(e.textContent=""),(b=="foreignObject"||i=="http://www.w3.org/1998/Math/MathML"&&Hs.test(b))&&(i="http://www.w3.org/1999/xhtml"),Ji(l,m,t,n,r,i,a,s,a?a[0]:n.__k&&ct(n,0),u,c),a&&a.some(st)),u&&b!="textarea"||(d="value",b=="progress"&&x==null?e.removeAttribute(d):x==null||x===e[d]&&(b!="progress"||x)||kn(e,d,x,T[d],i),d="checked",g!=null&&g!=e[d]&&kn(e,d,g,T[d],
+i))}else T===_||u&&e.data==_||(e.data=_);return e}function Lr(e,t,n,r){try{typeof e=="function"?t?t.__x=e(t)||1:r&&(r=r.__c||r.__e)&&(t=r.__x)&&(r.__x=null,typeof t=="function"?t():e(null)):e.current=t}catch(i){k.__e(i,n)}}function Kr(e,t,n){var r,i,a,s;if(k.unmount&&k.unmount(e),!(r=e.ref)||r.current&&r.current!=e.__e||Lr(r,null,t,e),r=e.__c){if(r.componentWillUnmount)try{r.componentWillUnmount()}catch(u){k.__e(u,t)}r.__P=r.__n=null}if(r=e.__k)for(s=0;s<r.length;s++)r[s]&&Kr(r[s],t,typeof e.type!=
+"function"||n&&!e.props.__P);n||((r=e.__c)&&(r=r.__z)&&(i=bn(r,a=[]))&&(r==e.__e&&a.some(st),st(i),st(r)),st(e.__e)),e.__e=e.__c=e.__=null}function Zs(e,t,n){return this.constructor(e,n)}function Bi(e,t){var n,r,i,a;k.__&&k.__(e,t),t.nodeType==9&&(t=t.documentElement),r=(n=e&&32&e.__u)?null:t.__k,t.__k=tn(O,{children:[e]}),i=[],a=[],Br(t,t.__k,r||vn,vn,t.namespaceURI,r?null:t.firstChild?Mr.call(t.childNodes):null,i,r?r.__e:t.firstChild,n,a),Mi(i,t.__k,a),t.__k.props.children=null}function Li(e){function t(n){var r,i;return this.getChildContext||(r=new Set,(i={})[t.__c]=this,this.getChildContext=function(){return i},this.shouldComponentUpdate=function(a){this.props.value!=a.value&&r.forEach(function(s){s.__g|=4,Jr(s)})},this.sub=function(a){r.add(a);var s=a.componentWillUnmount;a.componentWillUnmount=function(){r.delete(a),s&&s.call(a)}}),n.children}return t.__c="__cC"+Ai++,t.__=e,t.Provider=(t.Consumer=function(n,r){return n.children(r)}).contextType=t,t}k={__e:function(e,t,n,r){for(var i,a,s;t=t.__;)if((i=t.__c)&&(t=i.__v)&&!(1&i.__g)){i.__g|=4;try{if((s=(a=i.constructor)&&a.getDerivedStateFromError)&&i.setState(a.getDerivedStateFromError(e)),i.componentDidCatch&&(i.componentDidCatch(e,r||{}),s=1),s&&8&i.__g)return void(i.__g|=2)}catch(u){e=u}}throw Nn=0,e}},Ci=0,qr=function(e){return e!=null&&e.constructor===nn},_t.prototype.setState=function(e,t){var n=this.__s;n&&n!=this.state||(n=this.__s=ut({},this.state)),typeof e=="function"&&(e=e(ut({},
+n),this.props)),e&&(ut(n,e),this.__v&&(t&&this.__k.push(t),Jr(this)))},_t.prototype.forceUpdate=function(e){this.__v&&(this.__g|=4,e&&this.__h.push(e),Jr(this))},_t.prototype.render=O,He=[],Nn=0,_i=function(e,t){return e.__v.__b-t.__v.__b},Rn=Symbol(),Di=/(PointerCapture)$|Capture$/i,Ir=0,Fr={},Ai=0;var Gi,U,Ki,$r=Object.is,_n=0,Zi=[],Dn=[],K=k,$i=K.__r,Vi=K.diffed,Hi=K.__c,Ui=K.unmount;function on(e){var t=Gi++;K.__h&&K.__h(U,t,_n||e),_n=0;var n=U.__H||(U.__H={__:[],__h:[]});return n.__[t]||(n.__[t]={})}function N(e){return _n=1,Ys(eo,e)}function Ys(e,t,n){var r,i=on(2);return i.t=e,i.__c||(i.__=[n?n(t):eo(void 0,t),function(a){var s=(i.__N||i.__)[0],u=i.t(s,a);$r(s,u)||(i.__N=[u,i.__[1]],i.__c.setState({}))}],i.__c=U,U.__f||(U.__f=!0,U.shouldComponentUpdate=(r=U.shouldComponentUpdate,function(a,s,u){
+var c=this.__H;if(!c)return!0;var l=!1,d=this.props!=a;if(c.__.some(function(p){p.__N&&(l=!0,$r(p.__[0],p.__N[0])||(d=!0))}),r){var f=r.call(this,a,s,u);return l?f||d:f}return!l||d}))),i.__}function P(e,t){var n=on(4);!K.__s&&ji(n.__H,t)&&(n.__P=!1,n.__=e,n.u=t,U.__h.push(n))}function G(e){return _n=5,An(function(){return{current:e}},[])}function An(e,t){var n=on(7);return ji(n.__H,t)&&(n.__=e(),n.__H=t),n.__}function Yi(e){var t=U.context[e.__c],n=on(9);return n.c=e,t?(n.__==null&&(n.__=!0,t.sub(U)),t.props.value):e.__}function Qi(){for(var e=on(11),t=U.__v;!e.__;){var n=t.__c||t,r=n.__m||!t.__&&(n.__m=["P0",0]);r&&(e.__=r[0]+"-"+r[1]++),t=t.__}return e.__}function Xi(e){for(var t,n=[],r=function(){try{rn(t)}catch(i){e?K.__e(i,{__:(t=t.__P)&&t.__v}):(t.__c=function(){throw i},n.push(t))}};t=Dn.shift();)r();Dn=n}function Qs(){var e;do for(Xi(1);e=Zi.shift();){var t=e.__H;if(e.__P&&t)try{t.__h.some(rn),t.__h.some(Vr),t.__h=[]}catch(n){t.__h=[],K.__e(n,e.__v)}}while(Dn.length)}K.__k=Xi,K.__r=function(e){$i&&$i(e);
+var t=e.__c,n=t.__H;n&&(U==t?t.__h=[]:(n.__h.some(rn),n.__h.some(Vr)),n.__h=[],n.__.some(function(r){r.__N&&(r.__=r.__N),r.u=r.__N=void 0})),U=t,Gi=0},K.diffed=function(e){Vi&&Vi(e);var t=e.__c;t&&t.__H&&(t.__H.__h.length&&zi(Zi.push(t)),t.__H.__.some(function(n){n.u&&(n.__H=n.u)})),U=null},K.__c=function(e,t){t.some(function(n){try{n.__h.some(rn),n.__h=n.__h.filter(function(r){return!r.__||Vr(r)})}catch(r){n.__h=[function(){throw r}]}}),Hi&&Hi(e,t)},K.unmount=function(e){Ui&&Ui(e);var t,n,r=e.__c;
+r&&r.__H&&(r.__H.__.some(function(i){try{if(i.__P&&i.__c){if(n===void 0){for(n=e.__;n&&(!n.__c||!n.__c.__P);)n=n.__;n=n&&n.__c}i.__P=n,zi(Dn.push(i))}else rn(i)}catch(a){t=a}}),r.__H=void 0,t&&K.__e(t,r.__v))};var Wi=typeof requestAnimationFrame=="function";function Xs(e){var t=function(){clearTimeout(n),Wi&&cancelAnimationFrame(r),setTimeout(e)},n=setTimeout(t,35),r=Wi&&requestAnimationFrame(t)}function zi(e){e!=1&&Ki==K.requestAnimationFrame||((Ki=K.requestAnimationFrame)||Xs)(Qs)}function rn(e){
+var t=e.__c;typeof t=="function"&&(e.__c=void 0,t())}function Vr(e){e.__c=e.__()}function ji(e,t){return!e||e.length!=t.length||t.some(function(n,r){return!$r(n,e[r])})}function eo(e,t){return typeof t=="function"?t(e):t}var js=Symbol.for("preact-signals");function Jn(){if(Ce>1)Ce--;else{var e,t=!1;for((function(){var i=En;for(En=void 0;i!==void 0;){var a=i.S;if(a.v===i.v)for(var s=a.t;s!==void 0;s=s.x)s.i===i.i&&(s.i=a.i);i=i.o}})();sn!==void 0;){var n=sn;for(sn=void 0,Pn++;n!==void 0;){var r=n.u;if(n.u=void 0,n.f&=-3,!(8&n.f)&&no(n))try{n.c()}catch(i){t||(e=i,t=!0)}n=r}}if(Pn=0,Ce--,t)throw e}}function lt(e){if(Ce>0)return e();Hr=++eu,Ce++;try{return e()}finally{Jn()}}var an,F=void 0;function dt(e){var t=F,n=an;
+F=void 0,an=void 0;try{return e()}finally{F=t,an=n}}var sn=void 0,Ce=0,Pn=0,eu=0,Hr=0,En=void 0,Fn=0;function to(e){if(F!==void 0){var t=e.n;if(t===void 0||t.t!==F)return t={i:0,S:e,p:F.s,n:void 0,t:F,e:void 0,x:void 0,r:t},F.s!==void 0&&(F.s.n=t),F.s=t,e.n=t,32&F.f&&e.S(t),t;if(t.i===-1)return t.i=0,t.n!==void 0&&(t.n.p=t.p,t.p!==void 0&&(t.p.n=t.n),t.p=F.s,t.n=void 0,F.s.n=t,F.s=t),t}}function M(e,t){this.v=e,this.i=0,this.n=void 0,this.t=void 0,this.l=0,this.W=t?.watched,this.Z=t?.unwatched,this.
+name=t?.name}M.prototype.brand=js;M.prototype.h=function(){return!0};M.prototype.S=function(e){var t=this,n=this.t;n!==e&&e.e===void 0&&(e.x=n,this.t=e,n!==void 0?n.e=e:dt(function(){var r;(r=t.W)==null||r.call(t)}))};M.prototype.U=function(e){var t=this;if(this.t!==void 0){var n=e.e,r=e.x;n!==void 0&&(n.x=r,e.e=void 0),r!==void 0&&(r.e=n,e.x=void 0),e===this.t&&(this.t=r,r===void 0&&dt(function(){var i;(i=t.Z)==null||i.call(t)}))}};M.prototype.subscribe=function(e){var t=this;return ft(function(){
+var n=t.value;dt(function(){return e(n)})},{name:"sub"})};M.prototype.valueOf=function(){return this.value};M.prototype.toString=function(){return this.value+""};M.prototype.toJSON=function(){return this.value};M.prototype.peek=function(){var e=this;return dt(function(){return e.value})};Object.defineProperty(M.prototype,"value",{get:function(){var e=to(this);return e!==void 0&&(e.i=this.i),this.v},set:function(e){if(e!==this.v){if(Pn>100)throw new Error("Cycle detected");(function(n){Ce!==0&&Pn===
+0&&n.l!==Hr&&(n.l=Hr,En={S:n,v:n.v,i:n.i,o:En})})(this),this.v=e,this.i++,Fn++,Ce++;try{for(var t=this.t;t!==void 0;t=t.x)t.t.N()}finally{Jn()}}}});function J(e,t){return new M(e,t)}function no(e){for(var t=e.s;t!==void 0;t=t.n)if(t.S.i!==t.i||!t.S.h()||t.S.i!==t.i)return!0;return!1}function ro(e){for(var t=e.s;t!==void 0;t=t.n){var n=t.S.n;if(n!==void 0&&(t.r=n),t.S.n=t,t.i=-1,t.n===void 0){e.s=t;break}}}function io(e){for(var t=e.s,n=void 0;t!==void 0;){var r=t.p;t.i===-1?(t.S.U(t),r!==void 0&&
+(r.n=t.n),t.n!==void 0&&(t.n.p=r)):n=t,t.S.n=t.r,t.r!==void 0&&(t.r=void 0),t=r}e.s=n}function mt(e,t){M.call(this,void 0,t),this.x=e,this.s=void 0,this.g=Fn-1,this.f=4}mt.prototype=new M;mt.prototype.h=function(){if(this.f&=-3,1&this.f)return!1;if((36&this.f)==32||(this.f&=-5,this.g===Fn))return!0;if(this.g=Fn,this.f|=1,this.i>0&&!no(this))return this.f&=-2,!0;var e=F;try{ro(this),F=this;var t=this.x();(16&this.f||this.v!==t||this.i===0)&&(this.v=t,this.f&=-17,this.i++)}catch(n){this.v=n,this.f|=
+16,this.i++}return F=e,io(this),this.f&=-2,!0};mt.prototype.S=function(e){if(this.t===void 0){this.f|=36;for(var t=this.s;t!==void 0;t=t.n)t.S.S(t)}M.prototype.S.call(this,e)};mt.prototype.U=function(e){if(this.t!==void 0&&(M.prototype.U.call(this,e),this.t===void 0)){this.f&=-33;for(var t=this.s;t!==void 0;t=t.n)t.S.U(t)}};mt.prototype.N=function(){if(!(2&this.f)){this.f|=6;for(var e=this.t;e!==void 0;e=e.x)e.t.N()}};Object.defineProperty(mt.prototype,"value",{get:function(){if(1&this.f)throw new Error(
+"Cycle detected");var e=to(this);if(this.h(),e!==void 0&&(e.i=this.i),16&this.f)throw this.v;return this.v}});function Ue(e,t){return new mt(e,t)}function oo(e){var t=e.j;if(e.j=void 0,typeof t=="function"){Ce++;var n=F;F=void 0;try{t()}catch(r){throw e.x=void 0,e.f&=-2,e.f|=8,Ur(e),r}finally{F=n,Jn()}}}function Ur(e){for(var t=e.s;t!==void 0;t=t.n)t.S.U(t);e.s=void 0,oo(e)}function tu(e){if(F!==this)throw new Error("Out-of-order effect");io(this),F=e,this.f&=-2;try{8&this.f&&Ur(this)}finally{Jn()}}
+function Dt(e,t){this.x=e,this.j=void 0,this.s=void 0,this.u=void 0,this.f=32,this.name=t?.name,an&&an.push(this)}Dt.prototype.c=function(){var e=this.S();try{if(8&this.f||this.x===void 0)return;var t=this.x();typeof t=="function"&&(this.j=t)}finally{e()}};Dt.prototype.S=function(){if(1&this.f)throw new Error("Cycle detected");this.f|=1,this.f&=-9,oo(this),ro(this),Ce++;var e=F;return F=this,tu.bind(this,e)};Dt.prototype.N=function(){2&this.f||(this.f|=2,this.u=sn,sn=this)};Dt.prototype.d=function(){
+this.x=void 0,this.f|=8,1&this.f||Ur(this)};Dt.prototype.dispose=function(){this.d()};function ft(e,t){var n=new Dt(e,t);try{n.c()}catch(i){throw n.d(),i}var r=n.d.bind(n);return r[Symbol.dispose]=r,r}var ao,In,qn,ru=typeof window<"u"&&!!window.__PREACT_SIGNALS_DEVTOOLS__;var so=[];ft(function(){ao=this.N})();function pt(e,t){k[e]=t.bind(null,k[e]||function(){})}function un(e){if(qn){var t=qn;qn=void 0,t()}qn=e&&e.S()}function uo(e){var t=this,n=e.data,r=ou(n);r.name="ReactiveDom",r.value=n;var i=An(function(){for(var u=t,c=t.__v;c=c.__;)if(c.__c){c.__c.__$f|=4;break}var l=Ue(function(){var m=r.value.value;return m===0?0:m===!0?"":m||""}),d=Ue(function(){return!Array.isArray(l.value)&&!qr(l.value)}),f=ft(function(){if(this.N=co,d.value){var m=l.value;u.__v&&u.__v.
+__e&&u.__v.__e.nodeType===3&&(u.__v.__e.data=m)}}),p=t.__$u.d;return t.__$u.d=function(){f(),p.call(this)},[d,l]},[]),a=i[0],s=i[1];return a.value?s.peek():s.value}uo.displayName="ReactiveTextNode";Object.defineProperties(M.prototype,{constructor:{configurable:!0,value:Ei(O,null).constructor},type:{configurable:!0,value:uo},props:{configurable:!0,get:function(){var e=this;return{data:{get value(){return e.value}}}}},__b:{configurable:!0,value:1}});pt("__b",function(e,t){if(un(),In=void 0,typeof t.
+type=="string"){var n,r=t.props;for(var i in r)if(i!=="children"){var a=r[i];a instanceof M&&(n||(t.__np=n={}),n[i]=a,r[i]=a.peek())}}e(t)});pt("__r",function(e,t){if(e(t),t.type!==O){un();var n,r=t.__c;r&&(r.__$f&=-2,(n=r.__$u)===void 0&&(r.__$u=n=(function(i,a){var s;return ft(function(){s=this},{name:a}),s.c=i,s})((function(i){return function(){var a;ru&&((a=this.y)==null||a.call(this)),i.__$f|=1,i.setState({})}})(r),typeof t.type=="function"?t.type.displayName||t.type.name:""))),In=r,un(n)}});
+pt("__e",function(e,t,n,r){un(),In=void 0,e(t,n,r)});pt("diffed",function(e,t){un(),In=void 0;var n;if(typeof t.type=="string"&&(n=t.__e)){var r=t.__np,i=t.props,a=n.U;if(a)for(var s in a){var u=a[s];u===void 0||r&&s in r||(u.d(),a[s]=void 0)}if(r){a||(a={},n.U=a);for(var c in r){var l=a[c],d=r[c];l===void 0?(l=iu(n,c,d,i),a[c]=l):l.o(d,i)}}}e(t)});function iu(e,t,n,r){var i=t in e&&e.ownerSVGElement===void 0,a=J(n);return{o:function(s,u){a.value=s,r=u},d:ft(function(){this.N=co;var s=a.value.value;
+r[t]!==s&&(r[t]=s,i?e[t]=s:s!=null&&(s!==!1||t[4]==="-")?e.setAttribute(t,s):e.removeAttribute(t))})}}pt("unmount",function(e,t){if(typeof t.type=="string"){var n=t.__e;if(n){var r=n.U;if(r){n.U=void 0;for(var i in r){var a=r[i];a&&a.d()}}}var s=t.__np;if(s){var u=t.props;for(var c in s)u[c]=s[c]}t.__np=void 0}else{var l=t.__c;if(l){l.__$f|=8;var d=l.__$u;d&&(l.__$u=void 0,d.d());var f=l.__$m;if(f){l.__$m=void 0;for(var p;p=f.pop();)p[Symbol.dispose]&&p[Symbol.dispose]()}}}e(t)});pt("__k",function(e){
+return dt(e)});pt("__h",function(e,t,n,r){r<3&&(t.__$f|=2),e(t,n,r)});_t.prototype.shouldComponentUpdate=function(e,t){if(this.__R)return!0;var n=this.__$u,r=n&&n.s!==void 0;for(var i in t)return!0;if(this.__f||typeof this.u=="boolean"&&this.u===!0){var a=2&this.__$f;if(!(r||a||4&this.__$f)||1&this.__$f)return!0}else if(!(r||4&this.__$f)||3&this.__$f)return!0;for(var s in e)if(s!=="__source"&&e[s]!==this.props[s])return!0;for(var u in this.props)if(!(u in e))return!0;return!1};function ou(e,t){return An(
+function(){return J(e,t)},[])}var au=function(e){queueMicrotask(function(){queueMicrotask(e)})};function su(){lt(function(){for(var e;e=so.shift();)ao.call(e)})}function co(){so.push(this)===1&&(k.requestAnimationFrame||au)(su)}var uu="http://localhost".replace(/\/+$/,""),cn=class{constructor(t={}){this.configuration=t}configuration;set config(t){this.configuration=t}get basePath(){return this.configuration.basePath!=null?this.configuration.basePath:uu}get fetchApi(){return this.configuration.fetchApi}get middleware(){return this.configuration.middleware||[]}get queryParamsStringify(){return this.configuration.queryParamsStringify||mo}get username(){return this.configuration.username}get password(){return this.configuration.
+password}get apiKey(){let t=this.configuration.apiKey;if(t)return typeof t=="function"?t:()=>t}get accessToken(){let t=this.configuration.accessToken;if(t)return typeof t=="function"?t:async()=>t}get headers(){return this.configuration.headers}get credentials(){return this.configuration.credentials}},cu=new cn,V=class e{constructor(t=cu){this.configuration=t;this.middleware=t.middleware}configuration;static jsonRegex=/^(:?application\/json|[^;/ \t]+\/[^;/ \t]+[+]json)[ \t]*(:?;.*)?$/i;middleware;withMiddleware(...t){
+let n=this.clone();return n.middleware=n.middleware.concat(...t),n}withPreMiddleware(...t){let n=t.map(r=>({pre:r}));return this.withMiddleware(...n)}withPostMiddleware(...t){let n=t.map(r=>({post:r}));return this.withMiddleware(...n)}isJsonMime(t){return t?e.jsonRegex.test(t):!1}async request(t,n){let{url:r,init:i}=await this.createFetchParams(t,n),a=await this.fetchApi(r,i);if(a&&a.status>=200&&a.status<300)return a;throw new Wr(a,"Response returned an error code")}async createFetchParams(t,n){
+let r=this.configuration.basePath+t.path;t.query!==void 0&&Object.keys(t.query).length!==0&&(r+="?"+this.configuration.queryParamsStringify(t.query));let i=Object.assign({},this.configuration.headers,t.headers);Object.keys(i).forEach(d=>i[d]===void 0?delete i[d]:{});let a=typeof n=="function"?n:async()=>n,s={method:t.method,headers:i,body:t.body,credentials:this.configuration.credentials},u={...s,...await a({init:s,context:t})},c;du(u.body)||u.body instanceof URLSearchParams||lu(u.body)?c=u.body:
+this.isJsonMime(i["Content-Type"])?c=JSON.stringify(u.body):c=u.body;let l={...u,body:c};return{url:r,init:l}}fetchApi=async(t,n)=>{let r={url:t,init:n};for(let a of this.middleware)a.pre&&(r=await a.pre({fetch:this.fetchApi,...r})||r);let i;try{i=await(this.configuration.fetchApi||fetch)(r.url,r.init)}catch(a){for(let s of this.middleware)s.onError&&(i=await s.onError({fetch:this.fetchApi,url:r.url,init:r.init,error:a,response:i?i.clone():void 0})||i);if(i===void 0)throw a instanceof Error?new At(
+a,"The request failed and the interceptors did not return an alternative response"):a}for(let a of this.middleware)a.post&&(i=await a.post({fetch:this.fetchApi,url:r.url,init:r.init,response:i.clone()})||i);return i};clone(){let t=this.constructor,n=new t(this.configuration);return n.middleware=this.middleware.slice(),n}};function lu(e){return typeof Blob<"u"&&e instanceof Blob}function du(e){return typeof FormData<"u"&&e instanceof FormData}var Wr=class extends Error{constructor(n,r){super(r);this.
+response=n;let i=new.target.prototype;Object.setPrototypeOf&&Object.setPrototypeOf(this,i)}response;name="ResponseError"},At=class extends Error{constructor(n,r){super(r);this.cause=n;let i=new.target.prototype;Object.setPrototypeOf&&Object.setPrototypeOf(this,i)}cause;name="FetchError"},v=class extends Error{constructor(n,r){super(r);this.field=n;let i=new.target.prototype;Object.setPrototypeOf&&Object.setPrototypeOf(this,i)}field;name="RequiredError"};function mo(e,t=""){return Object.keys(e).map(n=>fo(n,e[n],t)).filter(n=>n.length>0).join("&")}function fo(e,t,n=""){let r=n+(n.length?`[${e}]`:e);if(t instanceof Array){let i=t.map(a=>encodeURIComponent(String(a))).join(`&${encodeURIComponent(r)}=`);return`${encodeURIComponent(r)}=${i}`}if(t instanceof Set){let i=Array.from(t);return fo(e,i,n)}return t instanceof Date?`${encodeURIComponent(r)}=${encodeURIComponent(I(t))}`:t instanceof Object?mo(t,r):`${encodeURIComponent(r)}=${encodeURIComponent(
+String(t))}`}function I(e){return e.toISOString()}function D(e){return new Date(e)}var R=class{constructor(t,n=r=>r){this.raw=t;this.transformer=n}raw;transformer;async value(){return this.transformer(await this.raw.json())}},$=class{constructor(t){this.raw=t}raw;async value(){}},Mn=class{constructor(t){this.raw=t}raw;async value(){let t=await this.raw.blob(),n=mu(this.raw.headers)??"";if(typeof File<"u"&&t instanceof Blob)try{return new File([t],n,{type:t.type})}catch{}return Object.assign(t,{name:n})}};function mu(e){let t=pu(e.get("Content-Disposition")??"");return lo(fu(t.
+get("filename*")))??lo(t.get("filename"))}function fu(e){let t=e===void 0?null:/^utf-8'[^']*'(.*)$/i.exec(e);try{return t?decodeURIComponent(t[1]):void 0}catch{return}}function pu(e){let t=new Map,n=/(?:^|;)\s*([^=;]+?)\s*=\s*(?:"((?:[^"\\]|\\.)*)"?|([^;]*))/g,r;for(;(r=n.exec(e))!==null;){let i=r[1].toLowerCase();t.has(i)||t.set(i,r[2]!==void 0?r[2].replace(/\\(.)/g,"$1"):r[3].trim())}return t}function lo(e){let t=e?.split(/[\\/]/).pop();return!t||t==="."||t===".."?void 0:t}var Bn=class{constructor(t){
+this.raw=t}raw;async value(){return await this.raw.text()}};function Ln(e){return yu(e,!1)}function yu(e,t){return e==null?e:{reason:e.reason==null?void 0:e.reason}}function We(e){return gu(e,!1)}function gu(e,t){return e==null?e:{reason:e.reason==null?void 0:e.reason,until:e.until==null?void 0:D(e.until),standing:e.standing==null?void 0:Ln(e.standing)}}function po(e){return Ou(e,!1)}function Ou(e,t){return e==null?e:{key:e.key,reason:e.reason==null?void 0:e.reason,until:e.until==null?void 0:D(e.until),standing:e.standing==null?void 0:Ln(e.standing)}}function yo(e){return Su(e,!1)}function Su(e,t){return e==null?e:{blocks:e.blocks.map(po),next:e.next==null?void 0:e.next}}function Pt(e){return xu(e,!1)}function xu(e,t=!1){return e==null||typeof e=="number"||typeof e=="string"?e:{}}function go(e){return Tu(e,!1)}function Tu(e,t=!1){return e==null?e:{reason:e.reason,until:Pt(e.until)}}function Oo(e){return wu(e,!1)}function wu(e,t){return e==null||Array.isArray(e)&&e.every(n=>typeof n=="string")||typeof e=="string"?e:{}}function So(e){return ku(e,!1)}function ku(e,t=!1){return e==null||Array.isArray(e)&&e.every(n=>typeof n=="string")||typeof e=="string"?e:{}}function xo(e){return Ru(e,!1)}function Ru(e,t){return e}function To(e){return bu(e,!1)}function bu(e,t){return e==null?e:{of:e.of,max:e.max}}function wo(e){return Nu(e,!1)}function Nu(e,t=!1){return e==null?e:{of:e.of,max:e.max}}function ko(e){return vu(e,!1)}function vu(e,t){return e}function Ro(e){return Cu(e,!1)}function Cu(e,t){return e}function zr(e){return!(!("calendar"in e)||e.calendar===void 0)}function bo(e,t){return e==null?e:{calendar:Ro(e.calendar),timeZone:e.timeZone===void 0?void 0:e.timeZone===null?null:e.timeZone,startDay:e.startDay===void 0?void 0:e.startDay===null?null:e.startDay}}function No(e){return _u(e,!1)}function _u(e,t=!1){return e==null?e:{calendar:e.calendar,timeZone:e.timeZone,startDay:e.startDay}}function vo(e){return Du(e,!1)}function Du(e,t){return e==null||typeof e!="object"?e:zr(e)?bo(e,!0):typeof e=="number"||typeof e=="string"?e:{}}function Co(e){return Au(e,!1)}function Au(e,t=!1){return e==null||typeof e!="object"?e:zr(e)?No(e):typeof e=="number"||typeof e=="string"?e:{}}function ue(e){return Pu(e,!1)}function Pu(e,t){return e==null||typeof e=="string"||typeof e=="number"?e:{}}function q(e){return Eu(e,!1)}function Eu(e,t=!1){return e==null||typeof e=="string"||typeof e=="number"?e:{}}function Et(e){return Fu(e,!1)}function Fu(e,t){return e}function _e(e){return Ju(e,!1)}function Ju(e,t){return e==null?e:{name:e.name===void 0?void 0:e.name===null?null:e.name,description:e.description===void 0?void 0:e.description===null?null:e.description,per:e.per===void 0?void 0:e.per===null?null:e.per,required:e.required===void 0?void 0:e.required===null?null:e.required,window:e.window===void 0?void 0:e.window===null?null:vo(e.window),currency:e.currency===void 0?void 0:e.currency===null?null:e.currency,otherCurrencies:e.otherCurrencies===void 0?
+void 0:e.otherCurrencies===null?null:Oo(e.otherCurrencies),maxSum:e.maxSum===void 0?void 0:e.maxSum===null?null:ue(e.maxSum),maxCount:e.maxCount===void 0?void 0:e.maxCount===null?null:e.maxCount,maxDistinct:e.maxDistinct===void 0?void 0:e.maxDistinct===null?null:To(e.maxDistinct),maxAmount:e.maxAmount===void 0?void 0:e.maxAmount===null?null:ue(e.maxAmount),allowOnly:e.allowOnly===void 0?void 0:e.allowOnly===null?null:e.allowOnly,denyAny:e.denyAny===void 0?void 0:e.denyAny===null?null:e.denyAny,when:e.
+when===void 0?void 0:e.when===null?null:e.when,unless:e.unless===void 0?void 0:e.unless===null?null:e.unless,resetWhen:e.resetWhen===void 0?void 0:e.resetWhen===null?null:e.resetWhen,warnAt:e.warnAt===void 0?void 0:e.warnAt===null?null:ue(e.warnAt),inheritFrom:e.inheritFrom===void 0?void 0:e.inheritFrom===null?null:e.inheritFrom,counts:e.counts===void 0?void 0:e.counts===null?null:ko(e.counts),mode:e.mode===void 0?void 0:e.mode===null?null:Et(e.mode),version:e.version===void 0?void 0:e.version===
+null?null:e.version,countingSince:e.countingSince===void 0?void 0:e.countingSince===null?null:D(e.countingSince),state:e.state===void 0?void 0:e.state===null?null:xo(e.state),progress:e.progress===void 0?void 0:e.progress===null?null:e.progress}}function Gr(e){return qu(e,!1)}function qu(e,t=!1){return e==null?e:{name:e.name,description:e.description,per:e.per,required:e.required,window:Co(e.window),currency:e.currency,otherCurrencies:So(e.otherCurrencies),maxSum:q(e.maxSum),maxCount:e.maxCount,
+maxDistinct:wo(e.maxDistinct),maxAmount:q(e.maxAmount),allowOnly:e.allowOnly,denyAny:e.denyAny,when:e.when,unless:e.unless,resetWhen:e.resetWhen,warnAt:q(e.warnAt),inheritFrom:e.inheritFrom,counts:e.counts,mode:e.mode,version:e.version,countingSince:e.countingSince==null?e.countingSince:I(e.countingSince),state:e.state,progress:e.progress}}function Kn(e){return Iu(e,!1)}function Iu(e,t=!1){return e==null?e:{of:e.of,max:e.max}}function Do(e){return Bu(e,!1)}function Bu(e,t=!1){return e==null?e:{key:e.key,maxSum:q(e.maxSum),maxCount:e.maxCount,maxDistinct:Kn(e.maxDistinct),maxAmount:q(e.maxAmount),allowOnly:e.allowOnly,denyAny:e.denyAny,startDay:e.startDay,timeZone:e.timeZone,until:Pt(e.until)}}function Ao(e){return Lu(e,!1)}function Lu(e,t){return e==null?e:{maxSum:e.maxSum==null?void 0:e.maxSum,maxCount:e.maxCount==null?void 0:e.maxCount,maxDistinct:e.maxDistinct==null?void 0:e.maxDistinct,maxAmount:e.maxAmount==null?void 0:e.maxAmount,allowOnly:e.allowOnly==null?void 0:e.allowOnly,denyAny:e.denyAny==null?void 0:e.denyAny,startDay:e.startDay==null?void 0:e.startDay,timeZone:e.timeZone==null?void 0:e.timeZone}}function ze(e){return Ku(e,!1)}function Ku(e,t){return e==null?e:{max:e.max}}function $n(e){return $u(e,!1)}function $u(e,t){return e==null?e:{maxSum:e.maxSum==null?void 0:e.maxSum,maxCount:e.maxCount==null?void 0:e.maxCount,maxDistinct:e.maxDistinct==null?void 0:ze(e.maxDistinct),maxAmount:e.maxAmount==null?void 0:e.maxAmount,allowOnly:e.allowOnly==null?void 0:e.allowOnly,denyAny:e.denyAny==null?void 0:e.denyAny,startDay:e.startDay==null?void 0:e.startDay,timeZone:e.timeZone==null?void 0:e.timeZone}}function Ft(e){return Hu(e,!1)}function Hu(e,t){return e==null?e:{maxSum:e.maxSum==null?void 0:e.maxSum,maxCount:e.maxCount==null?void 0:e.maxCount,maxDistinct:e.maxDistinct==null?void 0:ze(e.maxDistinct),maxAmount:e.maxAmount==null?void 0:e.maxAmount,allowOnly:e.allowOnly==null?void 0:e.allowOnly,denyAny:e.denyAny==null?void 0:e.denyAny,startDay:e.startDay==null?void 0:e.startDay,timeZone:e.timeZone==null?void 0:e.timeZone,until:e.until==null?void 0:D(e.until),standing:e.standing==null?void 0:$n(
+e.standing)}}function Po(e){return Uu(e,!1)}function Uu(e,t){return e}function Ge(e){return Wu(e,!1)}function Wu(e,t){return e==null?e:{name:e.name,key:e.key==null?void 0:e.key,mode:Et(e.mode),exceeded:e.exceeded,reasons:e.reasons==null?void 0:e.reasons.map(Po),warning:e.warning==null?void 0:e.warning,sum:e.sum==null?void 0:e.sum,remainingSum:e.remainingSum==null?void 0:e.remainingSum,count:e.count==null?void 0:e.count,remainingCount:e.remainingCount==null?void 0:e.remainingCount,distinct:e.distinct==null?void 0:e.distinct,remainingDistinct:e.remainingDistinct==null?
+void 0:e.remainingDistinct,resetsAt:e.resetsAt==null?void 0:D(e.resetsAt),clearsAt:e.clearsAt==null?void 0:D(e.clearsAt),version:e.version==null?void 0:e.version,currency:e.currency==null?void 0:e.currency,maxSum:e.maxSum==null?void 0:e.maxSum,maxCount:e.maxCount==null?void 0:e.maxCount,maxDistinct:e.maxDistinct==null?void 0:ze(e.maxDistinct),maxAmount:e.maxAmount==null?void 0:e.maxAmount,allowOnly:e.allowOnly==null?void 0:e.allowOnly,denyAny:e.denyAny==null?void 0:e.denyAny,startDay:e.startDay==
+null?void 0:e.startDay,timeZone:e.timeZone==null?void 0:e.timeZone,limitsFrom:e.limitsFrom==null?void 0:Ao(e.limitsFrom),exempt:e.exempt==null?void 0:e.exempt,override:e.override==null?void 0:Ft(e.override)}}function Eo(e){return zu(e,!1)}function zu(e,t){return e==null?e:{block:e.block==null?void 0:We(e.block),controls:e.controls.map(Ge)}}function Fo(e){return Gu(e,!1)}function Gu(e,t){return e==null?e:{key:e.key,maxSum:e.maxSum==null?void 0:e.maxSum,maxCount:e.maxCount==null?void 0:e.maxCount,maxDistinct:e.maxDistinct==null?void 0:ze(e.maxDistinct),maxAmount:e.maxAmount==null?void 0:e.maxAmount,allowOnly:e.allowOnly==null?void 0:e.allowOnly,denyAny:e.denyAny==null?void 0:e.denyAny,startDay:e.startDay==null?void 0:e.startDay,timeZone:e.timeZone==null?void 0:e.timeZone,until:e.until==null?void 0:D(e.until),standing:e.standing==null?
+void 0:$n(e.standing)}}function Jo(e){return Zu(e,!1)}function Zu(e,t){return e==null?e:{overrides:e.overrides.map(Fo),next:e.next==null?void 0:e.next}}function qo(e){return Yu(e,!1)}function Yu(e,t=!1){return e==null?e:{maxSum:q(e.maxSum),maxCount:e.maxCount,maxDistinct:Kn(e.maxDistinct),maxAmount:q(e.maxAmount),allowOnly:e.allowOnly,denyAny:e.denyAny,startDay:e.startDay,timeZone:e.timeZone,until:Pt(e.until)}}var Vn=class extends V{async addOverridesRequestOpts(t){if(t.name==null)throw new v("name",'Required parameter "name" was null or undefined when calling addOverrides().');if(t.overrides==null)throw new v("overrides",'Required parameter "overrides" was null or undefined when calling addOverrides().');let n={},r={};if(r["Content-Type"]="application/json",t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.
+accessToken,s=await a("bearer",["operator"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/controls/{name}/overrides";return i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"POST",headers:r,query:n,body:t.overrides.map(Do)}}async addOverridesRaw(t,n){let r=await this.addOverridesRequestOpts(t),i=await this.request(r,n);return new $(i)}async addOverrides(t,n){await this.addOverridesRaw(t,n)}async blockKeyRequestOpts(t){if(t.key==null)throw new v("key",'Required parameter "key\
+" was null or undefined when calling blockKey().');let n={},r={};if(r["Content-Type"]="application/json",t.ifMatch!=null&&(r["If-Match"]=String(t.ifMatch)),t.ifNoneMatch!=null&&(r["If-None-Match"]=String(t.ifNoneMatch)),t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["operator"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}/block";return i=i.replace("{key}",
+encodeURIComponent(String(t.key))),{path:i,method:"PUT",headers:r,query:n,body:go(t.blockRequest)}}async blockKeyRaw(t,n){let r=await this.blockKeyRequestOpts(t),i=await this.request(r,n);return new $(i)}async blockKey(t,n){await this.blockKeyRaw(t,n)}async deleteControlRequestOpts(t){if(t.name==null)throw new v("name",'Required parameter "name" was null or undefined when calling deleteControl().');let n={},r={};if(t.ifMatch!=null&&(r["If-Match"]=String(t.ifMatch)),t.idempotencyKey!=null&&(r["Id\
+empotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["admin"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/controls/{name}";return i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"DELETE",headers:r,query:n}}async deleteControlRaw(t,n){let r=await this.deleteControlRequestOpts(t),i=await this.request(r,n);return new $(i)}async deleteControl(t,n){await this.deleteControlRaw(t,n)}async deleteOverrideRequestOpts(t){
+if(t.key==null)throw new v("key",'Required parameter "key" was null or undefined when calling deleteOverride().');if(t.name==null)throw new v("name",'Required parameter "name" was null or undefined when calling deleteOverride().');let n={};t.temporary!=null&&(n.temporary=t.temporary);let r={};if(t.ifMatch!=null&&(r["If-Match"]=String(t.ifMatch)),t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,
+s=await a("bearer",["operator"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}/overrides/{name}";return i=i.replace("{key}",encodeURIComponent(String(t.key))),i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"DELETE",headers:r,query:n}}async deleteOverrideRaw(t,n){let r=await this.deleteOverrideRequestOpts(t),i=await this.request(r,n);return new $(i)}async deleteOverride(t,n){await this.deleteOverrideRaw(t,n)}async getBlockRequestOpts(t){if(t.key==null)throw new v(
+"key",'Required parameter "key" was null or undefined when calling getBlock().');let n={},r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}/block";return i=i.replace("{key}",encodeURIComponent(String(t.key))),{path:i,method:"GET",headers:r,query:n}}async getBlockRaw(t,n){let r=await this.getBlockRequestOpts(t),i=await this.request(r,n);return new R(i,a=>We(a))}async getBlock(t,n){
+return await(await this.getBlockRaw(t,n)).value()}async getControlRequestOpts(t){if(t.name==null)throw new v("name",'Required parameter "name" was null or undefined when calling getControl().');let n={},r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/controls/{name}";return i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"GET",headers:r,query:n}}async getControlRaw(t,n){
+let r=await this.getControlRequestOpts(t),i=await this.request(r,n);return new R(i,a=>_e(a))}async getControl(t,n){return await(await this.getControlRaw(t,n)).value()}async getKeyRequestOpts(t){if(t.key==null)throw new v("key",'Required parameter "key" was null or undefined when calling getKey().');let n={};t._with!=null&&(n.with=t._with);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}
+let i="/keys/{key}";return i=i.replace("{key}",encodeURIComponent(String(t.key))),{path:i,method:"GET",headers:r,query:n}}async getKeyRaw(t,n){let r=await this.getKeyRequestOpts(t),i=await this.request(r,n);return new R(i,a=>Eo(a))}async getKey(t,n){return await(await this.getKeyRaw(t,n)).value()}async getOverrideRequestOpts(t){if(t.key==null)throw new v("key",'Required parameter "key" was null or undefined when calling getOverride().');if(t.name==null)throw new v("name",'Required parameter "nam\
+e" was null or undefined when calling getOverride().');let n={},r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}/overrides/{name}";return i=i.replace("{key}",encodeURIComponent(String(t.key))),i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"GET",headers:r,query:n}}async getOverrideRaw(t,n){let r=await this.getOverrideRequestOpts(t),i=await this.
+request(r,n);return new R(i,a=>Ft(a))}async getOverride(t,n){return await(await this.getOverrideRaw(t,n)).value()}async listBlocksRequestOpts(t){let n={};t.after!=null&&(n.after=t.after),t.limit!=null&&(n.limit=t.limit);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/blocks",method:"GET",headers:r,query:n}}async listBlocksRaw(t,n){let r=await this.listBlocksRequestOpts(
+t),i=await this.request(r,n);return new R(i,a=>yo(a))}async listBlocks(t={},n){return await(await this.listBlocksRaw(t,n)).value()}async listControlsRequestOpts(){let t={},n={};if(this.configuration&&this.configuration.accessToken){let i=this.configuration.accessToken,a=await i("bearer",["read"]);a&&(n.Authorization=`Bearer ${a}`)}return{path:"/controls",method:"GET",headers:n,query:t}}async listControlsRaw(t){let n=await this.listControlsRequestOpts(),r=await this.request(n,t);return new R(r,i=>i.
+map(_e))}async listControls(t){return await(await this.listControlsRaw(t)).value()}async listOverridesRequestOpts(t){if(t.name==null)throw new v("name",'Required parameter "name" was null or undefined when calling listOverrides().');let n={};t.after!=null&&(n.after=t.after),t.limit!=null&&(n.limit=t.limit);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/controls/{name}/ove\
+rrides";return i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"GET",headers:r,query:n}}async listOverridesRaw(t,n){let r=await this.listOverridesRequestOpts(t),i=await this.request(r,n);return new R(i,a=>Jo(a))}async listOverrides(t,n){return await(await this.listOverridesRaw(t,n)).value()}async putControlRequestOpts(t){if(t.name==null)throw new v("name",'Required parameter "name" was null or undefined when calling putControl().');if(t.control==null)throw new v("control",
+'Required parameter "control" was null or undefined when calling putControl().');let n={};t.reset!=null&&(n.reset=t.reset);let r={};if(r["Content-Type"]="application/json",t.ifMatch!=null&&(r["If-Match"]=String(t.ifMatch)),t.ifNoneMatch!=null&&(r["If-None-Match"]=String(t.ifNoneMatch)),t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["admin"]);s&&(r.Authorization=`B\
+earer ${s}`)}let i="/controls/{name}";return i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"PUT",headers:r,query:n,body:Gr(t.control)}}async putControlRaw(t,n){let r=await this.putControlRequestOpts(t),i=await this.request(r,n);return new R(i,a=>_e(a))}async putControl(t,n){return await(await this.putControlRaw(t,n)).value()}async putOverrideRequestOpts(t){if(t.key==null)throw new v("key",'Required parameter "key" was null or undefined when calling putOverride().');if(t.
+name==null)throw new v("name",'Required parameter "name" was null or undefined when calling putOverride().');if(t.overrideRequest==null)throw new v("overrideRequest",'Required parameter "overrideRequest" was null or undefined when calling putOverride().');let n={},r={};if(r["Content-Type"]="application/json",t.ifMatch!=null&&(r["If-Match"]=String(t.ifMatch)),t.ifNoneMatch!=null&&(r["If-None-Match"]=String(t.ifNoneMatch)),t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.
+configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["operator"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}/overrides/{name}";return i=i.replace("{key}",encodeURIComponent(String(t.key))),i=i.replace("{name}",encodeURIComponent(String(t.name))),{path:i,method:"PUT",headers:r,query:n,body:qo(t.overrideRequest)}}async putOverrideRaw(t,n){let r=await this.putOverrideRequestOpts(t),i=await this.request(r,n);return new $(i)}async putOverride(t,n){
+await this.putOverrideRaw(t,n)}async replaceControlsRequestOpts(t){if(t.controls==null)throw new v("controls",'Required parameter "controls" was null or undefined when calling replaceControls().');let n={};t.reset!=null&&(n.reset=t.reset);let r={};if(r["Content-Type"]="application/json",t.ifMatch!=null&&(r["If-Match"]=String(t.ifMatch)),t.ifNoneMatch!=null&&(r["If-None-Match"]=String(t.ifNoneMatch)),t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.
+configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["admin"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/controls",method:"PUT",headers:r,query:n,body:t.controls.map(Gr)}}async replaceControlsRaw(t,n){let r=await this.replaceControlsRequestOpts(t),i=await this.request(r,n);return new R(i,a=>a.map(_e))}async replaceControls(t,n){return await(await this.replaceControlsRaw(t,n)).value()}async unblockKeyRequestOpts(t){if(t.key==null)throw new v("key",'Required p\
+arameter "key" was null or undefined when calling unblockKey().');let n={};t.temporary!=null&&(n.temporary=t.temporary);let r={};if(t.ifMatch!=null&&(r["If-Match"]=String(t.ifMatch)),t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["operator"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}/block";return i=i.replace("{key}",encodeURIComponent(String(t.key))),
+{path:i,method:"DELETE",headers:r,query:n}}async unblockKeyRaw(t,n){let r=await this.unblockKeyRequestOpts(t),i=await this.request(r,n);return new $(i)}async unblockKey(t,n){await this.unblockKeyRaw(t,n)}};function Io(e){return Qu(e,!1)}function Qu(e,t=!1){return e==null?e:{id:e.id,amount:q(e.amount),eventId:e.eventId,final:e._final}}function Mo(e){return Xu(e,!1)}function Xu(e,t=!1){return e==null?e:{id:e.id,eventId:e.eventId,amount:q(e.amount),increment:e.increment}}var Hn=class extends V{async captureTransactionRequestOpts(t){if(t.captureRequest==null)throw new v("captureRequest",'Required parameter "captureRequest" was null or undefined when calling captureTransaction().');let n={},r={};if(r["Content-Type"]="application/json",t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["write"]);s&&(r.Authorization=`Bearer ${s}`)}return{
+path:"/transactions/capture",method:"POST",headers:r,query:n,body:Io(t.captureRequest)}}async captureTransactionRaw(t,n){let r=await this.captureTransactionRequestOpts(t),i=await this.request(r,n);return new $(i)}async captureTransaction(t,n){await this.captureTransactionRaw(t,n)}async eraseKeyRequestOpts(t){if(t.key==null)throw new v("key",'Required parameter "key" was null or undefined when calling eraseKey().');let n={},r={};if(t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),
+this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["admin"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}";return i=i.replace("{key}",encodeURIComponent(String(t.key))),{path:i,method:"DELETE",headers:r,query:n}}async eraseKeyRaw(t,n){let r=await this.eraseKeyRequestOpts(t),i=await this.request(r,n);return new $(i)}async eraseKey(t,n){await this.eraseKeyRaw(t,n)}async resetKeyRequestOpts(t){if(t.key==null)throw new v("key",'Requi\
+red parameter "key" was null or undefined when calling resetKey().');let n={},r={};if(t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["operator"]);s&&(r.Authorization=`Bearer ${s}`)}let i="/keys/{key}/counters";return i=i.replace("{key}",encodeURIComponent(String(t.key))),{path:i,method:"DELETE",headers:r,query:n}}async resetKeyRaw(t,n){let r=await this.resetKeyRequestOpts(
+t),i=await this.request(r,n);return new $(i)}async resetKey(t,n){await this.resetKeyRaw(t,n)}async voidTransactionRequestOpts(t){if(t.voidRequest==null)throw new v("voidRequest",'Required parameter "voidRequest" was null or undefined when calling voidTransaction().');let n={},r={};if(r["Content-Type"]="application/json",t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",
+["write"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/transactions/void",method:"POST",headers:r,query:n,body:Mo(t.voidRequest)}}async voidTransactionRaw(t,n){let r=await this.voidTransactionRequestOpts(t),i=await this.request(r,n);return new $(i)}async voidTransaction(t,n){await this.voidTransactionRaw(t,n)}};function Bo(e){return ju(e,!1)}function ju(e,t){return e==null?e:{allowed:e.allowed,approvedAmount:e.approvedAmount==null?void 0:e.approvedAmount,deniedBy:e.deniedBy,blockedKeys:e.blockedKeys==null?void 0:e.blockedKeys,retryAt:e.retryAt==null?void 0:D(e.retryAt),controls:e.controls.map(Ge)}}function Un(e){return ec(e,!1)}function ec(e,t=!1){return e==null||typeof e=="number"||typeof e=="string"?e:{}}function Lo(e){return nc(e,!1)}function nc(e,t=!1){return e==null?e:{id:e.id,amount:q(e.amount),currency:e.currency,keys:e.keys,holdFor:e.holdFor,increments:e.increments,allowPartial:e.allowPartial,force:e.force,timestamp:Un(e.timestamp),dryRun:e.dryRun}}function Ko(e){return rc(e,!1)}function rc(e,t){return e==null?e:{id:e.id,amount:e.amount,currency:e.currency==null?void 0:e.currency,keys:e.keys,time:e.time==null?e.time:D(e.time),allowed:e.allowed,deniedBy:e.deniedBy,blockedKeys:e.blockedKeys==null?void 0:e.blockedKeys,controls:e.controls.map(Ge)}}function $o(e){return ic(e,!1)}function ic(e,t){return e==null?e:{denials:e.denials.map(Ko),next:e.next==null?void 0:e.next}}var Wn=class extends V{async decideRequestOpts(t){if(t.decisionRequest==null)throw new v("decisionRequest",'Required parameter "decisionRequest" was null or undefined when calling decide().');let n={},r={};if(r["Content-Type"]="application/json",t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["write"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/decisions",method:"\
+POST",headers:r,query:n,body:Lo(t.decisionRequest)}}async decideRaw(t,n){let r=await this.decideRequestOpts(t),i=await this.request(r,n);return new R(i,a=>Bo(a))}async decide(t,n){return await(await this.decideRaw(t,n)).value()}async listDenialsRequestOpts(t){let n={};t.id!=null&&(n.id=t.id),t.key!=null&&(n.key=t.key),t.control!=null&&(n.control=t.control),t.before!=null&&(n.before=t.before),t.limit!=null&&(n.limit=t.limit),t.from!=null&&(n.from=I(t.from)),t.to!=null&&(n.to=I(t.to));let r={};if(this.
+configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/denials",method:"GET",headers:r,query:n}}async listDenialsRaw(t,n){let r=await this.listDenialsRequestOpts(t),i=await this.request(r,n);return new R(i,a=>$o(a))}async listDenials(t={},n){return await(await this.listDenialsRaw(t,n)).value()}};function Vo(e){return oc(e,!1)}function oc(e,t){return e==null?e:{key:e.key,cursor:e.cursor}}function Ho(e){return ac(e,!1)}function ac(e,t){return e}function Uo(e){return sc(e,!1)}function sc(e,t){return e==null?e:{type:Ho(e.type),time:e.time==null?e.time:D(e.time),amount:e.amount==null?void 0:e.amount,eventId:e.eventId==null?void 0:e.eventId,_final:e.final==null?void 0:e.final,increment:e.increment==null?void 0:e.increment,cursor:e.cursor==null?void 0:e.cursor,renews:e.renews==null?void 0:e.renews}}function Wo(e){return uc(e,!1)}function uc(e,t){return e}function zn(e){return cc(e,!1)}function cc(e,t){return e==null?e:{id:e.id==null?void 0:e.id,time:e.time==null?e.time:D(e.time),status:Wo(e.status),amount:e.amount,counted:e.counted,currency:e.currency==null?void 0:e.currency,keys:e.keys,increments:e.increments==null?void 0:e.increments,holdEndsAt:e.holdEndsAt==null?void 0:D(e.holdEndsAt),deniedBy:e.deniedBy==null?void 0:e.deniedBy,overruled:e.overruled==null?void 0:e.overruled,erased:e.erased==null?void 0:e.erased,resets:e.resets==null?void 0:e.
+resets.map(Vo),history:e.history.map(Uo)}}function zo(e){return lc(e,!1)}function lc(e,t){return e}function Go(e){return mc(e,!1)}function mc(e,t){return e==null?e:{cursor:e.cursor,time:e.time==null?e.time:D(e.time),type:zo(e.type),actor:e.actor,key:e.key==null?void 0:e.key,control:e.control==null?void 0:e.control,transaction:e.transaction==null?void 0:zn(e.transaction),usage:e.usage==null?void 0:Ge(e.usage),before:e.before==null?void 0:e.before,after:e.after==null?void 0:e.after}}function Zo(e){return fc(e,!1)}function fc(e,t){return e==null?e:{events:e.events.map(Go),next:e.next,more:e.more,missed:e.missed==null?void 0:e.missed,rewound:e.rewound==null?void 0:e.rewound}}var Gn=class extends V{async listEventsRequestOpts(t){let n={};t.after!=null&&(n.after=t.after),t.type!=null&&(n.type=t.type),t.key!=null&&(n.key=t.key),t.control!=null&&(n.control=t.control),t.limit!=null&&(n.limit=t.limit),t.wait!=null&&(n.wait=t.wait),t.order!=null&&(n.order=t.order);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/events",method:"GET",headers:r,query:n}}async listEventsRaw(t,n){
+let r=await this.listEventsRequestOpts(t),i=await this.request(r,n);return new R(i,a=>Zo(a))}async listEvents(t={},n){return await(await this.listEventsRaw(t,n)).value()}};var Yo={Read:"read",Write:"write",Operator:"operator",Admin:"admin"};function Qo(e){return pc(e,!1)}function pc(e,t){return e}function Xo(e){return yc(e,!1)}function yc(e,t){return e==null?e:{actor:e.actor,role:Qo(e.role)}}function jo(e){return hc(e,!1)}function hc(e,t){return e}function Qr(e){return gc(e,!1)}function gc(e,t){return e==null?e:{status:jo(e.status)}}var Jt=class extends V{async getBackupRequestOpts(){let t={},n={};if(this.configuration&&this.configuration.accessToken){let i=this.configuration.accessToken,a=await i("bearer",["admin"]);a&&(n.Authorization=`Bearer ${a}`)}return{path:"/backup",method:"GET",headers:n,query:t}}async getBackupRaw(t){let n=await this.getBackupRequestOpts(),r=await this.request(n,t);return new Mn(r)}async getBackup(t){return await(await this.getBackupRaw(t)).value()}async getCallerRequestOpts(){let t={},n={};if(this.
+configuration&&this.configuration.accessToken){let i=this.configuration.accessToken,a=await i("bearer",["read"]);a&&(n.Authorization=`Bearer ${a}`)}return{path:"/caller",method:"GET",headers:n,query:t}}async getCallerRaw(t){let n=await this.getCallerRequestOpts(),r=await this.request(n,t);return new R(r,i=>Xo(i))}async getCaller(t){return await(await this.getCallerRaw(t)).value()}async getHealthRequestOpts(){return{path:"/health",method:"GET",headers:{},query:{}}}async getHealthRaw(t){let n=await this.
+getHealthRequestOpts(),r=await this.request(n,t);return new R(r,i=>Qr(i))}async getHealth(t){return await(await this.getHealthRaw(t)).value()}async getMetricsRequestOpts(){let t={},n={};if(this.configuration&&this.configuration.accessToken){let i=this.configuration.accessToken,a=await i("bearer",["read"]);a&&(n.Authorization=`Bearer ${a}`)}return{path:"/metrics",method:"GET",headers:n,query:t}}async getMetricsRaw(t){let n=await this.getMetricsRequestOpts(),r=await this.request(n,t);return this.isJsonMime(
+r.headers.get("content-type"))?new R(r):new Bn(r)}async getMetrics(t){return await(await this.getMetricsRaw(t)).value()}async getReadinessRequestOpts(){return{path:"/ready",method:"GET",headers:{},query:{}}}async getReadinessRaw(t){let n=await this.getReadinessRequestOpts(),r=await this.request(n,t);return new R(r,i=>Qr(i))}async getReadiness(t){return await(await this.getReadinessRaw(t)).value()}};function ea(e){return Oc(e,!1)}function Oc(e,t){return e==null?e:{name:e.name,mode:Et(e.mode),applied:e.applied,exceeded:e.exceeded,since:e.since==null?e.since:D(e.since)}}function ta(e){return Sc(e,!1)}function Sc(e,t){return e==null?e:{controls:e.controls.map(ea)}}function na(e){return xc(e,!1)}function xc(e,t){return e==null?e:{currency:e.currency==null?void 0:e.currency,count:e.count}}function ra(e){return Tc(e,!1)}function Tc(e,t){return e==null?e:{currencies:e.currencies.map(na),windowMillis:e.windowMillis,retentionMillis:e.retentionMillis}}function ia(e){return wc(e,!1)}function wc(e,t){return e==null?e:{sum:e.sum,avg:e.avg,max:e.max,min:e.min,count:e.count}}function oa(e){return kc(e,!1)}function kc(e,t){return e==null?e:{start:e.start,end:e.end,sum:e.sum,avg:e.avg,max:e.max,min:e.min,count:e.count}}function aa(e){return Rc(e,!1)}function Rc(e,t){return e==null?e:{points:e.points.map(oa)}}function sa(e){return bc(e,!1)}function bc(e,t){return e==null?e:{count:e.count,p50:e.p50,p90:e.p90,p95:e.p95,p99:e.p99}}function Zn(e){return Nc(e,!1)}function Nc(e,t){return e==null?e:{sum:e.sum,avg:e.avg,max:e.max,min:e.min,count:e.count}}function ua(e){return vc(e,!1)}function vc(e,t){return e==null?e:{data:e.data}}function ca(e){return Cc(e,!1)}function Cc(e,t){return e==null?e:{key:e.key,sum:e.sum,avg:e.avg,max:e.max,min:e.min,count:e.count}}function la(e){return _c(e,!1)}function _c(e,t){return e==null?e:{keys:e.keys.map(ca)}}var Yn=class extends V{async getControlStatisticsRequestOpts(){let t={},n={};if(this.configuration&&this.configuration.accessToken){let i=this.configuration.accessToken,a=await i("bearer",["read"]);a&&(n.Authorization=`Bearer ${a}`)}return{path:"/statistics/controls",method:"GET",headers:n,query:t}}async getControlStatisticsRaw(t){let n=await this.getControlStatisticsRequestOpts(),r=await this.request(n,t);return new R(r,i=>ta(i))}async getControlStatistics(t){return await(await this.getControlStatisticsRaw(
+t)).value()}async getCurrenciesRequestOpts(t){let n={};t.window!=null&&(n.window=t.window),t.key!=null&&(n.key=t.key);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/statistics/currencies",method:"GET",headers:r,query:n}}async getCurrenciesRaw(t,n){let r=await this.getCurrenciesRequestOpts(t),i=await this.request(r,n);return new R(i,a=>ra(a))}async getCurrencies(t={},n){
+return await(await this.getCurrenciesRaw(t,n)).value()}async getDecimalStatisticsRequestOpts(t){let n={};t.key!=null&&(n.key=t.key),t.currency!=null&&(n.currency=t.currency),t.window!=null&&(n.window=t.window);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/statistics/decimal",method:"GET",headers:r,query:n}}async getDecimalStatisticsRaw(t,n){let r=await this.getDecimalStatisticsRequestOpts(
+t),i=await this.request(r,n);return new R(i,a=>ia(a))}async getDecimalStatistics(t={},n){return await(await this.getDecimalStatisticsRaw(t,n)).value()}async getHistoryRequestOpts(t){let n={};t.key!=null&&(n.key=t.key),t.currency!=null&&(n.currency=t.currency),t.window!=null&&(n.window=t.window),t.step!=null&&(n.step=t.step);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"\
+/statistics/history",method:"GET",headers:r,query:n}}async getHistoryRaw(t,n){let r=await this.getHistoryRequestOpts(t),i=await this.request(r,n);return new R(i,a=>aa(a))}async getHistory(t={},n){return await(await this.getHistoryRaw(t,n)).value()}async getPercentilesRequestOpts(t){let n={};t.currency!=null&&(n.currency=t.currency),t.window!=null&&(n.window=t.window);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);
+s&&(r.Authorization=`Bearer ${s}`)}return{path:"/statistics/percentiles",method:"GET",headers:r,query:n}}async getPercentilesRaw(t,n){let r=await this.getPercentilesRequestOpts(t),i=await this.request(r,n);return new R(i,a=>sa(a))}async getPercentiles(t={},n){return await(await this.getPercentilesRaw(t,n)).value()}async getStatisticsRequestOpts(t){let n={};t.key!=null&&(n.key=t.key),t.currency!=null&&(n.currency=t.currency),t.window!=null&&(n.window=t.window);let r={};if(this.configuration&&this.
+configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/statistics",method:"GET",headers:r,query:n}}async getStatisticsRaw(t,n){let r=await this.getStatisticsRequestOpts(t),i=await this.request(r,n);return new R(i,a=>Zn(a))}async getStatistics(t={},n){return await(await this.getStatisticsRaw(t,n)).value()}async getTopKeysRequestOpts(t){let n={};t.currency!=null&&(n.currency=t.currency),t.window!=null&&(n.window=
+t.window),t.prefix!=null&&(n.prefix=t.prefix),t.by!=null&&(n.by=t.by),t.limit!=null&&(n.limit=t.limit);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/statistics/top",method:"GET",headers:r,query:n}}async getTopKeysRaw(t,n){let r=await this.getTopKeysRequestOpts(t),i=await this.request(r,n);return new R(i,a=>la(a))}async getTopKeys(t={},n){return await(await this.getTopKeysRaw(
+t,n)).value()}async streamStatisticsRequestOpts(t){let n={};t.key!=null&&(n.key=t.key),t.currency!=null&&(n.currency=t.currency),t.window!=null&&(n.window=t.window);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/statistics/stream",method:"GET",headers:r,query:n}}async streamStatisticsRaw(t,n){let r=await this.streamStatisticsRequestOpts(t),i=await this.request(r,n);
+return new R(i,a=>ua(a))}async streamStatistics(t={},n){return await(await this.streamStatisticsRaw(t,n)).value()}};function da(e){return Dc(e,!1)}function Dc(e,t){return e==null?e:{accepted:e.accepted,duplicates:e.duplicates,expired:e.expired}}function ma(e){return Ac(e,!1)}function Ac(e,t=!1){return e==null||typeof e=="number"||typeof e=="string"?e:{}}function fa(e){return Pc(e,!1)}function Pc(e,t=!1){return e==null?e:{key:e.key,window:ma(e.window),maxSum:q(e.maxSum),maxCount:e.maxCount}}function pa(e){return Ec(e,!1)}function Ec(e,t=!1){return e==null?e:{amount:q(e.amount),currency:e.currency,keys:e.keys,id:e.id}}function ya(e){return Fc(e,!1)}function Fc(e,t=!1){return e==null?e:{transaction:pa(e.transaction),limits:e.limits.map(fa),recordDenied:e.recordDenied}}function ha(e){return Jc(e,!1)}function Jc(e,t){return e==null?e:{exceeded:e.exceeded,statistics:Zn(e.statistics)}}function ga(e){return qc(e,!1)}function qc(e,t){return e==null?e:{allowed:e.allowed,limits:e.limits.map(ha)}}function Oa(e){return Ic(e,!1)}function Ic(e,t){return e==null?e:{transactions:e.transactions.map(zn),next:e.next==null?void 0:e.next,end:e.end==null?void 0:e.end,since:e.since==null?void 0:D(e.since),denialsSince:e.denialsSince==null?void 0:D(e.denialsSince)}}function Xr(e){return Mc(e,!1)}function Mc(e,t=!1){return e==null?e:{amount:q(e.amount),timestamp:Un(e.timestamp),currency:e.currency,keys:e.keys,id:e.id}}var Qn=class extends V{async checkTransactionRequestOpts(t){if(t.check==null)throw new v("check",'Required parameter "check" was null or undefined when calling checkTransaction().');let n={},r={};if(r["Content-Type"]="application/json",t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["write"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/transactions/check",method:"\
+POST",headers:r,query:n,body:ya(t.check)}}async checkTransactionRaw(t,n){let r=await this.checkTransactionRequestOpts(t),i=await this.request(r,n);return new R(i,a=>ga(a))}async checkTransaction(t,n){return await(await this.checkTransactionRaw(t,n)).value()}async deleteTransactionsRequestOpts(t){let n={};t.reset!=null&&(n.reset=t.reset);let r={};if(t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.
+accessToken,s=await a("bearer",["admin"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/transactions",method:"DELETE",headers:r,query:n}}async deleteTransactionsRaw(t,n){let r=await this.deleteTransactionsRequestOpts(t),i=await this.request(r,n);return new $(i)}async deleteTransactions(t={},n){await this.deleteTransactionsRaw(t,n)}async listTransactionsRequestOpts(t){let n={};t.id!=null&&(n.id=t.id),t.key!=null&&(n.key=t.key),t.control!=null&&(n.control=t.control),t.status!=null&&(n.status=t.
+status),t.from!=null&&(n.from=I(t.from)),t.to!=null&&(n.to=I(t.to)),t.before!=null&&(n.before=t.before),t.after!=null&&(n.after=t.after),t.limit!=null&&(n.limit=t.limit);let r={};if(this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["read"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/transactions",method:"GET",headers:r,query:n}}async listTransactionsRaw(t,n){let r=await this.listTransactionsRequestOpts(t),i=await this.request(r,n);
+return new R(i,a=>Oa(a))}async listTransactions(t={},n){return await(await this.listTransactionsRaw(t,n)).value()}async recordBatchRequestOpts(t){if(t.transactions==null)throw new v("transactions",'Required parameter "transactions" was null or undefined when calling recordBatch().');let n={},r={};if(r["Content-Type"]="application/json",t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a(
+"bearer",["write"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/transactions/batch",method:"POST",headers:r,query:n,body:t.transactions.map(Xr)}}async recordBatchRaw(t,n){let r=await this.recordBatchRequestOpts(t),i=await this.request(r,n);return new R(i,a=>da(a))}async recordBatch(t,n){return await(await this.recordBatchRaw(t,n)).value()}async recordTransactionRequestOpts(t){if(t.transaction==null)throw new v("transaction",'Required parameter "transaction" was null or undefined when callin\
+g recordTransaction().');let n={},r={};if(r["Content-Type"]="application/json",t.idempotencyKey!=null&&(r["Idempotency-Key"]=String(t.idempotencyKey)),this.configuration&&this.configuration.accessToken){let a=this.configuration.accessToken,s=await a("bearer",["write"]);s&&(r.Authorization=`Bearer ${s}`)}return{path:"/transactions",method:"POST",headers:r,query:n,body:Xr(t.transaction)}}async recordTransactionRaw(t,n){let r=await this.recordTransactionRequestOpts(t),i=await this.request(r,n);return new $(
+i)}async recordTransaction(t,n){await this.recordTransactionRaw(t,n)}};var xa="token",Sa=Object.values(Yo),De=J(sessionStorage.getItem(xa)??""),he=J(void 0),ht=J(0),ge=J("");function Ta(e,t){sessionStorage.setItem(xa,e),lt(()=>{De.value=e,he.value=t,ge.value="",ht.value++})}function Xn(e){return!he.value||Sa.indexOf(he.value.role)>=Sa.indexOf(e)}var Bc=/"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g,jr=5e3,Ae=class extends Error{status;code;details;constructor(t,{code:n,message:r,details:i=[]}){super(r),this.status=t,this.code=n,this.details=i}};async function Lc({response:e}){if(e.ok)return;let t=await e.json().catch(()=>{}),n=t?.error?.message?t.error:{message:`HTTP ${e.status}`};throw new Ae(e.status,n)}function ei(e){return new cn({basePath:".",accessToken:e,fetchApi:(t,n)=>fetch(t,{...n,cache:"no-store"}),middleware:[{post:Lc}]})}var gt=ei(()=>De.
+peek()),h={controls:new Vn(gt),corrections:new Hn(gt),decisions:new Wn(gt),events:new Gn(gt),operations:new Jt(gt),statistics:new Yn(gt),transactions:new Qn(gt)};function Pe(e,t=jr){return{signal:AbortSignal.any([e,AbortSignal.timeout(t)])}}function Oe(e,t){return e instanceof Ae&&e.code===t}function Ze(e){return Oe(e,"UNAUTHORIZED")&&e.message.startsWith("protected mode")}function Z(e){return!Ze(e)&&e instanceof Ae&&(e.status===401||e.status===403)}function Ot(e){return e instanceof Ae?e.status>=
+500:e instanceof At||e instanceof DOMException||e instanceof TypeError}function we(e){if(e instanceof Ae)return`The server says: ${e.message}.`;let t=e instanceof At?e.cause:e;return t instanceof DOMException&&t.name==="TimeoutError"?"The server does not answer in time.":"The server cannot be reached."}async function St(e){return ka(await(await e).raw.text())}async function*wa(e){let t=(await e).raw.body?.pipeThrough(new TextDecoderStream).getReader(),n="";for(let r=await t?.read();r?.value!==void 0;r=
+await t?.read()){let i=(n+r.value).split(`
+`);n=i.pop()??"",yield*i.filter(a=>a.startsWith("data:")).map(a=>ka(a.slice(5)))}}function qt(e){return!["",".",".."].includes(e)}function ka(e){return JSON.parse(e.replace(Bc,(t,n)=>n?`"${n}"`:t))}var ti={protected:"Locked",locked:"Needs a token",disconnected:"Disconnected",refused:"Refused",connecting:"Connecting",held:"Held",live:"Live"},ni="This server has no tokens, so outside its own machine or container it shows only totals. To unlock keys, controls and payments, restart it with a token in RTS_ADMIN_TOKEN, and enter that here. If you trust everyone who can reach it, restart it with --no-auth instead.",Kc=1e3,It=J(new Map),ri=Ue(()=>{let e=[...It.value.values()],[t]=Object.keys(ti).flatMap(
+n=>e.filter(r=>r.state===n));return t??{state:"connecting"}});function Ye(e,t){e.aborted||(It.peek().has(e)||e.addEventListener("abort",()=>{It.value=new Map([...It.peek()].filter(([n])=>n!==e))}),It.value=new Map(It.peek()).set(e,t))}function jn(e){if(Ze(e))return{state:"protected",text:ni};if(!Z(e))return{state:"disconnected",text:`${we(e)} Trying again.`};let t=`That token was refused: ${e.message}. Enter another.`;return{state:"locked",text:De.peek()?t:"This server needs a token."}}function er(e=Kc*
+(1+Math.random())){return new Promise(t=>setTimeout(t,e))}var ln=J(new URL(location.href)),Y=Ue(()=>{let[,e="",t]=/^#\/([^?]*)\??(.*)$/.exec(ln.value.hash)??[];return{name:e,parameters:new URLSearchParams(t)}});addEventListener("popstate",()=>{ln.value=new URL(location.href)});function Mt(e,t="pushState"){new URL(e,location.href).href!==location.href&&history[t](null,"",e),ln.value=new URL(location.href)}function Se(e){return Y.value.parameters.get(e)??""}function C(e,t={}){let n=ba(t);return n?`#/${e}?${n}`:`#/${e}`}function Ra(e,t){let n=[...Y.value.
+parameters].filter(([r])=>r!==e);return`#/${Y.value.name}?${new URLSearchParams([...n,...t.map(r=>[e,r])])}`}function tr(e){return`?${ba(e)}`}function ba(e){let t=Object.entries(e).flatMap(([n,r])=>[r].flat().flatMap(i=>i?[[n,i]]:[]));return String(new URLSearchParams(t))}var $c=[["d","day",864e5],["h","hour",36e5],["m","minute",6e4],["s","second",1e3],["ms","millisecond",1]];function A(e){let[t="",n]=String(e).split(".");return t.replace(/\B(?=(\d{3})+$)/g,"\u202F").replace("-","\u2212")+(n?`.${n.padEnd(2,"0")}`:"")}function Ee(e){let t=([,,s])=>e%s===0&&(e>s||s<=1e3),[n,r,i]=$c.find(t)??["ms","millisecond",1],a=e/i;return{spelled:`${a}${n}`,words:`${a} ${r}${a===1?"":"s"}`}}function Qe(e){return e.toLocaleTimeString("en-GB")}function xt(e){let t=e.getFullYear()===
+new Date().getFullYear()?void 0:"numeric";return e.toLocaleDateString("en-GB",{day:"numeric",month:"short",year:t})}function L(e){return e.toDateString()===new Date().toDateString()?Qe(e):`${xt(e)}, ${Qe(e)}`}var dn={ms:"millisecond",s:"second",m:"minute",h:"hour",d:"day"};function Q(e,t){return t?`${A(e)}\xA0${t}`:A(e)}function B(e,t,n=`${t}s`){return`${A(e)} ${String(e)==="1"?t:n}`}function Fe(e,t){if(t&&/^[a-z]+[^hsxyz\W\d_]$/.test(t))return B(e,t,`different ${t}s`);let n=t?`\u201C${t}\u201D key`:"key";return B(e,n,`different ${n}s`)}function Je(e,t){return new Intl.ListFormat("en-GB",{type:t}).format(e.filter(n=>!!n))}function Bt(e){return String(Number((100*Number(e)).toFixed(7)))}function nr(e){
+let[,t="",n]=/^(.*?)(ms|[smhd])?$/.exec(String(e))??[];return[t,n??"s"]}function te(e){return e.slice(0,Math.max(0,e.indexOf(":")))}function Xe(){return Intl.DateTimeFormat().resolvedOptions().timeZone}var Vc=Symbol.for("pv"),Hc=0;function o(e,t,n,r,i,a){t||(t={});var s,u,c=t;if("ref"in c&&typeof e!="function")for(u in c={},t)u=="ref"?s=t[u]:c[u]=t[u];var l={type:e,props:c,key:n,ref:s,__k:null,__:null,__b:0,__e:null,__c:null,constructor:Vc,__v:--Hc,__i:-1,__u:0};return(i||a)&&(l.__source=i,l.__self=a),k.vnode&&k.vnode(l),l}var ii=Li([]);function w({label:e,value:t,onValue:n,path:r,hint:i,kind:a,options:s,...u}){let c=Qi(),l=Yi(ii).filter(m=>m.path===r),d={id:c,value:t,name:u.name,"data-path":r,"aria-describedby":`${c}-fault ${c}-hint`,"aria-invalid":l.length>0||void 0,onInput:m=>n(m.currentTarget.value)},f={...d,...u,autocomplete:"off",autocapitalize:"off",spellcheck:!1};return o("div",{class:"field",children:[o("label",{for:c,children:e}),s?o("select",{...d,children:Na(s)}):a==="lines"?o("textarea",{...f,rows:2}):
+a==="time"?o("input",{...d,type:"datetime-local",max:"9999-12-30T00:00"}):a==="search"?o("input",{...f,type:"search"}):a==="zone"?o("input",{...f,list:`${c}-zones`}):o("input",{...f,inputMode:a&&"decimal"}),a==="zone"&&o("datalist",{id:`${c}-zones`,children:Na(Uc)}),o("p",{id:`${c}-fault`,class:"fault",children:l.map(({message:m})=>m).join(" ")||null}),o("p",{id:`${c}-hint`,class:"hint",children:i})]})}var Uc=Object.fromEntries(Intl.supportedValuesOf("timeZone").map(e=>[e,e]));function Na(e){return Object.
+entries(e).sort(([n],[r])=>+(r==="")-+(n==="")).map(([n,r])=>o("option",{value:n,children:r},n))}function X(e){let[t,n]=N(e.value);P(()=>n(e.value),[e.value]);let r=e.options&&{[e.value]:e.value,...e.options};return o(w,{...e,options:r,value:t,onValue:n})}function rr(e){let t=`In your time zone, ${Xe()}. Leave it empty for no end.`;return o(w,{label:"Until",path:"/until",kind:"time",hint:t,...e})}function ir({legend:e,children:t}){return o("fieldset",{children:[o("legend",{children:e}),o("div",{
+class:"fields",children:t})]})}var oi="page",Wc=50,or=["Newest","Newer","Older"],je=["First","Previous","Next"];function ne(){return Y.value.parameters.getAll(oi).at(-1)}function ce({labels:[e,t,n],next:r,note:i,children:a}){let s=Y.value.parameters.getAll(oi),u=(d,f)=>o("a",{href:Ra(oi,f),onClick:()=>scrollTo(0,0),children:d},d),c=()=>[s.length>1&&u(e,[]),s.length>0&&u(t,s.slice(0,-1)),r&&u(n,r===ne()?s:[...s,r].slice(-Wc))],l=s.length>0||r;return o(O,{children:[(i||l)&&o("div",{class:"paging",tabIndex:-1,children:[o("p",{class:"\
+muted",children:i}),c()]}),a,l&&o("div",{class:"paging",children:c()})]})}var zc=[[/^(\/[\w/-]*)?: /,""],[/(^|is not accepted: )send (a string of )?/,"$1enter "],[/^(is|has|would|cannot|needs) /,"this $1 "],[/, as a JSON number or a string|, or for a calendar period .*/,""],[/give a duration such as 24h, or a calendar.*/,"choose a period"],[/enter a string without/,"enter it without"]],va={maxSum:"a total amount",maxCount:"a number of payments",maxDistinct:"a number of different keys",maxAmount:"a largest payment","in allowOnly too":"among the allowed keys too","in wh\
+en too":"under \u201COnly with these keys\u201D too","in unless too":"under \u201CNot with these keys\u201D too",allowOnly:"allowed keys",denyAny:"denied keys",startDay:"a start day",timeZone:"a time zone",inheritFrom:"\u201COverrides also from\u201D","as per":"as \u201CKind of key\u201D","of per":"of \u201CKind of key\u201D","no per":"no kind of key",per:"a kind of key","of and max":"the number and the kind","without until":"without an end","a window":"a period","a ceiling":"a limit","366d":"36\
+6 days","leave it out":"leave it empty","give each as an item of its own":"put each on a line of its own"},Gc=new RegExp(`"[^"]*"|\u201C[^\u201D]*\u201D|(?<![\\w-])(${Object.keys(va).join("|")})(?![\\w-])`,"g");function Lt(e){let t=zc.reduce((n,[r,i])=>n.replace(r,i),e).replace(Gc,(n,r)=>r?va[r]:n);return`${t.charAt(0).toUpperCase()}${t.slice(1)}${/[.?]$/.test(t)?"":"."}`}var Zc=2e3,Yc=10,Ca=1e4,Qc=1e4,ai=!1;addEventListener("pointerdown",e=>ai=e.button===0);for(let e of["pointerup","pointercancel","contextmenu","blur"])addEventListener(e,()=>ai=!1);function W(e){let[t,n]=N({}),[r]=N(()=>new AbortController),i=G(e);return i.current=e,P(()=>()=>r.abort(),[]),P(()=>Ye(r.signal,{state:"connecting"}),[e.name]),P(()=>{let a=new AbortController,s=!0,u=async()=>{let c=performance.now(),l;try{l={data:await e.load(Pe(a.signal,Qc))}}catch(p){if(Ot(p)||Ze(p)||Z(p))return a.
+signal.aborted||Ye(r.signal,jn(p)),Z(p)?Ca:void 0;l={refusal:Lt(p instanceof Error?p.message:String(p))}}if(a.signal.aborted)return;let d=!s&&i.current.isHeld;Ye(r.signal,{state:l.refusal?"refused":d?"held":"live"}),(s||!(d||ai))&&n(l),s=!1;let f=Math.min(Ca,Yc*(performance.now()-c));return Math.max(e.everyMillis??Zc,f)};return(async()=>{for(;!a.signal.aborted;)await er(s||!document.hidden?await u():void 0)})(),()=>a.abort()},[e.name,ht.value]),t}var Xc=3e4,ui=J(void 0),_a=J(""),si=new AbortController;async function Da(e){Kt();let{signal:t}=si;try{let n=await e(Pe(t));t.aborted||(ui.value=n)}catch(n){t.aborted||Kt(Ot(n)?we(n):Lt(n.message))}}function Kt(e=""){si.abort(),si=new AbortController,ui.value=void 0,_a.value=e,e&&ht.value++}function Aa({children:e}){let{data:t}=W({name:"",load:i=>h.operations.getCaller(i),everyMillis:Xc});P(()=>{t&&(he.value=t)},[t]);let{name:n,parameters:r}=Y.value;return P(()=>()=>Kt(),[n,r.get("key"),r.get("n\
+ame")]),o(O,{children:[o("div",{id:"page",class:"view",tabIndex:-1,children:[o("p",{class:"outcome",role:"status",children:_a.value||null}),e]}),ui.value]})}function le({label:e,needs:t,prepare:n,subject:r,class:i}){return o("button",{type:"button",class:i,disabled:!Xn(t),title:Xn(t)?void 0:`This needs the role ${t}`,"aria-label":r&&`${e}: ${r}`,onClick:()=>Da(n),children:e})}function ar({needs:e}){let t=e.filter(([r])=>!Xn(r)).map(([r,i])=>`${i} needs the role ${r}.`);if(t.length===0)return null;let n=`Your token has the role ${he.value?.role}. ${t.join(" ")}`;return o("div",{class:"role-note split",children:[o("p",{class:"muted",children:n}),o("bu\
+tton",{type:"button",onClick:()=>ge.value=n,children:"Use another token"})]})}function de({live:e}){return e.refusal?o("p",{class:"notice",children:["The server refuses this view. ",e.refusal]}):null}function z({to:e}){return o("a",{href:C("key",{key:e}),children:o("bdi",{children:e})})}function me({to:e}){return o("a",{href:C("control",{name:e}),children:e})}function $t({time:e}){return o("time",{class:"muted",dateTime:e.toISOString(),title:e.toISOString(),children:L(e)})}function xe({tone:e,children:t}){
+return o("span",{class:`badge ${e}`,children:t})}function Vt({used:e,whole:t,tone:n}){let r=t>0?Math.min(1,e/t):Math.sign(e),i=r>0?`max(3px, ${(r*100).toFixed(1)}%)`:"0%";return o("div",{class:`meter ${n??""}`,style:{"--share":i}})}function fe({title:e,children:t}){return o("div",{class:"card empty",children:[o("h2",{children:e}),o("p",{class:"muted",children:t})]})}function et({linkOf:e,children:t}){return o("search",{children:o("form",{class:"toolbar",onSubmit:r=>{r.preventDefault();let i=new FormData(
+r.currentTarget);Mt(e(Object.fromEntries(i)))},children:t})})}function re({title:e,links:t,children:n}){return o("section",{children:[o("div",{class:"split",children:[o("h2",{children:e}),t&&o("p",{class:"actions",children:t})]}),n]})}function sr({before:e,after:t}){let n=Object.keys({...t,...e}).filter(r=>JSON.stringify(e[r]??[])!==JSON.stringify(t[r]??[]));return n.length===0?null:o("table",{class:"differences",children:[o("thead",{children:o("tr",{children:[o("th",{scope:"col",children:"What"}),o("th",{scope:"col",children:"Before"}),o("th",{scope:"col",children:"After"})]})}),o("tbody",{children:n.map(r=>o("tr",{children:[o("th",{scope:"row",children:r}),o("td",{children:Pa(e[r],t[r],"del")}),o("td",{children:Pa(t[r],e[r],
+"ins")})]},r))})]})}function Pa(e,t,n){if(!e?.length)return o("span",{class:"muted",children:"Not set"});if(!Array.isArray(e))return o("bdi",{children:e});let r=i=>Array.isArray(t)&&!t.includes(i)?o(n,{children:i}):i;return o(O,{children:e.map((i,a)=>[a>0&&", ",o("bdi",{children:r(i)},i)])})}var jc=["Monday","Tuesday","Wednesday","Thursday","Friday","Saturday","Sunday"];function cr(e){let{per:t,currency:n,maxSum:r,maxCount:i,maxDistinct:a,maxAmount:s}=e,u=[r&&`${Q(r,n)}${n?"":" in total"}`,i!=null&&B(i,Wt(e)),a&&Fe(a.max,a.of)].filter(Boolean),c=!t&&u.length===0,l=[u.length>0&&`at most ${Je(u)} ${mn(e)}`.trim(),s&&`at most ${Q(s,n)}${c?"":" in one payment"}`,...Ea(e),e.required&&`a payment must have a \u201C${t}\u201D key`].filter(Boolean),d=c&&l.length>0?"Any one payment":"All paym\
+ents together";return`${t?`Each ${t}`:d}: ${l.join("; ")||"no limit yet"}.`}function Ea({allowOnly:e,denyAny:t}){return[e?`only with ${qa(e)}`:"",t?t.length>0?`never with ${ur(t)}`:"no denied keys":""].filter(Boolean)}function lr(e){let{when:t,unless:n,counts:r,resetWhen:i,warnAt:a,inheritFrom:s}=e;return[t?.length?`Only for payments with ${qa(t)}.`:"",n?.length?`Not for payments with ${ur(n)}.`:"",r==="attempts"?"Denied and voided payments count too.":"",i?.length?`A payment with ${ur(i)} passe\
+s, and starts the count again.`:"",a?`Warns from ${Bt(a)}% of a limit.`:"",s?.length?`Overrides of a payment's ${s.join(", then its ")} apply too.`:"",e.maxSum||e.maxAmount?ci(e):""].filter(Boolean)}function Ht(e,t){let n=typeof t?.window=="object"?t.window?.calendar:void 0;return Je([e.maxSum&&Q(e.maxSum,t?.currency),e.maxCount!==void 0&&B(e.maxCount,Wt(t)),e.maxDistinct&&Fe(e.maxDistinct.max,t?.maxDistinct?.of),e.maxAmount&&`${Q(e.maxAmount,t?.currency)} in one payment`,...Ea(e),e.startDay!==void 0&&
+`periods from ${Fa(e.startDay,n)}`,e.timeZone&&Ja(e.timeZone)])}function Ut({until:e}){return e?`until ${L(e)}`:"with no end"}function dr(e){return`Blocked ${Ut(e)}.${e.reason?` Reason: ${e.reason}`:""}`}function Wt(e){return e?.counts==="attempts"?"attempt":"payment"}function mn({window:e}){if(!e)return"";if(typeof e=="object"){let{calendar:r,startDay:i,timeZone:a}=e;return r==="lifetime"?"ever":`a ${r}${i?` from ${Fa(i,r)}`:""}, ${Ja(a??"UTC")}`}let[t,n]=nr(e);return t==="1"&&n==="d"?"in any 2\
+4 hours":`in any ${t==="1"?dn[n]:B(t,dn[n]??n)}`}function Fa(e,t){return t==="week"&&jc[e-1]||`day ${e}`}function Ja(e){return!e.includes("/")||e.startsWith("Etc/")?e:`${e.split("/").at(-1)?.replaceAll("_"," ")} time`}function ci({currency:e,otherCurrencies:t,mode:n}){let r=e?"in other currencies":"that have a currency",i=n==="shadow"?"would be denied":"are denied";return t==="ignore"?`Payments ${r} are ignored.`:!Array.isArray(t)||t.length===0?`Payments ${r} ${i}.`:`Payments in ${Je(t)} are ign\
+ored, and the rest ${r} ${i}.`}function qa(e){return el(e).map(ur).join(", and with ")}function ur(e){return Je(e,"disjunction")}function el(e){let t=new Map;for(let n of e){let r=te(n)?`${te(n)}:`:n;t.set(r,[...t.get(r)??[],n])}return[...t.values()]}var E={maxSum:"Total amount",maxAmount:"Largest payment",maxCount:"Number of payments",maxDistinct:"Number of different keys",allowOnly:"Allowed keys",denyAny:"Denied keys",startDay:"Start day",timeZone:"Time zone"};function Ia(e){let t=n=>n==null?void 0:A(n);return{[E.maxSum]:t(e.maxSum),[E.maxAmount]:t(e.maxAmount),[E.maxCount]:t(e.maxCount),[E.maxDistinct]:t(e.maxDistinct?.max),[E.allowOnly]:e.allowOnly??void 0,[E.denyAny]:e.denyAny?.length===0?"None":e.denyAny??void 0}}function mr(e){if(!e)return{};
+let{window:t,maxDistinct:n}=e;return{Mode:e.mode==="shadow"?"Shadow":"Enforced","Kind of key":e.per??void 0,"Without such a key":e.required?"Denied":void 0,...Ia(e),...n&&{[E.maxDistinct]:Fe(n.max,n.of)},Currency:e.currency??void 0,"Other currencies":e.otherCurrencies?ci({...e,mode:"enforce"}):void 0,Period:mn(e)||void 0,"Warn from":e.warnAt?`${Bt(e.warnAt)}%`:void 0,"Only with these keys":e.when??void 0,"Not with these keys":e.unless??void 0,"Start again with these keys":e.resetWhen??void 0,"Ov\
+errides also from":e.inheritFrom?.join(", then ")||void 0,"What counts":e.counts==="attempts"?"All attempts":"Approved payments",Description:e.description??void 0,...typeof t=="object"&&{[E.timeZone]:t?.timeZone??void 0}}}function ie(e){return e?.until?{temporary:e,standing:e.standing}:{standing:e}}function fr(e){let{temporary:t,standing:n}=ie(e),r=(i,a)=>{let s={[E.startDay]:i?.startDay?.toString(),[E.timeZone]:i?.timeZone};return Object.entries({...Ia(i??{}),...s}).map(([u,c])=>[u+a,c])};return{
+...Object.fromEntries([...r(t," (temporary)"),...r(n,"")]),"Temporary until":t?.until&&L(t.until)}}function pr(e){let{temporary:t,standing:n}=ie(e),r=i=>i.reason||"No reason given";return{"Temporary block":t&&`${r(t)}, ${Ut(t)}`,"Block with no end":n&&r(n)}}var li={control:"Controls",override:"Overrides",block:"Blocks",key:"Resets and erasures",settings:"Settings",backup:"Backups","transactions.deleted":"Deleting all payments"};function tt(e,t){let n=e.type??Object.keys(li);return h.events.listEvents({...e,type:n,order:"newest"},t)}function zt({events:e}){return e.length===0?o("p",{class:"card muted",children:"No change is on record."}):o("ol",{class:"card rows",children:e.map(t=>o("li",{class:"change",children:[o($t,{time:t.time}),o("div",{children:[
+o("p",{children:[o("b",{children:o("bdi",{children:t.actor})})," ",tl(t),"."]}),o(sr,{before:Ma(t,t.before),after:Ma(t,t.after)})]})]},t.cursor))})}function Ma({type:e},t){return t?e.startsWith("control.")?mr(_e(t)):e.startsWith("override.")?fr(Ft(t)):e.startsWith("block.")?pr(We(t)):t:{}}function tl({type:e,key:t,control:n="",before:r,after:i}){let[a,s]=[t?o(z,{to:t}):"a key that has been erased",o(me,{to:n})];switch(e){case"control.changed":return[r?"changed the control ":"created the control ",
+s];case"control.deleted":return`deleted the control ${n}`;case"override.changed":case"override.deleted":return[i?r?"changed the":"added an":"removed the"," override of ",a," in ",s];case"block.changed":case"block.deleted":return[i?r?"changed the block of ":"blocked ":"lifted the block of ",a];case"key.reset":return["reset ",a];case"key.erased":return"erased a key";case"settings.changed":return"changed the settings";case"transactions.deleted":return"deleted all payments and counters";case"backup.\
+taken":return"took a backup";default:return e}}var nl=25;function Ba(){let[e,t,n]=["key","control","type"].map(Se),r={key:e||void 0,control:t.trim()||void 0,type:n?[n]:void 0,after:ne(),limit:nl},i=W({name:String(Y.value.parameters),load:u=>tt(r,u)}),a=i.data,s=`Times are in your time zone, ${Xe()}.${a?.missed?" Older changes are no longer kept.":""}`;return o(O,{children:[o(et,{linkOf:u=>C("changes",u),children:[o(X,{label:"Key",name:"key",value:e,placeholder:"Any"}),o(X,{label:"Control",name:"control",value:t,placeholder:"Any"}),o(X,{label:"\
+Kind of change",name:"type",value:n,options:{"":"Any",...li}}),o("button",{type:"submit",children:"Filter"}),(e||t||n)&&o("a",{href:C("changes"),children:"Show all"})]}),o(de,{live:i}),a&&o(ce,{labels:or,next:a.more?a.next:void 0,note:s,children:o(zt,{events:a.events})})]})}function La(){let e=[];addEventListener("focusin",t=>{e=t.composedPath().filter(n=>n instanceof HTMLElement)}),new MutationObserver(t=>{if(!t.some(({removedNodes:i})=>e.some(a=>[...i].includes(a)))||document.activeElement!==document.body)return;e.find((i,a)=>i.isConnected&&(a===0||i.hasAttribute("tabindex")))?.focus({preventScroll:!0})}).observe(document.body,{childList:!0,subtree:!0})}function yr(e){let t=G(null);return P(()=>{let n=t.current;return e?n?.showModal():n?.show(),()=>n?.close()},[e]),
+t}var H=class extends Error{path;constructor(t,n){super(n),this.path=t}},rl=/^([1-9]\d{0,2}([\s'’.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/,il=/^(\d*)[.,](\d+)$/,ol=/^([1-9]\d{0,2}|[1-9]\d*(?=,))[.,](\d{3})$/;function fn(e,t,n){let r=t.trim();if(r===n)return r||void 0;let[,i,a]=ol.exec(r)??[];if(i){let s=`Write ${i}${a} if you mean thousands, or ${i}.${a}0 if you mean decimals.`;throw new H(e,`\u201C${r}\u201D can be read in two ways. ${s}`)}return $a(r)||void 0}function qe(e,t){let n=$a(t.trim());
+if(!/^\d{0,16}$/.test(n))throw new H(e,"Enter a whole number, such as 5.");return n?Number(n):void 0}function Ka(e,t){let n=t.trim().replace(/\s*%$/,"").replace(",",".");if(n){if(!/^\d+(\.\d+)?$/.test(n)||Number(n)<=1||Number(n)>100)throw new H(e,"Enter a percentage above 1 and up to 100, such as 80.");return`${Number(n)}e-2`}}function Ie(e){return e.split(`
+`).flatMap(t=>{let n=hr(t);return n.every(r=>/^[^:]+:./.test(r))?n:t.trim()})}function hr(e){return e.split(/[\s,;]+/).filter(Boolean)}function Gt(e){return!e||Number.isNaN(+e)?"":new Date(+e-e.getTimezoneOffset()*6e4).toISOString().slice(0,16)}function Tt(e,t){return(e===Gt(t)?t:e?new Date(e):void 0)?.toISOString()}function $a(e){let[,t,,n]=rl.exec(e)??[];if(t)return t.replace(/\D/g,"")+(n?`.${n}`:"");let[,r,i]=il.exec(e)??[];return i?`${r||"0"}.${i}`:e}var al=2e4,Va="It may have been made all the same: look under Changes.",pe=class extends Error{topic;content;constructor(t,n,r){super(n),this.topic=t,this.content=r}};function j({title:e,confirm:t,isDestructive:n,act:r,children:i}){let a=yr(!0),[s]=N(()=>({open:new AbortController,accepted:new Set,idempotencyKey:crypto.getRandomValues(new Uint32Array(4)).join("-")})),u=G("idle"),[c,l]=N(!1),[d,f]=N([]),[p,m]=N(void 0),[y,x]=N(!1);P(()=>()=>s.open.abort(),[]),P(()=>a.current?.querySelector("[aria\
+-invalid]")?.focus(),[d]),P(()=>a.current?.querySelector(".caution")?.focus(),[p]);let g=()=>Kt(u.current==="sent"?`The change was already on its way. ${Va}`:""),S=async()=>{await h.operations.getReadiness(Pe(s.open.signal)).catch(_=>{if(Ot(_))throw _}),u.current="sent",Kt(await r({...s,init:Pe(s.open.signal,al)}))};return o("dialog",{class:"question","aria-label":e,ref:a,onCancel:g,children:o("form",{onSubmit:async _=>{if(_.preventDefault(),u.current==="idle"){if(p&&!y)return f([{path:"",message:"\
+Read the notice above, and tick its box."}]);p&&s.accepted.add(p.topic),u.current="probing",l(!0),f([]),await S().catch(b=>{if(!s.open.signal.aborted){if(Z(b)&&(ge.value=`That token was refused: ${b.message}. Enter another.`),!(b instanceof pe))return f(ul(sl(b,u.current==="sent"),a.current));s.accepted.delete(b.topic),m(b),x(!1)}}),u.current="idle",l(!1)}},children:[o("h2",{children:e}),o("div",{class:"content",children:[p&&o("div",{class:"caution",role:"alert",tabIndex:-1,children:[p.content,o(
+"label",{children:[o("input",{type:"checkbox",checked:y,onChange:_=>x(_.currentTarget.checked)}),p.message]})]}),o(ii.Provider,{value:d,children:i})]}),o("div",{class:"ending",children:[o("p",{class:"fault",role:"alert",children:d.flatMap(({path:_,message:b})=>_?[]:b).join(" ")||null}),o("div",{class:"actions",children:[o("button",{type:"button",autofocus:n,onClick:g,children:"Cancel"}),o("button",{type:"submit",class:n?"primary danger":"primary","aria-disabled":c||void 0,children:t})]})]})]})})}
+function sl(e,t){if(e instanceof H)return[{path:e.path,message:e.message}];let n=a=>[{path:"",message:a}];if(Z(e))return n("Nothing was changed, as the token was refused. With another, try again.");if(Ot(e))return n(`${we(e)} ${t?Va:"Nothing was changed."}`);let r=e instanceof Ae?e.details:[];return(r.length>0?r:n(e instanceof Error?e.message:String(e))).map(({path:a,message:s})=>({path:a,message:Lt(s)}))}function ul(e,t){let n=[...t?.querySelectorAll("[data-path]")??[]].map(({dataset:i})=>i.path),
+r=i=>n.find(a=>a===i)??n.find(a=>i.startsWith(`${a}/`)||i&&a?.startsWith(`${i}/`));return e.map(({path:i,message:a})=>({path:r(i)??"",message:a}))}var wt="seen";async function ke(e,t){try{let n=await e.get(t);return{value:await n.value(),etag:n.raw.headers.get("ETag")??void 0}}catch(n){if(Oe(n,"NOT_FOUND"))return{};throw n}}async function nt(e,t){let n=await ke(e,t);if(!n.value)throw cl(e);return n}function cl({noun:e}){return new Error(`This ${e} is no longer there: it has ended, or someone else has removed it.`)}function Re(e,t,n){let[r,i]=N(t),a=async({init:s},u,c)=>{try{await u(r.value?{ifMatch:r.etag}:{ifNoneMatch:"*"})}catch(l){if(!Oe(
+l,"PRECONDITION_FAILED")&&!Oe(l,"NOT_FOUND"))throw l;let d=await(n?nt:ke)(e,s);if(d.etag===r.etag)throw l;let[f]=(await h.events.listEvents({...e.events,order:"newest",limit:1},s)).events;i(d),c?.(d.value);let p=f?` Its last change was by ${f.actor}, at ${L(f.time)}.`:"";throw new pe(wt,"I have read their change",o(O,{children:[o("p",{children:[o("b",{children:["Someone else changed this ",e.noun," while you had it open, so nothing was done."]}),p]}),o(sr,{before:e.facts(r.value),after:e.facts(d.
+value)}),c&&o("p",{children:"The form now has their change and yours. Where you both changed one field, it has yours."})]}))}};return[r.value,a]}function Zt(e,t){return n=>({path:`/${n}`,value:e[n],onValue:r=>t({...e,[n]:r})})}function Me(e){return Array.isArray(e)?e.join(`
+`):String(e??"")}function gr([e,t,n],r,i=[]){let a=u=>t[u]!==e[u],s=u=>{if(!(i.includes(u)?i.some(a):a(u)))return n[u];if(!r.includes(u))return t[u];let[c,l,d]=[e,t,n].map(p=>Ie(p[u])),f=d.filter(p=>l.includes(p)||!c.includes(p));return Me([...new Set([...f,...l.filter(p=>!c.includes(p))])])};return Object.fromEntries(Object.keys(e).map(u=>[u,s(u)]))}function Or(e,t,n){let r=([i,a])=>JSON.stringify(a)!==JSON.stringify(t[i]);return{...e,...Object.fromEntries(Object.entries(n).filter(r))}}var di=["allowOnly","denyAny","when","unless","resetWhen"],ll=["name","description","per","currency","maxSum","maxAmount","maxCount",...di];function Yt(e){let{window:t,otherCurrencies:n}=e,r=typeof t=="object"?t:void 0,[i,a]=t&&typeof t!="object"?nr(t):["24","h"];return{...Object.fromEntries(ll.map(u=>[u,Me(e[u])])),mode:e.mode??"enforce",required:e.required?"deny":"",counts:e.counts??"approved",warnAt:e.warnAt?Bt(e.warnAt):"",inheritFrom:e.inheritFrom?.join(", ")??"","maxDistinct/max":Me(e.maxDistinct?.
+max),"maxDistinct/of":Me(e.maxDistinct?.of),period:r?.calendar??(t?"sliding":"none"),length:i,unit:a,"window/timeZone":r?.timeZone??Xe(),"window/startDay":Me(r?.startDay),others:Array.isArray(n)?"list":n??"deny",otherCurrencies:Array.isArray(n)?n.join(", "):""}}function mi({period:e}){return!["sliding","lifetime","none"].includes(e)}function fi({period:e}){return["week","month","quarter"].includes(e)}function pn(e,t){let n=Yt(t);return Or(pi(t),Ha(n,n),Ha(e,n))}function Ua(e,t,n){return gr([Yt(e),
+t,Yt(n)],[...di],["period","length","unit"])}function pi({version:e,countingSince:t,state:n,progress:r,...i}){return i}function Ha(e,t){let n=c=>fn(`/${c}`,e[c],t[c]),r=c=>c.length>0?c:void 0,[i,a]=[e["maxDistinct/of"].trim(),qe("/maxDistinct/max",e["maxDistinct/max"])];if(i&&a===void 0)throw new H("/maxDistinct/max","Enter how many different keys are allowed.");if(!i&&a!==void 0)throw new H("/maxDistinct/of","Enter which kind of key is counted.");let s=r(hr(e.otherCurrencies.toUpperCase()))??"d\
+eny",u=e.maxSum.trim()||e.maxAmount.trim();return{name:e.name.trim(),description:e.description.trim()||void 0,per:e.per.trim()||void 0,required:e.required?!0:void 0,window:dl(e),currency:e.currency.trim().toUpperCase()||void 0,otherCurrencies:u?e.others==="list"?s:e.others:void 0,maxSum:n("maxSum"),maxAmount:n("maxAmount"),maxCount:qe("/maxCount",e.maxCount),maxDistinct:a===void 0?void 0:{of:i,max:a},...Object.fromEntries(di.map(c=>[c,r(Ie(e[c]))])),warnAt:e.warnAt===t.warnAt?e.warnAt:Ka("/warnA\
+t",e.warnAt),inheritFrom:r(hr(e.inheritFrom)),counts:e.counts,mode:e.mode}}function dl(e){if(e.period==="none")return;if(e.period!=="sliding")return{calendar:e.period,timeZone:mi(e)?e["window/timeZone"].trim()||"UTC":void 0,startDay:fi(e)?qe("/window/startDay",e["window/startDay"]):void 0};let t=qe("/window",e.length);if(!t)throw new H("/window","Enter the length as a whole number above zero.");return t+e.unit}function oe({control:e}){let t=e.progress??0;return o("div",{class:"summary",children:[o("p",{class:"sentence",children:cr(e)}),o("p",{class:"muted",children:lr(e).join(" ")||null}),e.state==="counting"&&o("div",{class:"quote usage",children:[o("p",{children:["Not in force yet: counting past payments, ",t,"% done. Until then its earlier version applies, if it has one."]}),o(Vt,{used:t,whole:100})]})]})}var ml={shadow:"Shadow: only report",enforce:"Enforced: deny"},fl={approved:"Approved payments",attempts:"All attempts, even denied"},pl={"":"Ignore the payment",deny:"Deny the payment"},yl={deny:"Deny them",ignore:"Ignore them",list:"Ignore some, deny the rest"},hl=Object.fromEntries(Object.entries(dn).map(([e,t])=>[e,`${t}s`])),gl={sliding:"A sliding window",day:"A calendar day",week:"A calendar week",month:"A calendar month",quarter:"A calendar quarter",year:"A calendar year",lifetime:"A life\
+time",none:"None"};function yi({stored:e,draft:t,onDraft:n}){let[r,i]=[Zt(t,n),!e.version],a=(s,u,c)=>o(w,{...r(s),label:u,kind:"lines",hint:c});return o(O,{children:[o("div",{class:"quote preview",children:Sl(t,e)}),o("div",{class:"editor",children:[o("div",{class:"fields",children:[o(w,{...r("name"),label:"Name",readOnly:!i,hint:i?"Such as daily-spend":"A name cannot be changed"}),o(w,{...r("per"),label:"Kind of key",hint:"Such as card, to limit each card. Empty limits all together."}),o(w,{...r(
+"required"),label:"Without such a key",options:pl}),o(w,{...r("mode"),label:"Mode",options:ml})]}),o(ir,{legend:"Limits: fill in one or more",children:[o(w,{...r("maxSum"),label:E.maxSum,kind:"number"}),o(w,{...r("maxAmount"),label:E.maxAmount,kind:"number"}),o(w,{...r("currency"),label:"Currency",hint:"Such as USD. Empty is for payments without one."}),o(w,{...r("maxCount"),label:E.maxCount,kind:"number"}),o(w,{...r("maxDistinct/max"),label:E.maxDistinct,kind:"number"}),o(w,{...r("maxDistinct/o\
+f"),label:"Kind of those keys",hint:"Such as card, for cards per device"}),a("allowOnly",E.allowOnly,"A payment needs one of each kind, such as mcc:3000..3999"),a("denyAny",E.denyAny,"One on each line, such as mcc:7995")]}),o(Ol,{draft:t,bind:r}),o(ir,{legend:"Details",children:[a("when","Only with these keys","One on each line, such as product:travel"),a("unless","Not with these keys","One on each line, such as tier:vip"),a("resetWhen","Start again with these keys","Such as auth:pin, which pass\
+es and empties the count"),o(w,{...r("counts"),label:"What counts",options:fl}),o(w,{...r("warnAt"),label:"Warn from",kind:"number",hint:"A percentage of a limit, such as 80"}),o(w,{...r("inheritFrom"),label:"Overrides also from",hint:"Kinds in order, such as team, company"}),o(w,{...r("others"),label:"Other currencies",options:yl}),t.others==="list"&&o(w,{...r("otherCurrencies"),label:"Currencies to ignore",hint:"Such as EUR, GBP"}),o(w,{...r("description"),label:"Description",kind:"lines"})]})]})]})}
+function Ol({draft:e,bind:t}){let n=e.period==="sliding";return o(ir,{legend:"Period",children:[o(w,{...t("period"),path:n?void 0:"/window",label:"Counted over",options:gl}),n&&o(w,{...t("length"),path:"/window",label:"Length",kind:"number"}),n&&o(w,{...t("unit"),label:"Unit",options:hl}),mi(e)&&o(w,{...t("window/timeZone"),label:E.timeZone,kind:"zone"}),fi(e)&&o(w,{...t("window/startDay"),label:E.startDay,kind:"number",hint:"Empty is the 1st, or Monday"})]})}function Sl(e,t){try{return o(oe,{control:pn(
+e,t)})}catch(n){if(n instanceof H)return o("p",{class:"muted",children:n.message});throw n}}var kt={name:"",window:"24h",mode:"shadow"};function Be(e){return{noun:"control",get:t=>h.controls.getControlRaw({name:e},t),facts:mr,events:{control:e,type:["control"]}}}function Wa({onCreated:e}){let[t,n]=N(Yt(kt));return o(j,{title:"New control",confirm:"Create",act:async({init:i})=>{let[a,s]=[t.name.trim(),pn(t,kt)];if(!qt(a))throw new H("/name","Enter a name, such as daily-spend.");return await h.controls.putControl({name:a,control:s,ifNoneMatch:"*"},i).catch(u=>{throw Oe(u,"PRECONDITION_FA\
+ILED")?new H("/name",`There is already a control named ${a}. Choose another name.`):u}),e(a),`Created ${a}.`},children:o(yi,{stored:kt,draft:t,onDraft:n})})}function za({name:e,first:t}){let[n=kt,r]=Re(Be(e),t,!0),[i,a]=N(Yt(n)),s=async u=>{let[{init:c,accepted:l},d]=[u,pn(i,n)];if((d.currency??"")!==(n.currency??"")&&!l.has("currency")){let{overrides:p}=await h.controls.listOverrides({name:e,limit:1},c);if(p.length>0)throw xl(d)}return await r(u,async p=>{await h.controls.putControl({name:e,control:d,
+...p},c).catch(m=>{if(!Oe(m,"COUNTERS_WOULD_RESET"))throw m;if(!l.has("reset"))throw Tl(n);return h.controls.putControl({name:e,control:d,...p,reset:!0},c)})},(p=kt)=>a(m=>Ua(n,m,p))),`Saved ${e}.`};return o(j,{title:`Edit ${e}`,confirm:"Save",act:s,children:o(yi,{stored:n,draft:i,onDraft:a})})}function Ga({name:e,first:t,mode:n}){let[r=kt,i]=Re(Be(e),t,!0),[a,s,u,c]=n==="enforce"?[`Enforce ${e}?`,"Enforce","will be denied","is now enforced"]:[`Move ${e} to shadow?`,"Move to shadow","will be rep\
+orted, but allowed","is now in shadow"];return o(j,{title:a,confirm:s,act:async d=>{let f={...pi(r),mode:n};return await i(d,p=>h.controls.putControl({name:e,control:f,...p},d.init)),`${e} ${c}.`},children:[o("div",{class:"quote",children:o(oe,{control:r})}),o("p",{children:["From now on, payments that exceed it ",u,". It keeps what it has counted."]})]})}function Za({name:e,first:t}){let[n=kt,r]=Re(Be(e),t,!0),i=async a=>(await r(a,({ifMatch:s})=>h.controls.deleteControl({name:e,ifMatch:s},a.init)),
+`Deleted ${e}.`);return o(j,{title:`Delete ${e}?`,confirm:"Delete",isDestructive:!0,act:i,children:[o("div",{class:"quote",children:o(oe,{control:n})}),o("p",{children:"It stops applying at once. Its counters and overrides are deleted too, and that cannot be undone."})]})}function xl({currency:e}){let t=`Overrides keep their figures, which will then be ${e?`in ${e}`:"without a currency"}.`;return new pe("currency","Change the currency",o("p",{children:[t," Nothing is converted, so check each of \
+them."]}))}function Tl({per:e,countingSince:t}){return new pe("reset","Reset the counters",o("p",{children:["This change needs new counters, and the ledger does not reach back far enough to fill them. All that it has counted",t&&` since ${L(t)}`," is lost. ",e?`Every ${e}`:"The count"," starts again from zero, with the whole limit free. To keep them, cancel and create a second control."]}))}function Sr(){return o(ar,{needs:[["admin","Changing a control"]]})}function xr({control:e,tallies:t}){let[n,r]=[e.name??"",e.mode==="shadow"],i=(s,u,c)=>o(le,{label:s,subject:n,class:c,needs:"admin",prepare:async l=>u({name:n,first:await nt(Be(n),l)})}),a=t.find(s=>s.name===n);return o("li",{class:"control","data-name":n,children:[o("div",{class:"about",children:[o("div",{class:"titled",children:[o("h2",{children:o(me,{to:n})}),o(xe,{tone:r?"warn":"good",children:r?"Shadow":"Enforced"})]}),o(oe,
+{control:e}),e.description&&o("p",{class:"muted description",children:e.description})]}),o("div",{class:"tally",children:a&&wl(a)}),o("div",{class:"actions",children:[i(r?"Enforce":"To shadow",s=>o(Ga,{...s,mode:r?"enforce":"shadow"})),i("Edit",s=>o(za,{...s})),i("Delete",s=>o(Za,{...s}),"danger")]})]})}function wl({name:e,mode:t,applied:n,exceeded:r,since:i}){if(n===0)return o("p",{class:"muted",children:["It has applied to no payment since ",L(i),"."]});let a=100*r/n;return o(O,{children:[o("p",
+{class:"split",children:[o("a",{href:C("payments",{control:e,status:"exceeded"}),children:["Exceeded ",B(r,"time")]}),o("b",{children:a>0&&a<.1?"under 0.1%":`${Number(a.toFixed(1))}%`})]}),o(Vt,{used:r,whole:n,tone:t==="shadow"?"warn":"bad"}),o("p",{class:"muted",children:["in ",B(n,"payment")," since ",L(i)]})]})}var Ya=50;function Qa(){let e=Se("control"),[t,n]=N(""),r=W({name:"",load:s=>Promise.all([h.controls.listControls(s),h.statistics.getControlStatistics(s)])}),i=s=>Mt(C("controls",{control:s}),"replaceState"),a=s=>{n(s),i("")};return o(O,{children:[o(et,{linkOf:s=>C("controls",s),children:[o(w,{label:"Find a control",name:"control",kind:"search",placeholder:"Name or word",value:e,onValue:i}),o(le,{label:"New control",class:"primary apart",needs:"admin",prepare:()=>o(Wa,{onCreated:a})})]}),o(Sr,{}),
+o(de,{live:r}),r.data&&o(kl,{all:r.data[0],tallies:r.data[1].controls,search:e,newest:t})]})}function kl(e){let{all:t,tallies:n,search:r,newest:i}=e;if(t.length===0)return o(fe,{title:"No controls yet",children:"A control is a limit such as \u201Ceach card: at most 500 USD a day\u201D. Choose New control to add one."});let a=t.filter(f=>Rl(f,r));if(a.length===0)return o(fe,{title:"No control matches",children:"Try fewer words, or clear the search."});let s=({name:f})=>+(f===(r.trim()||i)),u=Math.
+max(0,Math.min(Number(ne())||0,a.length-1)),c=a.sort((f,p)=>s(p)-s(f)).slice(u,u+Ya),l=u+c.length,d=a.length>Ya?`${A(u+1)} to ${A(l)} of `:"";return o(ce,{labels:je,next:l<a.length?String(l):void 0,note:d+B(a.length,"control"),children:o("ul",{class:"card rows",children:c.map(f=>o(xr,{control:f,tallies:n},f.name))})})}function Rl(e,t){if(!t.trim())return!0;let n=e.mode==="shadow"?"shadow":"enforced",r=[e.name,n,e.description,cr(e),...lr(e)].join(" ");return t.toLowerCase().split(/\s+/).every(a=>r.
+toLowerCase().includes(a))}var bl=["maxSum","maxAmount","maxCount","allowOnly","denyAny","startDay","timeZone"],Nl={"":"Deny the control\u2019s",none:"Deny none"};function yn(e={}){return{...Object.fromEntries(bl.map(n=>[n,Me(e[n])])),maxDistinct:Me(e.maxDistinct?.max),noDenied:e.denyAny?.length===0?"none":"",until:Gt(e.until)}}function Xa(e,t,n){return gr([yn(e),t,yn(n)],["allowOnly","denyAny"])}function ja({per:e,window:t}){return e&&typeof t=="object"&&t?.calendar!=="lifetime"?t?.calendar:void 0}function es(e,t,n){let r=yn(
+t),i=l=>{let[d,f]=[Ie(l.allowOnly),Ie(l.denyAny)],p=qe("/maxDistinct",l.maxDistinct);return{maxSum:fn("/maxSum",l.maxSum,r.maxSum),maxAmount:fn("/maxAmount",l.maxAmount,r.maxAmount),maxCount:qe("/maxCount",l.maxCount),maxDistinct:p===void 0?void 0:{max:p},allowOnly:d.length>0?d:void 0,denyAny:f.length>0||l.noDenied?f:void 0,startDay:qe("/startDay",l.startDay),timeZone:l.timeZone.trim()||void 0}},{until:a,standing:s,...u}=t??{},c={...Or(u,i(r),i(e)),until:Tt(e.until,a)};for(let l of["maxSum","max\
+Amount","maxCount","maxDistinct"])n[l]==null&&(c[l]=void 0);return ja(n)&&!c.until?c:{...c,startDay:void 0,timeZone:void 0}}function ts(e){let{control:t,draft:n,onDraft:r}=e,[i,a]=[Zt(n,r),t.currency?` in ${t.currency}`:""],s=n.until?void 0:ja(t),u=(c,l="")=>t[c]!=null&&o(w,{...i(c),label:E[c]+l,kind:"number"});return o("div",{class:"fields",children:[u("maxSum",a),u("maxAmount",a),u("maxCount"),u("maxDistinct"),o(rr,{...i("until")}),o(w,{...i("allowOnly"),label:E.allowOnly,kind:"lines",hint:"On\
+e on each line, such as mcc:7011"}),o(w,{...i("denyAny"),label:E.denyAny,kind:"lines",hint:"They take the place of the control\u2019s"}),(t.denyAny||n.noDenied)&&!n.denyAny.trim()&&o(w,{...i("noDenied"),label:"While that list is empty",options:Nl}),s&&!["day","year"].includes(s)&&o(w,{...i("startDay"),label:E.startDay,kind:"number",hint:"For a week, 1 is Monday"}),s&&o(w,{...i("timeZone"),label:E.timeZone,kind:"zone"})]})}function hn(e,t){return{noun:"override",get:n=>h.controls.getOverrideRaw({key:e,name:t},n),facts:fr,events:{key:e,control:t,type:["override"]}}}function rt({top:e,control:t}){return o("div",{class:"layers",children:[o("p",{children:[e.until?"Temporary override":"Override",": ",Ht(e,t),", ",Ut(e),"."]}),e.standing&&o("p",{class:"beneath",children:["Standing override beneath it: ",Ht(e.standing,t),", with no end."]})]})}function Tr({of:e,name:t,top:n}){let{temporary:r,standing:i}=ie(n),a=(l,d,f)=>o(
+le,{label:l,subject:t,needs:"operator",prepare:async m=>{let{value:y={}}=await nt(Be(t),m);return f({of:e,name:t,control:y,first:await d(hn(e,t),m)})}}),s=(l,d)=>a(l,ke,f=>o(vl,{...f,layer:d})),u=(l,d)=>a(l,nt,f=>o(Cl,{...f,onlyTemporary:d})),c=r&&i;return o(O,{children:[n?s("Change override",r?"temporary":"standing"):s("Override"),c&&s("Change standing override","standing"),r&&u(c?"Remove temporary override":"Remove override",!0),i&&u(c?"Remove both overrides":"Remove override",!1)]})}function vl({
+of:e,name:t,control:n,first:r,layer:i}){let[a,s]=Re(hn(e,t),r,!1),u=f=>i&&ie(f)[i],[c,l]=N(yn(u(a))),d=async f=>{let p=es(c,u(a),n),m=p.until?"temporary":"standing",y=m!==i&&ie(a)[m];if(y&&!f.accepted.has(wt)){let x=`${Ht(y,n)}, ${Ut(y)}`;throw new pe(wt,"Replace it",o("p",{children:`This replaces the key\u2019s ${m} override: ${x}.`}))}return await s(f,x=>h.controls.putOverride({key:e,name:t,overrideRequest:p,...x},f.init),i&&(x=>l(g=>Xa(u(a),g,u(x))))),`The key has its own limits in ${t}.`};return o(
+j,{title:`Override ${t}`,confirm:"Save",act:d,children:[o("div",{class:"quote summary",children:[o(oe,{control:n}),a&&o(rt,{top:a,control:n})]}),o("p",{children:["Give ",o("bdi",{class:"named",children:e})," limits of its own. An empty field leaves the limit that would apply without it.",a&&" An override with an end lies on top of the one without, which then returns."]}),o(ts,{control:n,draft:c,onDraft:l})]})}function Cl({of:e,name:t,control:n,first:r,onlyTemporary:i}){let[a,s]=Re(hn(e,t),r,!0),
+u=i&&ie(a).standing,c=u?"temporary override":"override",l=async d=>(await s(d,({ifMatch:f})=>h.controls.deleteOverride({key:e,name:t,ifMatch:f,temporary:i||void 0},d.init)),`The ${c} is removed.`);return o(j,{title:`Remove the ${c}?`,confirm:"Remove",act:l,children:[o("div",{class:"quote",children:a&&o(rt,{top:a,control:n})}),o("p",{children:[o("bdi",{class:"named",children:e})," will have"," ",u?"its standing override":`the usual limits of ${t}`," again."]})]})}var _l=25,Dl=5;function ns(){let e=Se("name");return qt(e)?o(Al,{name:e},e):o(rs,{})}function Al({name:e}){let t=ne(),n=W({name:t??"",load:async u=>{let[{value:c},{controls:l},{events:d}]=await Promise.all([ke(Be(e),u),h.statistics.getControlStatistics(u),tt({control:e,limit:Dl},u)]),f=c&&await h.controls.listOverrides({name:e,after:t,limit:_l},u);return{control:c,tallies:l,events:d,overrides:f}}});if(!n.data)return o(de,{live:n});let{control:r,tallies:i,events:a,overrides:s}=n.data;return o(O,{
+children:[o(Sr,{}),r?o("ul",{class:"card rows",children:o(xr,{control:r,tallies:i})}):o(rs,{}),r&&s&&o(Pl,{control:r,page:s}),o(re,{title:"Latest changes",links:o("a",{href:C("changes",{control:e}),children:"All its changes"}),children:o(zt,{events:a})})]})}function rs(){return o(fe,{title:"There is no such control now",children:o("a",{href:C("controls"),children:"See the controls"})})}function Pl({control:e,page:t}){let n=o("a",{href:C("payments",{control:e.name??""}),children:"Its payments"});
+return o(re,{title:"Overrides",links:n,children:o(ce,{labels:je,next:t.next,children:t.overrides.length===0?o("p",{class:"card muted",children:"No key has limits of its own here. To give it some, look it up under Key."}):o("ul",{class:"card rows",children:t.overrides.map(r=>o("li",{class:"keyed",children:[o(z,{to:r.key}),o(rt,{top:r,control:e})]},r.key))})})})}var El=2e3,gn=new Map,On=class{changes=new Map;init;constructor(t){this.init=t}async ofDecision(t,n){let r=gn.get(`${+n} ${t}`);if(r)return r;let[i]=(await h.decisions.listDenials({id:t,limit:1},this.init)).denials;return i&&this.of(i)}async of(t){let n=`${+t.time} ${t.id}`,r=gn.get(n)??await this.lookUp(t);return gn.size>=El&&gn.clear(),gn.set(n,r),r}async lookUp(t){let n={denial:t,controls:new Map,blocks:new Map},r=async i=>(await this.changesOf(i)).filter(({time:a})=>a<=t.time);for(let{name:i,
+version:a}of t.controls.filter(s=>s.exceeded)){let s=(await r({control:i})).find(({after:u})=>u?.version===a)?.after;n.controls.set(i,s&&_e(s))}for(let i of t.blockedKeys??[]){let a=(await r({key:i}))[0]?.after,s=a&&We(a);n.blocks.set(i,s?.until&&s.until<=t.time?s.standing:s)}return n}changesOf(t){let n=JSON.stringify(t),r=this.changes.get(n)??tt({...t,type:["key"in t?"block":"control"]},this.init).then(i=>i.events);return this.changes.set(n,r),r}};function is({payment:e}){let{history:t,holdEndsAt:n,status:r,amount:i}=e;return t.length===1&&t[0].amount===i&&t[0].type!=="transaction.forced"&&!n&&r!=="awaited"?null:o("ol",{class:"history",children:[t.map((s,u)=>o("li",{children:[o($t,{time:s.time})," ",Fl(s,e)]},u)),n&&o("li",{children:["The hold ends at ",L(n),"."]}),r==="awaited"&&o("li",{children:"The payment itself has not come yet."})]})}function Fl({type:e,amount:t,increment:n,_final:r},i){let a=Q(t??"0",i.currency);switch(e){case"tran\
+saction.allowed":return t===i.amount?`Allowed ${a}.`:`Allowed ${a} of the ${Q(i.amount,i.currency)} that was asked.`;case"transaction.denied":return`Denied ${a}.`;case"transaction.recorded":return`Recorded ${a}, without asking the controls.`;case"transaction.forced":return`Forced ${a}, which the network had approved already.`;case"transaction.incremented":return`Raised by ${a}.`;case"transaction.cleared":return r?`Charged ${a}, as the last charge.`:`Charged ${a}, with more to come.`;case"transac\
+tion.reversed":return n?`Took back the raise ${n}.`:t?`Gave back ${a} of the hold.`:"Gave back all that was still held.";case"transaction.captured":return`Captured, for ${a} in all.`;case"transaction.voided":return"Voided.";case"transaction.expired":return"The hold expired.";case"transaction.reinstated":return"Held again, as only a wrong clock had ended it."}}function os({grounds:{denial:e,controls:t,blocks:n}}){return o("ul",{class:"reasons",children:[[...n].map(([r,i])=>o("li",{children:[o(z,{to:r})," was blocked.",i?.reason&&` Reason: ${i.reason}`]},r)),e.controls.flatMap(r=>(r.reasons??[]).map(i=>o("li",{children:[o("b",{children:o(me,{to:r.name})}),r.mode==="shadow"?" (shadow): ":": ",Jl(i,r,e,t.get(r.name))]},`${r.name} ${r.key} ${i}`)))]})}function Jl(e,t,n,r){let i=(m="0")=>Q(m,t.currency),s=n.allowed||r?.counts==="attempts"?"With this one, ":
+r?"Without this one, ":"After this decision, ",u=(m,y,x,g)=>`over the limit of ${`${m} ${g}`.trim()}${ql(r,y,x)}.`,c=(m,y,x,g)=>[`${u(m,y,x,r?mn(r):"")} ${s}`,t.key?o(z,{to:t.key}):"all payments together",` stood at ${g}.`],{maxSum:l,maxCount:d=0,maxDistinct:{max:f=0}={},maxAmount:p}=t;switch(e){case"maxSum":{let m=`${i(t.sum)}, with ${i(t.remainingSum)} left`;return c(i(l),r?.maxSum,l,m)}case"maxCount":return c(B(d,Wt(r)),r?.maxCount,d,A(t.count??0));case"maxDistinct":{let m=r?.maxDistinct;return c(
+Fe(f,m?.of),m?.max,f,A(t.distinct??0))}case"maxAmount":return u(i(p),r?.maxAmount,p,"for one payment");case"allowOnly":return"the payment lacks a key from the list of those allowed.";case"denyAny":return"the payment has a key from the list of those denied.";case"missingKey":return`the payment lacks ${r?.per?`a \u201C${r.per}\u201D key`:"a key"} that is required.`;case"currency":{let m=n.currency?`is in ${n.currency}`:"has no currency",y=t.currency?`in ${t.currency}`:"for those without one";return`\
+the payment ${m}, and the limit is ${y}.`}}}function ql(e,t,n){return e?t===n?"":`, which an override set in place of ${A(String(t))}`:", which the control or an override set"}var wr={held:["Held","warn"],counted:["Counted","good"],voided:["Voided","calm"],expired:["Expired","calm"],denied:["Denied","bad"],awaited:["Awaited","calm"]};async function kr(e,t){let[{transactions:n,next:r},i]=[await h.transactions.listTransactions(e,t),new On(t)],a=!!(e.key&&e.control),s=async u=>{let{id:c,time:l,status:d,deniedBy:f}=u,p=c&&(f||e.id)?await i.ofDecision(c,l):void 0,m=a||d==="held"||d==="counted"?u.counted:u.amount;return{...u,amount:m,status:wr[d],payment:u,grounds:p}};return{
+rows:await Promise.all(n.map(s)),next:r}}async function ss(e,t){let[{denials:n,next:r},i]=[await h.decisions.listDenials(e,t),new On(t)],a=n.map(async s=>{let u=s.blockedKeys||s.controls.some(l=>l.exceeded&&l.mode==="enforce"),c=s.allowed?[u?"Forced":"Shadow: allowed","warn"]:wr.denied;return{...s,status:c,grounds:await i.of(s)}});return{rows:await Promise.all(a),next:r}}function Rr({rows:e}){let t=e.map(({id:n,time:r},i)=>`${+r} ${n??e.findLastIndex(a=>+a.time==+r)-i}`);return o("ol",{class:"ca\
+rd rows",children:e.map((n,r)=>o(Il,{row:n},t[r]))})}function Il({row:e}){let{id:t,time:n,amount:r,currency:i,keys:a,payment:s,grounds:u}=e,c=s?.deniedBy?.map(l=>l==="@block"?"a block":l);return o("li",{class:"payment",children:[o("div",{class:"verdict",children:[o(xe,{tone:e.status[1],children:e.status[0]}),o($t,{time:n})]}),o("b",{class:"amount",children:Q(r,i)}),o("div",{class:"story",children:[u?o(os,{grounds:u}):c&&o("p",{children:["Denied by ",Je(c),"."]}),s&&o(is,{payment:s}),o("p",{class:"\
+keys",children:[a.map(l=>o(z,{to:l},l)),s?.increments&&as("to raise",s.increments),t&&as("id",t)]})]})]})}function as(e,t){return o("span",{class:e==="id"?"id":void 0,children:[e," ",o("a",{href:C("payments",{id:t}),children:o("bdi",{children:t})})]})}function br(e){return{noun:"block",get:t=>h.controls.getBlockRaw({key:e},t),facts:pr,events:{key:e,type:["block"]}}}function Sn({top:e}){return e?o("div",{class:"layers",children:[o("p",{children:dr(e)}),e.standing&&o("p",{class:"beneath",children:["After that: ",dr(e.standing)]})]}):null}function us({of:e,top:t}){let{temporary:n,standing:r}=ie(t),i=(a,s)=>o(le,{label:a,needs:"operator",prepare:async u=>o(Bl,{of:e,first:await nt(br(e),u),onlyTemporary:s})});return o(O,{children:[o(le,{label:r?"C\
+hange block":"Block",class:r?void 0:"primary",needs:"operator",prepare:async a=>o(Ml,{of:e,first:await ke(br(e),a)})}),n&&i("Lift temporary block",!0),r&&i(n?"Lift both blocks":"Lift block",!1)]})}function cs({top:e}){return e?o("div",{class:"quote",children:o(Sn,{top:e})}):null}function Ml({of:e,first:t}){let[n,r]=Re(br(e),t,!1),[i,a]=N({reason:"",until:""}),s=Zt(i,a);return o(j,{title:"Block this key?",confirm:"Block",act:async c=>{let l={reason:i.reason.trim()||void 0,until:Tt(i.until)},d=ie(
+n)[l.until?"temporary":"standing"];if(d&&!c.accepted.has(wt))throw new pe(wt,"Replace it",o("p",{children:["This replaces a block that the key has. ",dr(d)]}));return await r(c,f=>h.controls.blockKey({key:e,blockRequest:l,...f},c.init)),"The key is blocked."},children:[o(cs,{top:n}),o("p",{children:["Every payment with ",o("bdi",{class:"named",children:e})," will be denied, refunds aside."]}),n&&o("p",{children:"A block with an end lies on top of one without. Each replaces only the one of its ow\
+n sort."}),e!==e.trim()&&o("p",{class:"notice",children:"This key starts or ends with a space. The key without the space will stay open."}),o(w,{...s("reason"),label:"Reason"}),o(rr,{...s("until")})]})}function Bl({of:e,first:t,onlyTemporary:n}){let[r,i]=Re(br(e),t,!0),a=n?"temporary block":"block",s=n&&ie(r).standing,u=async c=>(await i(c,({ifMatch:l})=>h.controls.unblockKey({key:e,ifMatch:l,temporary:n||void 0},c.init)),`The ${a} is lifted.`);return o(j,{title:`Lift the ${a}?`,confirm:`Lift ${a}`,
+act:u,children:[o(cs,{top:r}),o("p",{children:["Payments with ",o("bdi",{class:"named",children:e})," ",s?"stay denied, since its block with no end stays.":"will be allowed again, as far as the controls allow them."]})]})}var Ll=50;function ls(){let e=ne(),t=W({name:e??"",load:r=>h.controls.listBlocks({after:e,limit:Ll},r)});if(!t.data)return o(de,{live:t});let n=t.data.blocks.map(r=>o("li",{class:"keyed",children:[o(z,{to:r.key}),o(Sn,{top:r})]},r.key));return o(re,{title:"Blocked keys",children:o(ce,{labels:je,next:t.data.next,children:n.length>0?o("ul",{class:"card rows",children:n}):o("p",{class:"card muted",children:"No key is blocked. To block one, look it up above."})})})}var Kl=50;async function ds(e,t,n){let r=t.filter(({inheritFrom:a})=>a?.includes(te(e))),i=r.slice(0,Kl).map(async a=>({control:a,override:(await ke(hn(e,a.name??""),n)).value}));return{controls:await Promise.all(i),leftOut:r.length-i.length}}function ms({of:e,passedOn:t}){return t.controls.length===0?null:o(re,{title:"Limits that it passes on to its payments",children:[o("ul",{class:"standings",children:t.controls.map(({control:n,override:r})=>o("li",{class:"card standing",children:[o("h3",{children:o(
+me,{to:n.name??""})}),o(oe,{control:n}),o("div",{class:"quote",children:r?o(rt,{top:r,control:n}):"It has no override here."}),o("div",{class:"paging",children:o(Tr,{of:e,name:n.name??"",top:r})})]},n.name))}),t.leftOut>0&&o("p",{class:"muted",children:[B(t.leftOut,"more control")," left out. Each lists its overrides."]})]})}var $l=200;async function fs(e,t){let n=Ee((await h.statistics.getCurrencies({key:e},t)).retentionMillis),r={key:e,window:n.spelled},i=(await h.statistics.getCurrencies(r,t)).currencies,a=i.slice(0,$l).map(({currency:u})=>u),s=a.sort().map(async u=>({currency:u,...await h.statistics.getDecimalStatistics({...r,currency:u},t)}));return{window:n,currencies:await Promise.all(s),leftOut:i.length-a.length}}function ps({of:e,traffic:t}){let{window:n,currencies:r,leftOut:i}=t,a=(u,c)=>o("p",{children:[o(
+"span",{class:"muted",children:[u," "]}),o("b",{class:"amount",children:A(c)})]}),s=r.map(({currency:u,sum:c,count:l,avg:d,max:f})=>o("li",{class:"traffic","data-name":u,children:[o("h3",{children:u?o("a",{href:tr({key:e,currency:u,window:n.spelled}),children:u}):"No currency"}),a("Total",c),a("Payments",l),a("Average",d),a("Largest",f)]},u??""));return o(re,{title:`Statistics of the last ${n.words}`,children:[s.length>0?o("ul",{class:"card rows",children:s}):o("p",{class:"card muted",children:"\
+No payments in this time."}),i>0&&o("p",{class:"muted",children:[B(i,"quieter currency","quieter currencies")," left out."]})]})}var ys=5,Vl=100;async function Nr(e,t,n){let[r,{rows:i,next:a},{events:s},u]=await Promise.all([h.controls.listControls(n),kr({key:e,limit:ys},n),tt({key:e,limit:Vl},n),fs(e,n)]),c=r.flatMap(({per:S,inheritFrom:T})=>S===te(e)&&T||[]),l=i.map(({keys:S})=>S.filter(T=>c.includes(te(T)))),d=t.length>0?t:l.find(S=>S.length>0)??[],f=d.length>0?d:void 0,p=qt(e)?await h.controls.getKey({key:e,_with:f},n):void 0,m=await ds(e,r,n),y=p?.controls.some(S=>S.override||S.key===e&&[S.sum,S.count,S.distinct].some(
+Number)),x=s.some(({type:S})=>S!=="key.reset")||m.controls.some(S=>S.override),g=!!(i[0]||a||u.currencies[0]||p?.block||y||x);return{status:p,controls:r,companions:d,passedOn:m,payments:i,changes:s.slice(0,ys),traffic:u,isKnown:g}}function hs({of:e}){let t=async n=>({of:e,isKnown:(await Nr(e,[],n)).isKnown});return o(O,{children:[o(le,{label:"Reset",class:"danger",needs:"operator",prepare:async n=>o(Hl,{...await t(n)})}),o(le,{label:"Erase",class:"danger",needs:"admin",prepare:async n=>o(Ul,{...await t(n)})})]})}function vr(){return o("p",{class:"notice",children:"Nothing is on record for this key. A key must match exactly, in letter case and spaces too."})}function Hl({of:e,isKnown:t}){return o(j,{title:"Reset this key?",
+confirm:"Reset",isDestructive:!0,act:async({init:r,idempotencyKey:i})=>(await h.corrections.resetKey({key:e,idempotencyKey:i},r),t?"The key is reset.":"Nothing was on record to reset. Check the key\u2019s spelling."),children:[!t&&o(vr,{}),o("p",{children:[o("bdi",{class:"named",children:e})," starts again from zero in every control and currency, so all its limits are free again."]}),o("p",{children:"Its block, overrides and payments stay. A reset cannot be undone."})]})}function Ul({of:e,isKnown:t}){
+return o(j,{title:"Erase this key?",confirm:"Erase",isDestructive:!0,act:async({init:r,idempotencyKey:i})=>(await h.corrections.eraseKey({key:e,idempotencyKey:i},r),t?"The key is erased.":"Nothing was on record to erase. Check the key\u2019s spelling."),children:[!t&&o(vr,{}),o("p",{children:[o("bdi",{class:"named",children:e})," starts again from zero, and its overrides and every denial that has it are deleted. Its payments stay, under their other keys."]}),o("p",{children:"Within an hour its t\
+ext has left the storage, though not earlier backups. This cannot be undone."})]})}function gs(e){let{of:t,standing:n,control:r}=e,{name:i,currency:a,maxSum:s,maxCount:u,maxDistinct:c,maxAmount:l,override:d}=n,f=g=>Q(g,a),p=g=>o("p",{class:"muted source",children:Wl(g,t,n)}),m=(g,S,T,_,b,en=A)=>o("div",{class:"usage",children:[S===void 0?o("p",{children:["Up to ",b]}):o(O,{children:[o("p",{class:"split",children:[o("a",{href:C("payments",{key:t,control:i}),children:`${A(S)} of ${b} used`}),o("b",{children:`${en(_??0)} left`})]}),o(Vt,{used:Number(S),whole:Number(T),tone:Number(
+_)===0?"bad":void 0})]}),p(g)]}),y=["allowOnly","denyAny","startDay","timeZone"].filter(g=>(n.limitsFrom?.[g]??t)!==t),x=d||r?.per===te(t);return o("li",{class:"card standing","data-name":i,children:[o("div",{class:"titled",children:[o("h3",{children:o(me,{to:i})}),n.mode==="shadow"&&o(xe,{tone:"warn",children:"Shadow"}),n.exceeded&&o(xe,{tone:"bad",children:"Over the limit"}),n.warning&&!n.exceeded&&o(xe,{tone:"warn",children:"Near the limit"}),n.exempt&&o(xe,{tone:"good",children:"Exempt"})]}),
+r&&o(oe,{control:r}),d&&o("div",{class:"quote",children:o(rt,{top:d,control:r})}),s&&m("maxSum",n.sum,s,n.remainingSum,f(s),f),u!==void 0&&m("maxCount",n.count,u,n.remainingCount,B(u,Wt(r))),c&&m("maxDistinct",n.distinct,c.max,n.remainingDistinct,Fe(c.max,r?.maxDistinct?.of)),l&&m("maxAmount",void 0,l,void 0,`${f(l)} in one payment`),y.map(g=>o("div",{class:"usage",children:[o("p",{children:["In force: ",Ht({[g]:n[g]},r)]}),p(g)]},g)),o("div",{class:"paging",children:[o("p",{class:"muted",children:zl(
+n)}),o("div",{class:"actions",children:x&&o(Tr,{of:t,name:i,top:d})})]})]})}function Wl(e,t,{limitsFrom:n,override:r}){let i=n?.[e];return i?i!==t?["From the override of ",o(z,{to:i},i)]:`From this key\u2019s ${ie(r).temporary?.[e]===void 0?"standing":"temporary"} override`:"From the control"}function zl({resetsAt:e,clearsAt:t}){return e?`Resets at ${L(e)}, your time`:t?`Back to zero by ${L(t)}, your time`:""}var Cr=24;function Os(){let[e,t]=[Se("key"),Se("with")];return o(O,{children:[o(et,{linkOf:n=>C("key",n),children:[o(X,{label:"Key",name:"key",value:e,placeholder:"card:81"}),o(X,{label:"Together with",name:"with",value:t,placeholder:"As in its payments"},e),o("button",{type:"submit",children:"Look up"})]}),e.trim()&&e.trim()!==e&&o("p",{class:"notice",children:["This key starts or ends with a space, which makes it another key."," ",o("a",{href:C("key",{key:e.trim()}),children:"Look it up withou\
+t"})]}),e?o(Gl,{of:e,given:t},e):o(O,{children:[o(fe,{title:"Look up a key",children:"Enter a key, such as a card, to see what it has used and has left, and to block it or change its limits."}),o(ls,{})]})]})}function Gl({of:e,given:t}){let n=W({name:t,load:l=>Nr(e,Ie(t),l)});if(!n.data)return o(de,{live:n});let{status:r,payments:i,changes:a,traffic:s,isKnown:u}=n.data,c=o(O,{children:[o("a",{href:C("payments",{key:e,status:"exceeded"}),children:"Its denials"}),o("a",{href:C("payments",{key:e}),
+children:"All its payments"})]});return o(O,{children:[!u&&o(vr,{}),r?o(O,{children:[o(Zl,{of:e,block:r.block}),o(Yl,{of:e,standings:r.controls,dossier:n.data,isGiven:t!==""}),o(ms,{of:e,passedOn:n.data.passedOn})]}):o("p",{class:"notice",children:["A browser cannot send the key \u201C",e,"\u201D in a path. Use curl for its limits and actions."]}),o(re,{title:"Latest payments",links:c,children:i.length>0?o(Rr,{rows:i}):o("p",{class:"card muted",children:"None was found."})}),o(re,{title:"Latest \
+changes",links:o("a",{href:C("changes",{key:e}),children:"All its changes"}),children:o(zt,{events:a})}),o(ps,{of:e,traffic:s})]})}function Zl({of:e,block:t}){return o(O,{children:[o(ar,{needs:[["operator","Blocking, overriding or resetting a key"],["admin","Erasing a key"]]}),o("div",{class:"card split subject",children:[o("div",{class:"about",children:[o("div",{class:"titled",children:[o("h2",{children:o("bdi",{children:e})}),o(xe,{tone:t?"bad":"good",children:t?"Blocked":"Not blocked"})]}),o(
+Sn,{top:t})]}),o("div",{class:"actions",children:[o(us,{of:e,top:t}),o(hs,{of:e})]})]})]})}function Yl(e){let{of:t,standings:n,dossier:r,isGiven:i}=e,a=l=>Number(n.length>Cr&&(l.exceeded||!!l.override)),s=Math.max(0,Math.min(Number(ne())||0,n.length-1)),u=n.toSorted((l,d)=>a(d)-a(l)).slice(s,s+Cr),c=r.companions.length>0&&`For a payment that also has ${Je(r.companions)}${i?"":", as its latest did"}.`;return o(re,{title:"Limits",children:o(ce,{labels:je,next:s+Cr<n.length?String(s+Cr):void 0,note:c,
+children:u.length>0?o("ul",{class:"standings",children:u.map(l=>o(gs,{of:t,standing:l,control:r.controls.find(({name:d})=>d===l.name)},`${l.name} ${l.key}`))}):o("p",{class:"card muted",children:[te(t)?`No control that is in force counts this key of the kind \u201C${te(t)}\u201D. `:"Controls count keys by their kind, such as card in card:81, and this key has none. ",o("a",{href:C("controls"),children:"See the controls"})]})})})}var Ql=3e3;function Ss(e){let[t,n]=N(!1);return P(()=>{let r=new AbortController,i,a=()=>{let[u,c]=[e.current,getSelection()],l=u&&c?.isCollapsed===!1&&c.containsNode(u,!0);n(!!(i||l||u?.querySelector(":focus-visible")))},s=({target:u})=>{clearTimeout(i),i=u instanceof Node&&e.current?.contains(u)?setTimeout(s,Ql,{}):void 0,a()};for(let u of["selectionchange","focusin","focusout"])document.addEventListener(u,a,r);return document.addEventListener("pointermove",s,r),()=>r.abort()},[]),t}var Xl=25,xs=["key","id","control","status","from","to"],Dr="exceeded",jl={"":"Any",...Object.fromEntries(Object.entries(wr).flatMap(([e,[t]])=>e==="awaited"?[]:[[e,t]])),[Dr]:"Over a limit, even if allowed"};function Ts(){let e=Object.fromEntries(xs.map(d=>[d,Se(d)]));Y.value.name==="denials"&&(e.status=Dr);let[t,n]=[ne(),G(null)],[r,i]=N(!1),a=Ss(n)&&!t,s=W({name:JSON.stringify([e,t]),isHeld:r&&!t||a,load:async d=>({filters:e,...await ed(e,t,d)})}),{data:u=[]}=W({name:"",load:d=>h.controls.listControls(
+d),everyMillis:1e4}),l=o(O,{children:[!t&&o("button",{type:"button",onClick:()=>i(!r),children:r?"Resume":"Pause"})," ",t?"Older payments":r?"Paused":a?"Held while you use the list":"Newest first, live",". Times are in your time zone, ",Xe(),"."]});return o(O,{children:[o(td,{filters:e,controls:u.map(({name:d})=>d??"")}),o(de,{live:s}),s.data&&o(O,{children:[o(nd,{filters:s.data.filters}),o(ce,{labels:or,next:s.data.next,note:l,children:o("div",{ref:n,children:s.data.rows.length>0?o(Rr,{rows:s.data.
+rows}):o(rd,{filters:s.data.filters,hasMore:!!s.data.next,isOlder:!!t})})})]})]})}function _r(e){return e?new Date(e):void 0}function ed(e,t,n){let[r,i,a,s]=xs.map(c=>e[c]||void 0),u={key:r,id:i,control:a,from:_r(e.from),to:_r(e.to),before:t,limit:Xl};if(u.from&&u.to&&u.to<u.from)throw new Error("\u201CTo\u201D is before \u201CFrom\u201D: swap the two");return s===Dr?ss(u,n):kr({...u,status:s},n)}function td({filters:e,controls:t}){let n={"":"Any","@block":"A blocked key",...Object.fromEntries(t.
+map(s=>[s,s]))},[r,i]=[_r(e.from),_r(e.to)];return o(et,{linkOf:s=>C("payments",{...s,from:Tt(s.from),to:Tt(s.to)}),children:[o(X,{label:"Key",name:"key",value:e.key,placeholder:"Any"}),o(X,{label:"Payment id",name:"id",value:e.id,placeholder:"Any"}),o(X,{label:"Control",name:"control",value:e.control,options:n}),o(X,{label:"Status",name:"status",value:e.status,options:jl}),o(X,{label:"From",name:"from",kind:"time",value:Gt(r)}),o(X,{label:"To",name:"to",kind:"time",value:Gt(i)}),o("button",{type:"\
+submit",children:"Filter"}),Object.values(e).some(Boolean)&&o("a",{href:C("payments"),children:"Show all"})]})}function nd({filters:{key:e,control:t,status:n}}){return!e||!t||t==="@block"||n===Dr?null:o("p",{class:"quote",children:["These payments make up what ",o(z,{to:e})," has used of ",o(me,{to:t})," now. Each amount is what the payment adds to that limit\u2019s total."]})}function rd({filters:e,hasMore:t,isOlder:n}){if(t)return o(fe,{title:"None among these payments",children:"There are mor\
+e to search: choose Older."});if(n)return o(fe,{title:"No older payments",children:"The ledger has no more that match."});if(!Object.values(e).some(Boolean))return o(fe,{title:"No payments yet",children:["Every decision appears here. While there are ",o("a",{href:C("controls"),children:"controls"}),", so does every other transaction that has keys."]});let r={...e,key:e.key.trim(),id:e.id.trim()};return o(fe,{title:"No payment matches",children:[(e.key||e.id)&&"A key or an id must match exactly, \
+in letter case and spaces too. ","Of denied payments, only the latest are kept."," ",(r.key!==e.key||r.id!==e.id)&&o("a",{href:C("payments",r),children:"Search without the spaces at its ends"})]})}var ye=J(void 0),be=J(void 0),it=J(void 0),xn=J([]),Qt=J(void 0),Rt=J(void 0),bt=J({});function hi({window:e,key:t}){return`${e} ${t}`}function ws(e){let[{window:t,currency:n,by:r},i]=[e,Rt.peek()];lt(()=>{ye.value=void 0,Qt.value=void 0,xn.value=[],bt.value={},be.peek()?.scope!==hi(e)&&(be.value=void 0),(t!==i?.window||r!==i.by||n&&n!==i.currency)&&(Rt.value=void 0)})}function Nt(e){return bt.value[e]?"card stale":"card"}function vt({panel:e}){return o("p",{id:`${e}-failure`,class:"failure",role:"status",children:bt.value[e]||null})}function Xt(e){let[,t="\u2013",n=""]=/^([^.]+(?:\...)?)(.*)$/.exec(A(e??""))??[];return{text:o(O,{children:[t,o("small",{children:n})]}),style:{"--length":t.length+n.length*.6}}}var Rs=864e5,id=[1,2,5,10,15,30,60,120,300,600,900,1800,3600,7200,21600,43200,86400,172800,604800,2592e3,7776e3],od=new Intl.NumberFormat("en",{notation:"compact",maximumSignificantDigits:3}),ad=new Intl.NumberFormat("en",{notation:"scientific",maximumSignificantDigits:2});function bs(e,t,n){let r=id.map(s=>s*1e3).find(s=>s>n)??t-e,i=s=>new Date(s).getTimezoneOffset()*6e4,a=new Map;for(let s=Math.floor((e-i(e))/r)*r;s<t+Rs;s+=r){let u=s+i(s+i(s));if(u>t)break;u>=e&&a.set(u,(s%Rs===0?xt:Qe)(new Date(
+u)))}return[...a]}function Ns(e){let t=Math.abs(e);return(t===0||t>=.01&&t<1e15?od:ad).format(e).replace("E","e")}function gi(e){let t=10**Math.floor(Math.log10(e));return e===0?0:t*([1,1.5,2,3,4,5,6,8].find(n=>n*t>=e)??10)}function Cs(){let e=G(null),[t,n]=N({width:0,height:0}),[r,i]=N(void 0);P(()=>{let f=new ResizeObserver(([p])=>n(p.contentRect));return e.current&&f.observe(e.current),()=>f.disconnect()},[]);let a=sd(xn.value,t),{points:s}=a,u=s.findIndex(f=>r&&Number(f.start)<=r&&r<Number(f.end)),c=ud(a,s[u]),l=f=>i(a.time(f.clientX-(e.current?.getBoundingClientRect().left??0))),d=f=>{let p={ArrowLeft:-1,ArrowRight:1}[f.key],m=p&&s[(u<0?s.length:u)+p];m&&i(Number(m.start))};return o("section",{id:"history",class:Nt(
+"history"),children:[o("div",{class:"heading",children:[o("h2",{children:"Volume and count"}),o("output",{id:"readout","aria-live":"off",children:c})]}),o(vt,{panel:"history"}),o("div",{id:"plot",ref:e,role:"slider",tabIndex:0,"aria-label":"Step of the chart","aria-valuemin":0,"aria-valuemax":s.length,"aria-valuenow":u+1,"aria-valuetext":c,onPointerDown:l,onPointerMove:l,onPointerLeave:f=>f.pointerType==="mouse"&&i(void 0),onBlur:()=>i(void 0),onKeyDown:d,children:o("svg",{id:"chart","aria-hidde\
+n":"true",children:s.length>0&&a.width>a.left&&o(cd,{box:a,picked:s[u]})})})]})}function sd(e,{width:t,height:n}){let r=Number.parseFloat(getComputedStyle(document.documentElement).fontSize),[i,a,s]=[3.3*r,Number(e[0]?.start),Number(e.at(-1)?.end)],u=Math.max(...e.map(f=>Number(f.end)-Number(f.start))),c=(t-i)/(s-a),[l,d]=[f=>i+(f-a)*c,f=>a+(f-i)/c];return{points:e,rem:r,left:i,width:t,height:n,start:a,end:s,step:u,x:l,time:d}}function ud(e,t){if(!t)return e.points.length>0?`each bar is ${Ee(e.step).
+words}`:"";let n=new Date(Number(t.start));return`${xt(new Date(e.start))===xt(new Date(e.end))?"":`${xt(n)}, `}${Qe(n)} \xB7 sum\xA0${A(t.sum)} \xB7 count\xA0${A(t.count)}`}function cd({box:e,picked:t}){let n=e.height-1.4*e.rem,r=e.time(e.width-1.5*e.rem),i=bs(e.start,r,e.time(e.left+5.5*e.rem)-e.start);return o(O,{children:[t&&o("rect",{class:"picked",..._s(e,t),y:0,height:n}),o(vs,{box:e,figure:"sum",top:0,bottom:.6*n}),o(vs,{box:e,figure:"count",top:.6*n+.7*e.rem,bottom:n}),i.map(([a,s])=>o(
+"text",{class:"time",x:e.x(a),y:e.height-.2*e.rem,"text-anchor":"middle",children:s},a))]})}function vs(e){let{box:t,figure:n,top:r,bottom:i}=e,a=t.points.map(p=>Number(p[n])),s=-gi(-Math.min(0,...a)),u=gi(Math.max(0,...a))||(s<0?0:1),c=p=>i-(p-s)/(u-s)*(i-r-1.3*t.rem),l=n==="sum"?"volume":"count",d=[s,u,...n==="sum"&&s===0?[u/2]:[]].filter(p=>Math.abs(c(p)-c(0))>t.rem),f=(p,m)=>{let y=Number(p.end)-Number(p.start)<t.step,x=`${m<0?"negative":l}${y?" partial":""}`,g=Math.max(Math.abs(c(m)-c(0)),m===
+0?0:1);return o("rect",{class:x,..._s(t,p),y:m<0?c(0):c(0)-g,height:g,rx:1.5})};return o(O,{children:[o("text",{class:l,x:t.left,y:r+.8*t.rem,children:n==="sum"?"Volume":"Count"}),[0,...d].map(p=>o("g",{children:[o("line",{x1:t.left,x2:t.width,y1:c(p),y2:c(p)}),o("text",{x:t.left-.5*t.rem,y:c(p),"text-anchor":"end","dominant-baseline":"middle",children:Ns(p)})]},p)),t.points.map((p,m)=>f(p,a[m]??0))]})}function _s(e,t){let n=e.x(Number(t.start));return{x:n,width:.8*(e.x(Number(t.end))-n)}}function jt({action:e}){return e?o("button",{type:"button",onClick:e.act,children:e.label}):null}function Ar(e){return t=>{t.ctrlKey||t.metaKey||t.shiftKey||(t.preventDefault(),e())}}var ae="none";function Ct(e,t="",n=""){return{window:e||void 0,currency:(t===ae?"":t)||void 0,key:n||void 0}}function Le(e){return e===ae?"without a currency":`in ${e}`}function ee(){let e=n=>ln.value.searchParams.get(n)??"",t=e("currency");return{window:e("window"),currency:t===ae?t:t.toUpperCase(),key:e("key"),by:e("by")==="count"?"count":""}}function Te(e){return tr({...ee(),...e})}function Ne(e){Te(e)!==Te({})&&Mt(Te(e))}function Ke(e,t){return{label:e,act:()=>Ne(t)}}var Tn=6;async function Ds({window:e,key:t},n,r){let i=l=>St(h.statistics.getCurrenciesRaw(Ct(e,"",l),r)),[a,s]=await Promise.all([i(""),t?i(t):void 0]);if(!s)return{all:a,selected:a.currencies,sums:new Map};if(s.currencies.length===0){for(let l of ld(t,n))if((await i(l)).currencies.length>0)return{all:a,selected:[],sums:new Map,similarKey:l}}let c=(s.currencies.length>1?s.currencies.slice(0,Tn).map($e):[]).map(async l=>[l,(await h.statistics.getDecimalStatistics(Ct(e,l,t),r)).sum]);return{all:a,
+selected:s.currencies,sums:new Map(await Promise.all(c))}}function $e({currency:e}){return e??ae}function wn([e]){return e&&$e(e)}function As(e,t,n){let r=t.find(i=>$e(i)===e);return!(n&&r)&&Number(t[0]?.count??0)>2*Number(r?.count??0)}function ld(e,t){let n=e.trim(),r=t.filter(a=>a.trim().toLowerCase()===n.toLowerCase());return[...new Set([n,...r,n.toLowerCase(),n.toUpperCase()])].filter(a=>a!==e&&a!==""&&(a.length<=e.length||r.includes(a)))}var Oi=200;function Si(e){return e===ae?"No currency":e}function Ps(){let[e,t,n]=[be.value?.selected??[],be.value?.sums,ye.value],r=e.slice(0,ee().key?Oi:Tn),i=new Map(r.map(u=>[$e(u),u.count])),a=i.size===1&&(!n||i.has(n.currency))?[]:[...i.keys()].sort(),s=u=>{let c=u===n?.currency?n.figures:void 0,l=ee().key&&(c?.sum??t?.get(u));return o("a",{href:Te({currency:u}),"aria-current":c!==void 0,onClick:Ar(()=>Ne({currency:u})),children:[o("b",{children:Si(u)}),l&&o("b",{children:A(l)}),o("span",{children:`${A(
+c?.count??i.get(u)??"")}\u202F\xD7`})]},u)};return o(O,{children:[o("span",{id:"currency-links",children:a.map(s)}),e.length>r.length&&o("span",{class:"muted",children:["and ",e.length-r.length," more under Currency"]})]})}var dd=[["count","Count"],["avg","Average"],["max","Maximum"],["min","Minimum"]],md=[["p50",1],["p90",10],["p95",20],["p99",100]];function Es(e){return e!==ae||it.value?.currencies.some(n=>n.currency)?` ${Le(e)}`:""}function Fs(){let[e,{key:t}]=[ye.value,ee()],n=Xt(e?.figures.sum);return o("dl",{id:"figures",children:[o("div",{id:"total",class:Nt("total"),tabIndex:-1,style:n.style,children:[o("dt",{children:["Sum"," ",o("span",{id:"scope",children:[e&&`${Es(e.currency)} over ${e.period}${e.key&&
+", for "}`.trimStart(),e?.key&&o("bdi",{children:e.key})]})]}),o("dd",{id:"sum",class:"figure",children:n.text}),o("dd",{id:"currencies",children:[o(Ps,{}),t&&o("a",{id:"key-page",href:C("key",{key:t}),children:"This key\u2019s limits and blocks"}),o(vt,{panel:"total"})]})]}),dd.map(([r,i])=>{let{text:a,style:s}=Xt(r==="count"||e?.figures.count!=="0"?e?.figures[r]:void 0);return o("div",{class:"card",style:s,children:[o("dt",{children:i}),o("dd",{id:r,class:"figure",children:a})]},r)})]})}function Js(){
+let e=Number(Qt.value?.count??0);return o("section",{id:"spread",class:Nt("spread"),children:[o("div",{class:"heading",children:[o("h2",{children:"Percentiles"}),o("span",{children:ye.value&&`all keys${Es(ye.value.currency)}, within 1%`})]}),o(vt,{panel:"spread"}),o("dl",{children:md.map(([t,n])=>{let{text:r,style:i}=Xt(e<n?void 0:Qt.value?.[t]);return o("div",{style:i,children:[o("dt",{children:t}),o("dd",{id:t,class:"figure",children:e>0&&e<n?o("span",{children:["needs ",n," transactions"]}):r})]},
+t)})})]})}function qs(){let e=ye.value?.figures.count==="0"&&be.value?fd(ye.value,be.value):null;return o("div",{id:"hint",class:"notice",hidden:!e,children:[o("p",{role:"status",children:e?.text}),o(jt,{action:e?.action}),e?.command&&o("code",{id:"hint-command",children:e.command})]})}function fd({key:e,currency:t,period:n,areKeysLocked:r},{selected:i,similarKey:a}){let s=wn(i);if(s!==void 0){let l=s===t?void 0:Ke(`Show those ${Le(s)}`,{currency:s});return{text:`No transactions ${e&&"for this key "}${Le(
+t)} in ${n}.`,action:l}}if(!e)return{text:`No transactions in ${n}. Record one, and it shows here:`,command:pd(r)};let u=a?" A key must match exactly, in letter case and spaces too.":"",c=e===e.trim()?"":" This one begins or ends with a space.";return{text:`No transactions for this key in ${n}.${u}${c}`,action:a?Ke(`Show \u201C${a}\u201D`,{key:a}):Ke("Show all keys",{key:""})}}function pd(e){let t=new URL("transactions",location.href).href.replaceAll("'","%27"),n=De.value?' -H "Authorization: Be\
+arer $WRITE_TOKEN"':"",r=JSON.stringify({amount:12.3,currency:"EUR",keys:e?void 0:["card:81"]});return`curl '${t}'${n} -H 'Content-Type: application/json' -d '${r}'`}async function Is(e,t,n){let{window:r,currency:i,by:a}=e,s=async f=>(await St(h.statistics.getTopKeysRaw({...Ct(r,f),by:a?"count":void 0},n))).keys,u=t.map($e).filter(f=>f!==i),c=u.length>0||i!==ae?Le(i):"",l={window:r,currency:i,by:a,scope:c,keys:await s(i)};if(l.keys.length>0)return l;if(u.length===0)return{...l,emptiness:"No transaction in this window has a key."};let d=`No transaction ${Le(i)} has a key.`;for(let f of u.slice(0,Tn))if((await s(f)).length>0)return{...l,emptiness:d,action:Ke(`\
+Show top keys ${Le(f)}`,{currency:f})};return{...l,emptiness:d}}function Ms({window:e,by:t}){return{window:e,by:t,currency:"",keys:[],emptiness:"Keys are locked."}}var Bs=5e3,yd=20;async function Ls(e,t){let n,r=()=>{n=void 0,ws(e),Ye(t,{state:"connecting"})};for(r();;){let i=await hd(e,t,()=>{n=new Date});if(t.aborted)return;if(i===!0)r();else{if(Ye(t,gd(i,n)),Z(i))return;await er()}}}async function hd(e,t,n){let r=new AbortController,i=u=>r.abort(u),a=setTimeout(i,Bs),s=await Od(e,AbortSignal.any([t,r.signal]),i,u=>{n(),Ye(t,{state:"live",text:u}),clearTimeout(a),a=setTimeout(i,Bs)}).catch(u=>r.signal.reason??u);return clearTimeout(a),i(),s}function gd(e,t){
+let n=jn(e);return Ze(e)?{...n,action:Ke("Show the totals",{key:""})}:Oe(e,"VALIDATION_ERROR")||Oe(e,"WINDOW_TOO_LONG")?{state:"refused",text:`The server refuses this view: ${e.message.replace("/","")}. Trying again.`,action:Ke("Start over",{window:"",currency:"",key:"",by:""})}:Z(e)||!t?n:{...n,text:`${n.text} These figures are from ${Qe(t)}.`}}async function Od(e,t,n,r){let{window:i,key:a}=e,s=async m=>{let y=Rt.peek()?.keys.map(g=>g.key)??[],x=await Ds(e,y,m);return be.value={...x,scope:hi(e)},
+it.value={...x.all,window:i},x},u=await s({signal:t}),c=e.currency||wn(u.selected)||wn(u.all.currencies)||ae,[l,d]=[Ct(i,c,a),Ee(Number(u.all.windowMillis)).words],f=!1,p=[Pr("total",0,async m=>{u=await s(m)}),Pr("history",0,async m=>{xn.value=(await St(h.statistics.getHistoryRaw(l,m))).points}),Pr("spread",0,async m=>{Qt.value=await St(h.statistics.getPercentilesRaw(l,m))}),Pr("top",yd,async m=>{f||(Rt.value=await Is({...e,currency:c},u.all.currencies,m).catch(y=>{if(!Ze(y))throw y;return f=!0,
+Ms(e)}))})];for await(let m of wa(h.statistics.streamStatisticsRaw(l,{signal:t}))){if(r(f?ni:""),!e.currency&&As(c,u.selected,a!==""))return!0;ye.value={figures:m,currency:c,key:a,period:`the last ${d}`,areKeysLocked:f};for(let y of p)y(t,n)}return!1}function Pr(e,t,n){let r=0,i=a=>{bt.value={...bt.peek(),[e]:a}};return async(a,s)=>{let u=performance.now();if(!(u<r)){r=Number.POSITIVE_INFINITY;try{await n(Pe(a)),i("")}catch(c){Z(c)?s(c):a.aborted||i(`This is not up to date. ${we(c)} Trying again\
+.`)}r=u+Math.min(1e4,t*(performance.now()-u))}}}function Ks(){let e=Rt.value;return o("section",{id:"top",class:Nt("top"),tabIndex:-1,children:[o("div",{class:"heading",children:[o("h2",{children:["Top keys ",o("span",{id:"top-scope",children:e?.scope})]}),o("label",{children:["by",o("select",{id:"by",value:ee().by,onChange:t=>Ne({by:t.currentTarget.value}),children:[o("option",{value:"",children:"sum"}),o("option",{value:"count",children:"count"})]})]})]}),o(vt,{panel:"top"}),o("ol",{id:"keys",children:e&&Sd(e)}),o("p",{id:"no-keys",children:e?.
+emptiness}),o(jt,{action:e?.action})]})}function Sd({keys:e,by:t,currency:n}){let r=a=>Math.abs(Number(t==="count"?a.count:a.sum)),i=Math.max(...e.map(r));return e.map(a=>o("li",{children:o("a",{href:Te({key:a.key,currency:n}),"aria-current":a.key===ee().key,style:{"--share":`${100*r(a)/i||0}%`},onClick:Ar(()=>xd(a.key,n)),children:[o("bdi",{children:a.key}),o("b",{children:Xt(a.sum).text}),o("span",{children:`${A(a.count)}\u202F\xD7`})]})},a.key))}function xd(e,t){Ne({key:e===ee().key?"":e,currency:t});
+let n=document.getElementById("total");n&&n.getBoundingClientRect().top<0&&(n.scrollIntoView(),n.focus({preventScroll:!0}))}function xi(){return P(()=>{let e=new AbortController,t=()=>{e.abort(),e=new AbortController,document.hidden||Ls(ee(),e.signal)};return document.addEventListener("visibilitychange",t),t(),()=>{document.removeEventListener("visibilitychange",t),e.abort()}},[Te({}),ht.value]),o("div",{id:"live",children:[o(qs,{}),o(Fs,{}),o(Cs,{}),o(Js,{}),o(Ks,{})]})}var Td=[10,30,60,300,900,3600,21600,86400,604800];function $s(){let e=ee(),[t,n]=N(e.key);P(()=>n(e.key),[Te({})]);let r=u=>{u.preventDefault(),Ne({key:t})},i=u=>{n(u),u||Ne({key:""})},a=(u,c)=>{let l=e[u],d=c.some(([f])=>f===l)?c:[...c,[l,l||"Default"]];return o("select",{id:u,value:l,onChange:f=>Ne({[u]:f.currentTarget.value,key:t}),children:d.map(([f,p])=>o("option",{value:f,children:p},f))})},s=(it.value?.currencies??[]).slice(0,Oi).map($e).sort();return o("form",{id:"pickers",onSubmit:r,children:[
+o("label",{for:"window",children:["Window ",a("window",wd())]}),o("label",{for:"currency",children:["Currency ",a("currency",[["","Busiest"],...s.map(u=>[u,Si(u)])])]}),o("div",{children:[o("label",{children:["Key",o("input",{id:"key",type:"search",placeholder:"All keys",autocomplete:"off",autocapitalize:"off",spellcheck:!1,value:t,onInput:u=>i(u.currentTarget.value)})]}),o("button",{type:"submit",children:"Find"})]})]})}function wd(){if(!it.value)return[];let{window:e,windowMillis:t,retentionMillis:n}=it.
+value,[r,i]=[Number(t),Number(n)];return[...new Set([...Td.map(s=>s*1e3),r,i])].filter(s=>s<=i).sort((s,u)=>s-u).map(s=>[s===r?e:Ee(s).spelled,Ee(s).words])}function Ti({reason:e,isModal:t}){let n=yr(t),[r,i]=N(""),[a,s]=N(""),u=()=>{ge.value=""};return o("dialog",{id:"sign-in","aria-labelledby":"sign-in-text",ref:n,onCancel:u,children:[o("p",{id:"sign-in-text","aria-live":"polite",children:a||e}),o("form",{onSubmit:async l=>{l.preventDefault();let d=r.trim().replace(/\s+/g," ").replace(/[^ -~]/g,"?");i("");try{let f=AbortSignal.timeout(jr),p=await new Jt(ei(()=>d)).getCaller({signal:f});t||document.getElementById("title")?.focus(),Ta(d,p)}catch(f){
+s(Z(f)?`That token was refused: ${f.message}. Enter another.`:we(f))}},children:[o("label",{children:["Token",o("input",{id:"token",type:"password",autocomplete:"off",required:!0,value:r,onInput:l=>i(l.currentTarget.value)})]}),o("button",{type:"submit",class:"primary",children:"Connect"}),t&&o("button",{type:"button",onClick:u,children:"Cancel"})]})]})}var kd={"":"Live",controls:"Controls",payments:"Payments",changes:"Changes",key:"Key"},wi={title:"Live transactions",tab:"",Content:xi},Vs={title:"Payments",tab:"payments",Content:Ts},Rd=new Map([["controls",{title:"Controls",tab:"controls",Content:Qa}],["control",{title:"Control",tab:"controls",Content:ns}],["payments",Vs],["denials",Vs],["changes",{title:"Changes",tab:"changes",Content:Ba}],["key",{title:"Key",tab:"key",Content:Os}]]);function bd(){let e=Rd.get(Y.value.name)??wi,[t,n]=[G(null),
+G(e)];return P(()=>{document.title=`${e.title} \xB7 realtime-statistic`,n.current!==e&&(n.current=e,t.current?.focus({preventScroll:!0}),scrollTo(0,0))},[e]),o(O,{children:[o(Nd,{current:e.tab}),o("main",{tabIndex:-1,children:[o("div",{id:"title-bar",children:[o("h1",{id:"title",tabIndex:-1,ref:t,children:e.title}),o(vd,{}),e===wi&&o($s,{})]}),o(Cd,{}),e===wi?o(xi,{}):o(Aa,{children:o(e.Content,{})})]}),o("footer",{children:o("a",{href:"docs/",children:"API documentation"})})]})}function Nd({current:e}){
+let t=()=>{ge.value="Enter the token to use from now on."};return o("header",{children:[o("p",{id:"brand",children:[o("img",{src:"dashboard/icon.svg",alt:""}),"realtime-statistic"]}),o("nav",{id:"pages","aria-label":"Pages",children:Object.entries(kd).map(([n,r])=>o("a",{href:`#/${n}`,"aria-current":n===e?"page":void 0,children:r},n))}),De.value&&o("p",{id:"session",children:[he.value&&o("span",{children:`${he.value.actor} (${he.value.role})`}),o("button",{id:"change-token",type:"button",onClick:t,
+children:"Change token"})]})]})}function vd(){let{state:e}=ri.value;return P(()=>{document.body.dataset.state=e},[e]),o("p",{id:"status",role:"status",children:ti[e]})}function Cd(){let{state:e,text:t="",action:n}=ri.value,r=e==="locked";return o(O,{children:[o("div",{id:"notice",class:"notice",hidden:r||!t,children:[o("p",{role:"alert",children:r?"":t}),o(jt,{action:n})]}),ge.value?o(Ti,{reason:ge.value,isModal:!0},"above"):r&&o(Ti,{reason:t,isModal:!1},"within")]})}La();document.body.replaceChildren();
+Bi(o(bd,{}),document.body);
+/*
+preact
+The MIT License (MIT)
 
-// src/dom.ts
-function byId(id) {
-  const found = document.querySelector(`#${id}`);
-  if (!found) throw new Error(`the page has no #${id}`);
-  return found;
-}
-function element(tag, ...children) {
-  const created = document.createElement(tag);
-  created.append(...children);
-  return created;
-}
-function onPlainClick(link2, act) {
-  link2.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    act();
-  });
-}
-function setText(target, text) {
-  if (target.textContent !== text) target.textContent = text;
-}
-function keyText(key) {
-  return element("bdi", key);
-}
-function showIf(target, isShown) {
-  if (!isShown) handOverFocus(target);
-  target.hidden = !isShown;
-}
-function showAction(button2, action) {
-  showIf(button2, action !== void 0);
-  setText(button2, action?.label ?? "");
-  button2.onclick = action?.act ?? null;
-}
-function arrange(list, names, create2) {
-  const known = new Map([...list.children].map((child) => [child.dataset.name, child]));
-  const children = names.map((name) => known.get(name) ?? create2(name));
-  for (const child of known.values()) {
-    if (children.includes(child)) continue;
-    handOverFocus(child);
-    child.remove();
-  }
-  const focused = document.activeElement;
-  for (const [position, child] of children.entries()) {
-    child.dataset.name = names[position];
-    if (list.children[position] !== child) list.insertBefore(child, list.children[position] ?? null);
-  }
-  if (focused instanceof HTMLElement && list.contains(focused)) focused.focus({ preventScroll: true });
-  return children;
-}
-function handOverFocus(leaving) {
-  if (!leaving.contains(document.activeElement)) return;
-  leaving.parentElement?.closest("[tabindex]")?.focus({ preventScroll: true });
-}
+Copyright (c) 2015-present Jason Miller
 
-// src/format.ts
-var UNITS = [
-  ["d", "day", 864e5],
-  ["h", "hour", 36e5],
-  ["m", "minute", 6e4],
-  ["s", "second", 1e3],
-  ["ms", "millisecond", 1]
-];
-function grouped(digits2) {
-  const [whole = "", fraction] = digits2.split(".");
-  return whole.replace(/\B(?=(\d{3})+$)/g, "\u202F").replace("-", "\u2212") + (fraction ? `.${fraction.padEnd(2, "0")}` : "");
-}
-function showFigure(target, digits2) {
-  const [, large = "\u2013", small = ""] = /^([^.]+(?:\...)?)(.*)$/.exec(grouped(digits2 ?? "")) ?? [];
-  target.replaceChildren(large, element("small", small));
-  target.parentElement?.style.setProperty("--length", String(large.length + small.length * 0.6));
-}
-function duration(millis) {
-  const fits = ([, , length2]) => millis % length2 === 0 && (millis > length2 || length2 <= 1e3);
-  const [unit, name, length] = UNITS.find(fits) ?? ["ms", "millisecond", 1];
-  const count = millis / length;
-  return { spelled: `${count}${unit}`, words: `${count} ${name}${count === 1 ? "" : "s"}` };
-}
-function clockTime(millis) {
-  return new Date(millis).toLocaleTimeString(void 0, { hourCycle: "h23" });
-}
+Permission is hereby granted, free of charge, to any person obtaining a copy
+of this software and associated documentation files (the "Software"), to deal
+in the Software without restriction, including without limitation the rights
+to use, copy, modify, merge, publish, distribute, sublicense, and/or sell
+copies of the Software, and to permit persons to whom the Software is
+furnished to do so, subject to the following conditions:
 
-// src/notice.ts
-var LABELS = {
-  idle: "",
-  connecting: "Connecting",
-  live: "Live",
-  disconnected: "Disconnected",
-  locked: "Needs a token",
-  protected: "Locked",
-  refused: "Refused"
-};
-var HOW_TO_UNLOCK = "This server has no tokens, so outside its own machine or container it shows only totals. To unlock keys, controls and denials, restart it with a token in RTS_ADMIN_TOKEN, and enter that here. If you trust everyone who can reach it, restart it with --no-auth instead.";
-function announce(state, text = "", action) {
-  document.body.dataset.state = state;
-  setText(byId("status"), LABELS[state]);
-  showIf(byId("notice"), text !== "");
-  setText(byId("notice-text"), text);
-  showAction(byId("notice-action"), action);
-}
+The above copyright notice and this permission notice shall be included in all
+copies or substantial portions of the Software.
 
-// src/token.ts
-var STORED_AS = "token";
-var waiting = /* @__PURE__ */ new Map();
-function token() {
-  return sessionStorage.getItem(STORED_AS) ?? "";
-}
-function askForToken(refusal, signal, isModal) {
-  return new Promise((resolve) => {
-    const onAbort = () => {
-      answer(false);
-      present();
-    };
-    const answer = (isEntered) => {
-      waiting.delete(answer);
-      signal.removeEventListener("abort", onAbort);
-      resolve(isEntered);
-    };
-    signal.addEventListener("abort", onAbort);
-    if (isModal || !hasModalWaiter()) setText(byId("sign-in-text"), reason(refusal));
-    waiting.set(answer, isModal);
-    present();
-  });
-}
-function listenToPrompt() {
-  const [dialog, field2] = [byId("sign-in"), byId("token")];
-  const finish = (isEntered) => {
-    field2.value = "";
-    for (const [answer, isModal] of waiting) if (isEntered || isModal) answer(isEntered);
-    present();
-  };
-  dialog.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const pasted = field2.value.trim().replace(/\s+/g, " ");
-    sessionStorage.setItem(STORED_AS, pasted.replace(/[^ -~]/g, "?"));
-    byId("change-token").hidden = false;
-    finish(true);
-  });
-  dialog.addEventListener("cancel", () => finish(false));
-  byId("sign-in-cancel").addEventListener("click", () => finish(false));
-  byId("change-token").hidden = !token();
-}
-function hasModalWaiter() {
-  return [...waiting.values()].includes(true);
-}
-function present() {
-  const [dialog, isModal] = [byId("sign-in"), hasModalWaiter()];
-  if (dialog.open && (waiting.size === 0 || dialog.matches(":modal") !== isModal)) {
-    const hadFocus = dialog.contains(document.activeElement);
-    dialog.close();
-    const focused = document.activeElement;
-    if (hadFocus && (focused === document.body || dialog.contains(focused))) byId("title").focus();
-  }
-  if (dialog.open || waiting.size === 0) return;
-  byId("sign-in-cancel").hidden = !isModal;
-  if (isModal) dialog.showModal();
-  else dialog.show();
-}
-function reason(refusal) {
-  if (!refusal) return "Enter the token to use from now on.";
-  if (!token()) return "This server needs a token.";
-  return `That token was refused: ${refusal.message}. Enter another.`;
-}
+THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR
+IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY,
+FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE
+AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER
+LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
+SOFTWARE.
 
-// src/api.ts
-var STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;
-var RETRY_MILLIS = 1e3;
-var READ_MILLIS = 1e4;
-var WRITE_TRIES = 3;
-var stuck = /* @__PURE__ */ new Set();
-var Refusal = class extends Error {
-  status;
-  /** A proxy's answer has none. */
-  code;
-  details;
-  constructor(status, { code, message, details = [] }) {
-    super(message);
-    this.status = status;
-    this.code = code;
-    this.details = details;
-  }
-};
-function isProtected(failure) {
-  return failure instanceof Refusal && failure.status === 401 && failure.message.startsWith("protected mode");
-}
-function needsToken(failure) {
-  return !isProtected(failure) && failure instanceof Refusal && (failure.status === 401 || failure.status === 403);
-}
-function explain(failure) {
-  if (failure instanceof Refusal) return `The server says: ${failure.message}.`;
-  const isLate = failure instanceof DOMException && failure.name === "TimeoutError";
-  return isLate ? "The server does not answer in time." : "The server cannot be reached.";
-}
-async function request(method, path, options) {
-  const { signal } = options;
-  const isWrite = method !== "GET";
-  try {
-    for (let tries = 1; ; ) {
-      const sentToken = token();
-      try {
-        const limited = isWrite ? signal : AbortSignal.any([signal, AbortSignal.timeout(READ_MILLIS)]);
-        return await requestOnce(method, path, { ...options, signal: limited });
-      } catch (failure) {
-        signal.throwIfAborted();
-        if (needsToken(failure)) {
-          if (token() !== sentToken) continue;
-          if (!isWrite) {
-            stuck.add(options);
-            announce("locked");
-          }
-          if (!await askForToken(failure, signal, isWrite)) throw failure;
-          continue;
-        }
-        const isAnswered = failure instanceof Refusal;
-        if (isWrite && !isAnswered) throw new Error(`${explain(failure)} Check whether the change was made.`);
-        const mayPass = (status) => isWrite ? status === 503 && tries++ < WRITE_TRIES : status >= 502 || isProtected(failure);
-        if (isAnswered && !mayPass(failure.status)) throw failure;
-        stuck.add(options);
-        if (isProtected(failure)) announce("protected", HOW_TO_UNLOCK);
-        else announce("disconnected", `${explain(failure)} Trying again.`);
-        await pause(RETRY_MILLIS * (1 + Math.random()), signal);
-      }
-    }
-  } finally {
-    stuck.delete(options);
-    if (stuck.size === 0 && !signal.aborted) announce("live");
-  }
-}
-async function requestOnce(method, path, options) {
-  const response = await send(method, path, options);
-  const text = await response.text();
-  return {
-    status: response.status,
-    etag: response.headers.get("ETag") ?? void 0,
-    body: text ? parse(text) : void 0
-  };
-}
-async function* follow(path, options) {
-  const reader = (await send("GET", path, options)).body?.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let piece = await reader?.read(); piece?.value !== void 0; piece = await reader?.read()) {
-    const lines = (unfinished + piece.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    yield* lines.filter((line) => line.startsWith("data:")).map((line) => parse(line.slice(5)));
-  }
-}
-async function poll(signal, millis, load) {
-  try {
-    for (await load(); ; ) {
-      await pause(millis, signal);
-      if (!document.hidden) await load();
-    }
-  } catch (failure) {
-    if (!signal.aborted) throw failure;
-  }
-}
-function query(parameters) {
-  return new URLSearchParams(Object.entries(parameters).flatMap(([name, value]) => value ? [[name, value]] : []));
-}
-async function send(method, path, options) {
-  const headers = new Headers(options.headers);
-  if (token()) headers.set("Authorization", `Bearer ${token()}`);
-  if (options.ifMatch) headers.set("If-Match", options.ifMatch);
-  if (options.body !== void 0) headers.set("Content-Type", "application/json");
-  const search = String(query(options.query ?? {}));
-  const init = { method, headers, body: JSON.stringify(options.body), signal: options.signal };
-  const response = await fetch(search ? `${path}?${search}` : path, { ...init, cache: "no-store" });
-  if (response.ok) return response;
-  const envelope = await response.json().catch(() => void 0);
-  throw new Refusal(
-    response.status,
-    envelope?.error?.message ? envelope.error : { message: `HTTP ${response.status}` }
-  );
-}
-async function pause(millis, signal) {
-  await new Promise((resolve) => setTimeout(resolve, millis));
-  signal.throwIfAborted();
-}
-function parse(json) {
-  return JSON.parse(json.replace(STRING_OR_NUMBER, (text, digits2) => digits2 ? `"${digits2}"` : text));
-}
+@preact/signals
+The MIT License (MIT)
 
-// src/routes.ts
-function pageLink(page, parameters = {}) {
-  const search = String(query(parameters));
-  return search ? `#/${page}?${search}` : `#/${page}`;
-}
-function liveLink(selection) {
-  return `?${query(selection)}`;
-}
-function currentRoute() {
-  const [, name = "", search] = /^#\/([^?]*)\??(.*)$/.exec(location.hash) ?? [];
-  return { name, parameters: new URLSearchParams(search) };
-}
+Copyright (c) 2022-present Preact Team
 
-// src/console/parts.ts
-function present2(children) {
-  return children.filter((child) => Boolean(child));
-}
-function part(tag, className, ...children) {
-  const created = element(tag, ...present2(children));
-  if (className) created.className = className;
-  return created;
-}
-function named(name, target) {
-  target.dataset.name = name;
-  return target;
-}
-function button(label, act, style = "", subject = "") {
-  const created = part("button", style, label);
-  created.type = "button";
-  created.onclick = act;
-  if (subject) created.ariaLabel = `${label}: ${subject}`;
-  return created;
-}
-function link(href, ...children) {
-  return Object.assign(part("a", "", ...children), { href });
-}
-function keyLink(key) {
-  return link(pageLink("key", { key }), keyText(key));
-}
-function controlLink(control) {
-  return link(pageLink("controls", { control }), control);
-}
-function badge(text, tone) {
-  return part("span", `badge ${tone}`, text);
-}
-function meter(used, whole, tone = "") {
-  const bar = part("div", `meter ${tone}`);
-  const share = Number(whole) > 0 ? Math.min(1, Number(used) / Number(whole)) : Math.sign(Number(used));
-  bar.style.setProperty("--share", share > 0 ? `max(3px, ${(share * 100).toFixed(1)}%)` : "0%");
-  return bar;
-}
-function emptyState(title, ...advice) {
-  return part("div", "card empty", element("h2", title), part("p", "muted", ...advice));
-}
-function searchForm(submit, ...children) {
-  const form = part("form", "toolbar", ...children);
-  form.role = "search";
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    submit();
-  };
-  return form;
-}
-function outcomeLine() {
-  return Object.assign(part("p", "outcome"), { role: "status" });
-}
+Permission is hereby granted, free of charge, to any person obtaining a copy
+of this software and associated documentation files (the "Software"), to deal
+in the Software without restriction, including without limitation the rights
+to use, copy, modify, merge, publish, distribute, sublicense, and/or sell
+copies of the Software, and to permit persons to whom the Software is
+furnished to do so, subject to the following conditions:
 
-// src/console/words.ts
-var UNITS2 = { ms: "millisecond", s: "second", m: "minute", h: "hour", d: "day" };
-var FIELDS = {
-  maxSum: "a total",
-  maxCount: "a number of payments",
-  maxDistinct: "a number of different keys",
-  maxAmount: "a largest payment",
-  "as per": "as the control's own",
-  "in when": "in the other list"
-};
-function money(amount, currency) {
-  return currency ? `${grouped(amount)}\xA0${currency}` : grouped(amount);
-}
-function counted(count, noun, plural = `${noun}s`) {
-  return `${grouped(String(count))} ${String(count) === "1" ? noun : plural}`;
-}
-function different(count, kind) {
-  if (kind && /^[a-z]+[^hsxyz\W\d_]$/.test(kind)) return counted(count, kind, `different ${kind}s`);
-  const noun = kind ? `\u201C${kind}\u201D key` : "key";
-  return counted(count, noun, `different ${noun}s`);
-}
-function listed(items2, type = "conjunction") {
-  return new Intl.ListFormat("en-GB", { type }).format(items2);
-}
-function splitDuration(spelled) {
-  const [, length = "", unit] = /^(.*?)(ms|[smhd])?$/.exec(spelled) ?? [];
-  return [length, unit ?? "s"];
-}
-function moment(time) {
-  const [date, now] = [new Date(time), /* @__PURE__ */ new Date()];
-  const clock = date.toLocaleTimeString("en-GB");
-  if (date.toDateString() === now.toDateString()) return clock;
-  const year = date.getFullYear() === now.getFullYear() ? void 0 : "numeric";
-  return `${date.toLocaleDateString("en-GB", { day: "numeric", month: "short", year })}, ${clock}`;
-}
-function localZone() {
-  return Intl.DateTimeFormat().resolvedOptions().timeZone;
-}
-function plain(message) {
-  const text = message.replace(/^(\/[\w/-]*)?: /, "").replace(/(^|is not accepted: )send (a string of )?/, "$1enter ").replace(/^(is|has|would|cannot) /, "this $1 ").replace(/"[^"]*"|\b(max[A-Z]\w+|as per|in when)\b/g, (word) => FIELDS[word] ?? word);
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}${/[.?]$/.test(text) ? "" : "."}`;
-}
+The above copyright notice and this permission notice shall be included in all
+copies or substantial portions of the Software.
 
-// src/console/fields.ts
-var lastId = 0;
-function textInput(name, value, placeholder = "") {
-  const settings = { name, placeholder, autocomplete: "off", autocapitalize: "off", spellcheck: false };
-  return Object.assign(element("input"), settings, { defaultValue: value ?? "" });
-}
-function numberInput(name, value) {
-  return Object.assign(textInput(name, value), { inputMode: "decimal" });
-}
-function textArea(name, value) {
-  return Object.assign(element("textarea"), { name, rows: 2, spellcheck: false, defaultValue: value ?? "" });
-}
-function choice(name, options, value) {
-  const all = Object.entries(options).map(([own, text]) => new Option(text, own, false, own === value));
-  return Object.assign(element("select", ...all), { name });
-}
-function field(label, input, hint = "") {
-  input.id = `field-${++lastId}`;
-  input.setAttribute("aria-describedby", `${input.id}-fault ${input.id}-hint`);
-  return part(
-    "div",
-    "field",
-    Object.assign(element("label", label), { htmlFor: input.id }),
-    input,
-    Object.assign(part("p", "fault"), { id: `${input.id}-fault` }),
-    Object.assign(part("p", "hint", hint), { id: `${input.id}-hint` })
-  );
-}
-function fieldGroup(legend, ...fields) {
-  return element("fieldset", element("legend", legend), part("div", "fields", ...fields));
-}
-function endField(until) {
-  const local = (time) => new Date(+time - time.getTimezoneOffset() * 6e4).toISOString().slice(0, 16);
-  const input = textInput("/until", until && local(new Date(until)));
-  Object.assign(input, { type: "datetime-local", max: "9999-12-30T00:00" });
-  return {
-    field: field("Until", input, `In your time zone, ${localZone()}. Leave it empty for no end.`),
-    read: () => {
-      if (input.value === input.defaultValue) return until;
-      return input.value ? new Date(input.value).toISOString() : void 0;
-    }
-  };
-}
-function showFaults(form, faults) {
-  const inputs = [...form.querySelectorAll(".field [name]")].filter((input) => !input.closest("[hidden]"));
-  const owner = ({ path }) => inputs.find(({ name }) => name === path) ?? inputs.find(({ name }) => path.startsWith(`${name}/`));
-  for (const input of inputs) {
-    const messages = faults.filter((fault) => owner(fault) === input).map(({ message }) => plain(message));
-    input.ariaInvalid = messages.length > 0 ? "true" : null;
-    input.nextElementSibling?.replaceChildren(messages.join(" "));
-  }
-  inputs.find((input) => input.ariaInvalid)?.focus();
-  return faults.filter((fault) => !owner(fault));
-}
+THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR
+IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY,
+FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE
+AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER
+LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
+SOFTWARE.
 
-// src/console/typed.ts
-var Mistake = class extends Error {
-  path;
-  constructor(path, message) {
-    super(message);
-    this.path = path;
-  }
-};
-var GROUPED = /^([1-9]\d{0,2}([\s'’.,])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/;
-var UNGROUPED = /^(\d*)[.,](\d+)$/;
-var AMBIGUOUS = /^([1-9]\d{0,2}|[1-9]\d*(?=,))[.,](\d{3})$/;
-function typedAmount(input) {
-  const text = input.value.trim();
-  if (text === input.defaultValue) return text || void 0;
-  const [, whole, rest] = AMBIGUOUS.exec(text) ?? [];
-  if (whole) {
-    const advice = `Write ${whole}${rest} if you mean thousands, or ${whole}.${rest}0 if you mean decimals.`;
-    throw new Mistake(input.name, `\u201C${text}\u201D can be read in two ways. ${advice}`);
-  }
-  return digits(text) || void 0;
-}
-function typedCount(input) {
-  return digits(input.value.trim()) || void 0;
-}
-function asNumber(count) {
-  return /^\d{1,16}$/.test(count) ? Number(count) : count;
-}
-function digits(text) {
-  const [, thousands, , decimals] = GROUPED.exec(text) ?? [];
-  if (thousands) return thousands.replace(/\D/g, "") + (decimals ? `.${decimals}` : "");
-  const [, whole, fraction] = UNGROUPED.exec(text) ?? [];
-  return fraction ? `${whole || "0"}.${fraction}` : text;
-}
+@preact/signals-core
+The MIT License (MIT)
 
-// src/console/dialog.ts
-function ask(signal, { title, content, confirm, isDestructive, act }) {
-  const alert = Object.assign(part("p", "fault"), { role: "alert" });
-  const cancel = button("Cancel", () => isBusy || dialog.close());
-  const submit = part("button", isDestructive ? "primary danger" : "primary", confirm);
-  const form = element(
-    "form",
-    element("h2", title),
-    part("div", "content", ...content),
-    part("div", "ending", alert, part("div", "actions", cancel, submit))
-  );
-  const dialog = Object.assign(part("dialog", "question", form), { ariaLabel: title });
-  let isBusy = false;
-  cancel.autofocus = Boolean(isDestructive);
-  dialog.oncancel = (event) => isBusy && event.preventDefault();
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (isBusy) return;
-    isBusy = true;
-    submit.ariaDisabled = "true";
-    showFaults(form, []);
-    alert.replaceChildren();
-    try {
-      if (await act?.() !== false) dialog.close("done");
-    } catch (failure) {
-      const unplaced = showFaults(form, faultsOf(failure));
-      alert.replaceChildren(unplaced.map(({ message }) => plain(message)).join(" "));
-    }
-    isBusy = false;
-    submit.ariaDisabled = null;
-  };
-  if (signal.aborted) return Promise.resolve(false);
-  document.body.append(dialog);
-  dialog.showModal();
-  const leave = () => dialog.close();
-  signal.addEventListener("abort", leave);
-  return new Promise((resolve) => {
-    dialog.onclose = () => {
-      signal.removeEventListener("abort", leave);
-      dialog.remove();
-      resolve(dialog.returnValue === "done");
-    };
-  });
-}
-function performer(line, reload) {
-  let isBusy = false;
-  return async (action) => {
-    if (isBusy) return;
-    isBusy = true;
-    line.replaceChildren();
-    const outcome = await action().catch((failure) => plain(failure.message));
-    isBusy = false;
-    if (!outcome) return;
-    await reload();
-    line.replaceChildren(outcome);
-  };
-}
-function faultsOf(failure) {
-  if (failure instanceof Mistake) return [{ path: failure.path, message: failure.message }];
-  if (needsToken(failure)) {
-    const role = /needs the role (operator|admin)\b/.exec(failure.message)?.[1];
-    const wanted = role ? `an ${role} token` : "a valid token";
-    return [{ path: "", message: `Nothing was changed: that needs ${wanted}. Try again to enter one.` }];
-  }
-  if (failure instanceof Refusal && failure.details.length > 0) return failure.details;
-  return [{ path: "", message: failure instanceof Error ? failure.message : String(failure) }];
-}
+Copyright (c) 2022-present Preact Team
 
-// src/console/sentence.ts
-var WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
-function sentence(control) {
-  const { per, currency, maxSum, maxCount, maxDistinct, maxAmount } = control;
-  const inWindow = [
-    maxSum && `${money(maxSum, currency)}${currency ? "" : " in total"}`,
-    maxCount && counted(maxCount, countedThing(control)),
-    maxDistinct && different(maxDistinct.max, maxDistinct.of)
-  ].filter((part2) => Boolean(part2));
-  const isPerPayment = !per && inWindow.length === 0;
-  const limits = [
-    inWindow.length > 0 && `at most ${listed(inWindow)} ${period(control)}`.trim(),
-    maxAmount && `at most ${money(maxAmount, currency)}${isPerPayment ? "" : " in one payment"}`,
-    ...keyLists(control),
-    control.required && `a payment must have a \u201C${per}\u201D key`
-  ].filter(Boolean);
-  const all = isPerPayment && limits.length > 0 ? "Any one payment" : "All payments together";
-  return `${per ? `Each ${per}` : all}: ${limits.join("; ") || "no limit yet"}.`;
-}
-function keyLists({ allowOnly, denyAny }) {
-  return [
-    allowOnly ? `only with ${oneOfEach(allowOnly)}` : "",
-    denyAny ? denyAny.length > 0 ? `never with ${anyOf(denyAny)}` : "no denied keys" : ""
-  ].filter(Boolean);
-}
-function conditions(control) {
-  const { when, unless, counts, resetWhen, warnAt, inheritFrom } = control;
-  return [
-    when?.length ? `Only for payments with ${oneOfEach(when)}.` : "",
-    unless?.length ? `Not for payments with ${anyOf(unless)}.` : "",
-    counts === "attempts" ? "Denied and voided payments count too." : "",
-    resetWhen?.length ? `A payment with ${anyOf(resetWhen)} passes, and starts the count again.` : "",
-    warnAt ? `Warns from ${Number((100 * Number(warnAt)).toFixed(7))}% of a limit.` : "",
-    inheritFrom?.length ? `Overrides of a payment's ${inheritFrom.join(", then its ")} apply too.` : "",
-    control.maxSum || control.maxAmount ? otherCurrencies(control) : ""
-  ].filter(Boolean);
-}
-function countedThing(control) {
-  return control?.counts === "attempts" ? "attempt" : "payment";
-}
-function period({ window }) {
-  if (!window) return "";
-  if (typeof window !== "string") {
-    const { calendar, startDay, timeZone } = window;
-    if (calendar === "lifetime") return "ever";
-    return `a ${calendar}${startDay ? ` from ${firstDay(startDay, calendar)}` : ""}, ${zone(timeZone ?? "UTC")}`;
-  }
-  const [length, unit] = splitDuration(window);
-  if (length === "1" && unit === "d") return "in any 24 hours";
-  return `in any ${length === "1" ? UNITS2[unit] : counted(length, UNITS2[unit] ?? unit)}`;
-}
-function firstDay(startDay, calendar) {
-  return calendar === "week" && WEEKDAYS[Number(startDay) - 1] || `day ${startDay}`;
-}
-function zone(name) {
-  if (!name.includes("/") || name.startsWith("Etc/")) return name;
-  return `${name.split("/").at(-1)?.replaceAll("_", " ")} time`;
-}
-function otherCurrencies({ currency, otherCurrencies: others, mode }) {
-  const rest = currency ? "in other currencies" : "that have a currency";
-  const denied = mode === "shadow" ? "would be denied" : "are denied";
-  if (others === "ignore") return `Payments ${rest} are ignored.`;
-  if (!Array.isArray(others) || others.length === 0) return `Payments ${rest} ${denied}.`;
-  return `Payments in ${listed(others)} are ignored, and the rest ${rest} ${denied}.`;
-}
-function oneOfEach(keys) {
-  return byKind(keys).map(anyOf).join(", and with ");
-}
-function anyOf(keys) {
-  return listed(keys, "disjunction");
-}
-function byKind(keys) {
-  const kinds = /* @__PURE__ */ new Map();
-  for (const key of keys) {
-    const kind = key.slice(0, key.indexOf(":") + 1) || key;
-    kinds.set(kind, [...kinds.get(kind) ?? [], key]);
-  }
-  return [...kinds.values()];
-}
+Permission is hereby granted, free of charge, to any person obtaining a copy
+of this software and associated documentation files (the "Software"), to deal
+in the Software without restriction, including without limitation the rights
+to use, copy, modify, merge, publish, distribute, sublicense, and/or sell
+copies of the Software, and to permit persons to whom the Software is
+furnished to do so, subject to the following conditions:
 
-// src/console/view.ts
-var REFRESH_MILLIS = 2e3;
-var AIMING_MILLIS = 3e3;
-function liveView(signal, { load, draw: draw2, holds = (isInUse) => isInUse }) {
-  const root = part("div", "view");
-  root.tabIndex = -1;
-  let content;
-  let isPressed = false;
-  let lastAim = Number.NEGATIVE_INFINITY;
-  let lastLoad = 0;
-  root.addEventListener("pointermove", ({ target }) => {
-    if (target instanceof Element && target.closest("ol")) lastAim = performance.now();
-  });
-  root.addEventListener("pointerdown", (event) => {
-    isPressed = event.button === 0;
-  });
-  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => isPressed = false, { signal });
-  const isHeld = () => content !== void 0 && holds(isPressed || performance.now() - lastAim < AIMING_MILLIS);
-  const redraw = (isAsked = true) => {
-    if (isAsked && isSelected(root)) getSelection()?.removeAllRanges();
-    const hadFocus = root.contains(document.activeElement);
-    patch(root, element("div", ...present2(content?.() ?? [])));
-    if (hadFocus && !root.contains(document.activeElement)) root.focus({ preventScroll: true });
-  };
-  const refresh = async (isAsked) => {
-    if (!isAsked && isHeld()) return;
-    const turn = isAsked ? ++lastLoad : lastLoad;
-    const next = await load().then(
-      (data) => () => draw2(data),
-      (failure) => () => [part("p", "notice", `The server refuses this view. ${plain(failure.message)}`)]
-    );
-    if (signal.aborted || turn !== lastLoad || !isAsked && isHeld()) return;
-    content = next;
-    redraw(isAsked);
-  };
-  poll(signal, REFRESH_MILLIS, () => refresh(false));
-  return { root, redraw: () => redraw(), reload: () => refresh(true) };
-}
-function isSelected(node) {
-  const selection = getSelection();
-  return selection?.isCollapsed === false && selection.containsNode(node, true);
-}
-function patch(shown2, wanted) {
-  const kept = byIdentity(shown2);
-  const next = byIdentity(wanted);
-  const leaving = [...kept].flatMap(([identity, node]) => next.has(identity) ? [] : node);
-  if (leaving.some(isSelected)) return;
-  for (const node of leaving) node.remove();
-  let place = shown2.firstChild;
-  for (const [identity, node] of next) {
-    const old = kept.get(identity);
-    if (old) update(old, node);
-    if (old && old === place) place = old.nextSibling;
-    else shown2.insertBefore(old ?? node, place);
-  }
-}
-function update(old, node) {
-  if (!(old instanceof HTMLElement && node instanceof HTMLElement)) {
-    if (old.nodeValue !== node.nodeValue && !isSelected(old)) old.nodeValue = node.nodeValue;
-    return;
-  }
-  for (const name of /* @__PURE__ */ new Set([...old.getAttributeNames(), ...node.getAttributeNames()])) {
-    const value = node.getAttribute(name);
-    if (value === old.getAttribute(name)) continue;
-    if (value === null) old.removeAttribute(name);
-    else if (name === "style") old.style.cssText = node.style.cssText;
-    else old.setAttribute(name, value);
-  }
-  old.onclick = node.onclick;
-  patch(old, node);
-}
-function byIdentity(parent) {
-  const seen = /* @__PURE__ */ new Map();
-  return new Map(
-    [...parent.childNodes].map((node) => {
-      const kind = `${node.nodeName} ${node instanceof HTMLElement ? node.dataset.name ?? "" : ""}`;
-      seen.set(kind, (seen.get(kind) ?? 0) + 1);
-      return [`${seen.get(kind)} ${kind}`, node];
-    })
-  );
-}
+The above copyright notice and this permission notice shall be included in all
+copies or substantial portions of the Software.
 
-// src/console/wire.ts
-async function read(path, signal, query2) {
-  return (await readTagged(path, signal, query2)).body;
-}
-function readTagged(path, signal, query2) {
-  return request("GET", path, { signal, query: query2 });
-}
-async function controlsByName(signal) {
-  const controls = await read("controls", signal);
-  return new Map(controls.map((control) => [control.name ?? "", control]));
-}
-function fitsInPath(key) {
-  return key !== "." && key !== "..";
-}
-function keyPath(key) {
-  return `keys/${encodeURIComponent(key)}`;
-}
-
-// src/console/controls/form.ts
-var MODES = { shadow: "Shadow: only report", enforce: "Enforced: deny" };
-var COUNTS = { approved: "Approved payments", attempts: "All attempts, even denied" };
-var OTHERS = { deny: "Deny them", ignore: "Ignore them", list: "Ignore some, deny the rest" };
-var PERIODS = {
-  sliding: "A sliding window",
-  day: "A calendar day",
-  week: "A calendar week",
-  month: "A calendar month",
-  quarter: "A calendar quarter",
-  year: "A calendar year",
-  lifetime: "A lifetime",
-  none: "None"
-};
-function controlForm(control) {
-  const name = textInput("/name", control.name);
-  name.readOnly = Boolean(control.version);
-  const mode = choice("/mode", MODES, control.mode ?? "enforce");
-  const per = textInput("/per", control.per);
-  const description = textArea("/description", control.description);
-  const [maxSum, maxAmount] = [numberInput("/maxSum", control.maxSum), numberInput("/maxAmount", control.maxAmount)];
-  const maxCount = numberInput("/maxCount", control.maxCount);
-  const maxDistinct = numberInput("/maxDistinct/max", control.maxDistinct?.max);
-  const distinctOf = textInput("/maxDistinct/of", control.maxDistinct?.of);
-  const currency = textInput("/currency", control.currency);
-  const [when, unless] = [textArea("/when", control.when?.join("\n")), textArea("/unless", control.unless?.join("\n"))];
-  const counts = choice("/counts", COUNTS, control.counts ?? "approved");
-  const [window, others] = [windowFields(control), otherCurrencyFields(control)];
-  const root = part(
-    "div",
-    "editor",
-    part(
-      "div",
-      "fields",
-      field("Name", name, name.readOnly ? "A name cannot be changed" : "Such as daily-spend"),
-      field("Kind of key", per, "Such as card, to limit each card. Empty limits all payments together."),
-      field("Mode", mode)
-    ),
-    fieldGroup(
-      "Limits: fill in one or more",
-      field("Total amount", maxSum),
-      field("Largest payment", maxAmount),
-      field("Currency", currency, "Such as USD. If empty, the amounts are for payments without a currency."),
-      field("Number of payments", maxCount),
-      field("Number of different keys", maxDistinct),
-      field("Kind of those keys", distinctOf, "Such as card, for cards per device")
-    ),
-    fieldGroup("Period", ...window.fields),
-    fieldGroup(
-      "Details",
-      field("Only with these keys", when, "One on each line, such as mcc:7995"),
-      field("Not with these keys", unless, "One on each line, such as tier:vip"),
-      field("What counts", counts),
-      ...others.fields,
-      field("Description", description)
-    )
-  );
-  const read3 = () => {
-    const distinct = { of: distinctOf.value.trim(), max: typedCount(maxDistinct) ?? "" };
-    return {
-      name: name.value.trim(),
-      description: description.value.trim() || void 0,
-      per: per.value.trim() || void 0,
-      window: window.read(),
-      currency: currency.value.trim().toUpperCase() || void 0,
-      otherCurrencies: maxSum.value.trim() || maxAmount.value.trim() ? others.read() : void 0,
-      maxSum: typedAmount(maxSum),
-      maxCount: typedCount(maxCount),
-      maxDistinct: distinct.of || distinct.max ? distinct : void 0,
-      maxAmount: typedAmount(maxAmount),
-      when: items(when.value, "\n"),
-      unless: items(unless.value, "\n"),
-      counts: counts.value,
-      mode: mode.value
-    };
-  };
-  return { root, read: read3 };
-}
-function windowFields({ window }) {
-  const calendar = typeof window === "object" ? window : void 0;
-  const [ownLength, ownUnit] = typeof window === "string" ? splitDuration(window) : ["24", "h"];
-  const kind = choice("/window", PERIODS, calendar?.calendar ?? (window ? "sliding" : "none"));
-  const length = numberInput("/window", ownLength);
-  const units = Object.fromEntries(Object.entries(UNITS2).map(([unit2, word]) => [unit2, `${word}s`]));
-  const unit = choice("unit", units, ownUnit);
-  const zone2 = textInput("/window/timeZone", calendar?.timeZone ?? localZone());
-  const zones = element("datalist", ...Intl.supportedValuesOf("timeZone").map((name) => new Option(name)));
-  zones.id = "time-zones";
-  zone2.setAttribute("list", zones.id);
-  const [sliding, zoneField] = [[field("Length", length), field("Unit", unit)], field("Time zone", zone2)];
-  const startDay = numberInput("/window/startDay", calendar?.startDay);
-  const startField = field("Start day", startDay, "Empty means 1. For a week, 1 is Monday.");
-  kind.oninput = () => {
-    for (const each of sliding) each.hidden = kind.value !== "sliding";
-    zoneField.hidden = ["sliding", "lifetime", "none"].includes(kind.value);
-    startField.hidden = !["week", "month", "quarter"].includes(kind.value);
-    kind.name = kind.value === "sliding" ? "period" : "/window";
-  };
-  kind.dispatchEvent(new Event("input"));
-  const read3 = () => {
-    if (kind.value === "none") return void 0;
-    if (kind.value !== "sliding")
-      return {
-        calendar: kind.value,
-        timeZone: zoneField.hidden ? void 0 : zone2.value.trim() || "UTC",
-        startDay: startField.hidden ? void 0 : typedCount(startDay)
-      };
-    const count = typedCount(length) ?? "";
-    if (!/^[1-9]\d*$/.test(count)) throw new Mistake(length.name, "Enter the length as a whole number above zero.");
-    return count + unit.value;
-  };
-  return { fields: [field("Counted over", kind), ...sliding, zoneField, startField, zones], read: read3 };
-}
-function otherCurrencyFields({ otherCurrencies: own }) {
-  const kind = choice("/otherCurrencies", OTHERS, Array.isArray(own) ? "list" : own ?? "deny");
-  const list = textInput("/otherCurrencies", Array.isArray(own) ? own.join(", ") : "");
-  const listField = field("Currencies to ignore", list, "Such as EUR, GBP");
-  kind.oninput = () => {
-    listField.hidden = kind.value !== "list";
-    kind.name = kind.value === "list" ? "others" : "/otherCurrencies";
-  };
-  kind.dispatchEvent(new Event("input"));
-  return {
-    fields: [field("Other currencies", kind), listField],
-    read: () => kind.value === "list" ? items(list.value.toUpperCase(), /[\s,;]/) ?? "deny" : kind.value
-  };
-}
-function items(text, separator) {
-  const all = text.split(separator).flatMap((item) => item.trim() || []);
-  return all.length > 0 ? all : void 0;
-}
-
-// src/console/controls/store.ts
-var CREATE_TRIES = 3;
-function isRefusal(failure, code) {
-  return failure instanceof Refusal && failure.code === code;
-}
-async function readControl(name, signal) {
-  try {
-    return await readTagged(`controls/${name}`, signal);
-  } catch (failure) {
-    throw isRefusal(failure, "NOT_FOUND") ? new Error(`Someone else has deleted ${name}.`) : failure;
-  }
-}
-async function replace(stored, control, signal, reset) {
-  const options = { signal, body: asRequest(control), ifMatch: stored.etag, query: { reset } };
-  await request("PUT", `controls/${stored.body.name}`, options);
-}
-async function remove({ body, etag }, signal) {
-  await request("DELETE", `controls/${body.name}`, { signal, ifMatch: etag });
-}
-async function create(control, signal) {
-  for (let tries = 1; ; tries++) {
-    const { body: others, etag } = await readTagged("controls", signal);
-    if (others.some(({ name }) => name === control.name))
-      throw new Mistake("/name", `There is already a control named ${control.name}. Choose another name.`);
-    try {
-      await request("PUT", "controls", { signal, body: [control, ...others].map(asRequest), ifMatch: etag });
-      return;
-    } catch (failure) {
-      if (failure instanceof Refusal)
-        for (const detail of failure.details) detail.path = detail.path.replace(/^\/0/, "");
-      if (!isRefusal(failure, "PRECONDITION_FAILED")) throw failure;
-      if (tries === CREATE_TRIES) throw new Error("Others are changing the controls just now. Try again.");
-    }
-  }
-}
-function asRequest({ version: _version, countingSince: _since, progress: _progress, ...control }) {
-  const { window, maxCount, maxDistinct } = control;
-  const calendar = typeof window === "object" ? window : void 0;
-  return {
-    ...control,
-    window: calendar?.startDay ? { ...calendar, startDay: asNumber(calendar.startDay) } : window,
-    maxCount: maxCount && asNumber(maxCount),
-    maxDistinct: maxDistinct && { ...maxDistinct, max: asNumber(maxDistinct.max) }
-  };
-}
-
-// src/console/controls/summary.ts
-function summary(control) {
-  return part(
-    "div",
-    "summary",
-    part("p", "sentence", sentence(control)),
-    part("p", "muted", conditions(control).join(" ")),
-    control.state === "counting" && part("p", "quote", stillCounting(control))
-  );
-}
-function stillCounting({ progress }) {
-  const meanwhile = "Until then its earlier version applies, if it has one.";
-  return `Not in force yet: counting past payments, ${progress ?? "0"}% done. ${meanwhile}`;
-}
-
-// src/console/controls/actions.ts
-var CHANGED = "Someone else changed this control while you had it open, so nothing was";
-async function createControl(signal, created) {
-  const editor = new Editor({ window: "24h", mode: "shadow" });
-  const act = () => create(editor.read(), signal);
-  if (!await ask(signal, { title: "New control", content: editor.content, confirm: "Create", act })) return false;
-  created(editor.read().name ?? "");
-  return `Created ${editor.read().name}.`;
-}
-async function editControl(name, signal) {
-  let stored = await readControl(name, signal);
-  const editor = new Editor(stored.body);
-  const save = async (control) => {
-    if ((control.currency ?? "") !== (stored.body.currency ?? "")) {
-      const { overrides } = await read(`controls/${name}/overrides`, signal);
-      if (overrides.length > 0 && !await ask(signal, currencyWarning(control))) return false;
-    }
-    try {
-      await replace(stored, control, signal);
-    } catch (failure) {
-      if (!isRefusal(failure, "COUNTERS_WOULD_RESET")) throw failure;
-      if (!await ask(signal, resetWarning(stored.body))) return false;
-      await replace(stored, control, signal, "true");
-    }
-    return true;
-  };
-  const act = async () => {
-    const control = editor.read();
-    try {
-      return await save(control);
-    } catch (failure) {
-      if (!isRefusal(failure, "PRECONDITION_FAILED")) throw failure;
-      const own = differences(stored.body, control);
-      stored = await readControl(name, signal);
-      editor.fill({ ...stored.body, ...own });
-      throw new Error(`${CHANGED} saved. The form now has their version with your changes. Check it, and save again.`);
-    }
-  };
-  return await ask(signal, { title: `Edit ${name}`, content: editor.content, confirm: "Save", act }) && `Saved ${name}.`;
-}
-async function setMode(name, mode, signal) {
-  const [title, confirm, effect, outcome] = mode === "enforce" ? [`Enforce ${name}?`, "Enforce", "will be denied", "is now enforced"] : [`Move ${name} to shadow?`, "Move to shadow", "will be listed under Denials, but allowed", "is now in shadow"];
-  const warning = `From now on, payments that exceed it ${effect}. It keeps what it has counted.`;
-  const change = (stored) => replace(stored, { ...stored.body, mode }, signal);
-  return await askAbout(name, signal, { title, confirm, content: [warning] }, change) && `${name} ${outcome}.`;
-}
-async function deleteControl(name, signal) {
-  const warning = "It stops applying at once. Its counters and overrides are deleted too, and that cannot be undone.";
-  const question = { title: `Delete ${name}?`, confirm: "Delete", content: [warning], isDestructive: true };
-  return await askAbout(name, signal, question, (stored) => remove(stored, signal)) && `Deleted ${name}.`;
-}
-async function askAbout(name, signal, question, change) {
-  let stored = await readControl(name, signal);
-  const quote = part("div", "quote", summary(stored.body));
-  const act = async () => {
-    try {
-      await change(stored);
-    } catch (failure) {
-      if (!isRefusal(failure, "PRECONDITION_FAILED") && !isRefusal(failure, "NOT_FOUND")) throw failure;
-      stored = await readControl(name, signal);
-      quote.replaceChildren(summary(stored.body));
-      throw new Error(`${CHANGED} done. It now reads as above. Check it, and confirm again.`);
-    }
-  };
-  return ask(signal, { ...question, content: [quote, part("p", "", ...question.content)], act });
-}
-function currencyWarning({ name, currency }) {
-  const effect = `Overrides keep their figures, which will then be ${currency ? `in ${currency}` : "without a currency"}.`;
-  return {
-    title: `Change the currency of ${name}?`,
-    content: [element("p", `${effect} Nothing is converted, so check each of them.`)],
-    confirm: "Change currency",
-    isDestructive: true
-  };
-}
-function resetWarning({ name, per, countingSince }) {
-  const cause = "This change needs new counters, and the ledger does not reach back far enough to fill them.";
-  const loss = `${cause} All that it has counted since ${moment(countingSince ?? "")} is lost.`;
-  const effect = `${per ? `Every ${per}` : "The count"} starts again from zero, with the whole limit free.`;
-  return {
-    title: `Reset the counters of ${name}?`,
-    content: [element("p", `${loss} ${effect}`), element("p", "To keep them, cancel and create a second control.")],
-    confirm: "Reset counters and save",
-    isDestructive: true
-  };
-}
-function differences(before, after) {
-  const isChanged = ([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name]);
-  return Object.fromEntries(Object.entries(after).filter(isChanged));
-}
-var Editor = class {
-  preview = part("div", "quote preview");
-  fields = element("div");
-  content = [this.preview, this.fields];
-  read = () => ({});
-  constructor(control) {
-    this.fields.oninput = () => this.describe();
-    this.fill(control);
-  }
-  fill(control) {
-    const form = controlForm(control);
-    const untouched = form.read();
-    this.read = () => ({ name: "", ...control, ...differences(untouched, form.read()) });
-    const hadFocus = this.fields.contains(document.activeElement);
-    this.fields.replaceChildren(form.root);
-    if (hadFocus) form.root.querySelector("input")?.focus();
-    this.describe();
-  }
-  describe() {
-    try {
-      this.preview.replaceChildren(summary(this.read()));
-    } catch (failure) {
-      if (!(failure instanceof Mistake)) throw failure;
-      this.preview.replaceChildren(part("p", "muted", failure.message));
-    }
-  }
-};
-
-// src/console/controls/page.ts
-var PAGE = 50;
-function showControls(root, parameters, signal) {
-  const search = Object.assign(textInput("control", parameters.get("control"), "Name or word"), {
-    type: "search"
-  });
-  let shown2 = PAGE;
-  let newest = "";
-  const row2 = (control, tally) => {
-    const [name, isShadow] = [control.name ?? "", control.mode === "shadow"];
-    const action = (label, act, style = "") => button(label, () => perform(act), style, name);
-    const about = part(
-      "div",
-      "about",
-      part("div", "titled", element("h2", name), isShadow ? badge("Shadow", "warn") : badge("Enforced", "good")),
-      summary(control),
-      control.description && part("p", "muted description", control.description)
-    );
-    const actions = part(
-      "div",
-      "actions",
-      action(isShadow ? "Enforce" : "To shadow", () => setMode(name, isShadow ? "enforce" : "shadow", signal)),
-      action("Edit", () => editControl(name, signal)),
-      action("Delete", () => deleteControl(name, signal), "danger")
-    );
-    return named(name, part("li", "control", about, howOften(tally), actions));
-  };
-  const view = liveView(signal, {
-    load: () => Promise.all([controlsByName(signal), read("statistics/controls", signal)]),
-    draw: ([controls, statistics]) => {
-      if (controls.size === 0) {
-        const advice = "A control is a limit such as \u201Ceach card: at most 500 USD a day\u201D. Choose New control to add one.";
-        return [emptyState("No controls yet", advice)];
-      }
-      const found = [...controls.values()].filter((control) => mentions(control, search.value));
-      if (found.length === 0) return [emptyState("No control matches", "Try fewer words, or clear the search.")];
-      const tallies = new Map(statistics.controls.map((tally) => [tally.name, tally]));
-      const isFirst = ({ name }) => Number(name === (search.value.trim() || newest));
-      const page = found.sort((one, other) => isFirst(other) - isFirst(one)).slice(0, shown2);
-      const more = () => {
-        shown2 += PAGE;
-        view.redraw();
-      };
-      return [
-        part("ul", "card rows", ...page.map((control) => row2(control, tallies.get(control.name ?? "")))),
-        part(
-          "div",
-          "paging",
-          part("p", "muted", `${grouped(String(page.length))} of ${counted(controls.size, "control")}`),
-          found.length > shown2 && button("Show more", more)
-        )
-      ];
-    }
-  });
-  const outcome = outcomeLine();
-  const perform = performer(outcome, view.reload);
-  const reveal = (name) => {
-    newest = name;
-    search.value = "";
-    search.dispatchEvent(new Event("input"));
-  };
-  search.oninput = () => {
-    shown2 = PAGE;
-    history.replaceState(null, "", pageLink("controls", { control: search.value }));
-    view.redraw();
-  };
-  const create2 = button("New control", () => perform(() => createControl(signal, reveal)), "primary apart");
-  root.append(searchForm(view.redraw, field("Find a control", search), create2), outcome, view.root);
-}
-function mentions(control, search) {
-  if (!search.trim()) return true;
-  const mode = control.mode === "shadow" ? "shadow" : "enforced";
-  const text = [control.name, mode, control.description, sentence(control), ...conditions(control)].join(" ");
-  const words = search.toLowerCase().split(/\s+/);
-  return words.every((word) => text.toLowerCase().includes(word));
-}
-function howOften(tally) {
-  if (!tally) return part("div", "tally");
-  const { name, mode, applied, exceeded } = tally;
-  const since = `since ${moment(tally.since)}`;
-  if (applied === "0") return part("div", "tally", part("p", "muted", `It has applied to no payment ${since}.`));
-  const percent = 100 * Number(exceeded) / Number(applied);
-  const share = percent > 0 && percent < 0.1 ? "under 0.1%" : `${Number(percent.toFixed(1))}%`;
-  const times = `Exceeded ${counted(exceeded, "time")}`;
-  return part(
-    "div",
-    "tally",
-    part("p", "split", link(pageLink("denials", { control: name }), times), element("b", share)),
-    meter(exceeded, applied, mode === "shadow" ? "warn" : "bad"),
-    part("p", "muted", `in ${counted(applied, "payment")} ${since}`)
-  );
-}
-
-// src/console/denials/row.ts
-function denialList(denials, controls) {
-  return part("ol", "card rows", ...denials.map((denial) => row(denial, controls)));
-}
-function row(denial, controls) {
-  const blocks = (denial.blockedKeys ?? []).map((key) => element("li", keyLink(key), " was blocked."));
-  const reasons = denial.controls.flatMap(
-    (standing) => (standing.reasons ?? []).map(
-      (reason2) => part(
-        "li",
-        "",
-        element("b", controlLink(standing.name)),
-        standing.mode === "shadow" ? " (shadow): " : ": ",
-        ...explain2(reason2, standing, denial, asItWas(controls.get(standing.name), standing, denial))
-      )
-    )
-  );
-  const time = Object.assign(part("time", "muted", moment(denial.time)), { dateTime: denial.time, title: denial.time });
-  const item = part(
-    "li",
-    "denial",
-    part("div", "verdict", denial.allowed ? badge("Shadow: allowed", "warn") : badge("Denied", "bad"), time),
-    part("b", "amount", money(denial.amount, denial.currency)),
-    part("ul", "reasons", ...blocks, ...reasons),
-    part("p", "keys", ...denial.keys.map(keyLink), part("span", "muted", "id ", keyText(denial.id)))
-  );
-  return named(`${denial.time} ${denial.id}`, item);
-}
-function asItWas(control, { version }, denial) {
-  const wasCounting = Date.parse(control?.countingSince ?? "") <= Date.parse(denial.time);
-  return wasCounting && control?.version === version ? control : void 0;
-}
-function explain2(reason2, standing, denial, control) {
-  const amount = (figure = "0") => money(figure, standing.currency);
-  const over = (limit, used) => [
-    `over the limit of ${`${limit} ${control ? period(control) : ""}`.trim()}. `,
-    standing.key ? keyLink(standing.key) : "The count for all payments",
-    ` stood at ${used}.`
-  ];
-  switch (reason2) {
-    case "maxSum":
-      return over(amount(standing.maxSum), `${amount(standing.sum)}, with ${amount(standing.remainingSum)} left`);
-    case "maxCount":
-      return over(counted(standing.maxCount ?? "0", countedThing(control)), grouped(standing.count ?? "0"));
-    case "maxDistinct":
-      return over(different(standing.maxDistinct?.max ?? "0", control?.maxDistinct?.of), standing.distinct ?? "0");
-    case "maxAmount":
-      return [`over the limit of ${amount(standing.maxAmount)} for one payment.`];
-    case "allowOnly":
-      return ["the payment lacks a key from the list of those allowed."];
-    case "denyAny":
-      return ["the payment has a key from the list of those denied."];
-    case "missingKey":
-      return [`the payment lacks ${control?.per ? `a \u201C${control.per}\u201D key` : "a key"} that is required.`];
-    case "currency": {
-      const own = denial.currency ? `is in ${denial.currency}` : "has no currency";
-      return [
-        `the payment ${own}, and the limit is ${standing.currency ? `in ${standing.currency}` : "for those without one"}.`
-      ];
-    }
-  }
-}
-
-// src/console/denials/page.ts
-var PAGE2 = "25";
-function showDenials(root, parameters, signal) {
-  const given = (name) => parameters.get(name) ?? "";
-  const filters = { key: given("key"), id: given("id"), control: given("control") };
-  const { form, offer: offer2 } = filterForm(filters);
-  const state = part("p", "muted apart");
-  const cursors = [];
-  let isPaused = false;
-  const describe = (isInUse = false) => {
-    const [isOlder, held] = [cursors.length > 0, isInUse ? "Held while you use the list" : "Newest first, live"];
-    setText(state, isOlder ? `Page ${cursors.length + 1}` : isPaused ? "Paused" : held);
-    setText(pause2, isPaused ? "Resume" : "Pause");
-    pause2.hidden = isOlder;
-    if ((isOlder || isPaused) && document.body.dataset.state === "live") announce("idle");
-    return isOlder || isPaused || isInUse;
-  };
-  const pause2 = button("Pause", () => {
-    isPaused = !isPaused;
-    if (!describe()) view.reload();
-  });
-  const turn = async (change) => {
-    change();
-    await view.reload();
-    describe();
-    view.root.focus({ preventScroll: true });
-    scrollTo(0, 0);
-  };
-  const view = liveView(signal, {
-    load: () => Promise.all([
-      read("denials", signal, { ...filters, before: cursors.at(-1), limit: PAGE2 }),
-      controlsByName(signal)
-    ]),
-    holds: (isInUse) => describe(isInUse || isSelected(view.root) || view.root.querySelector(":focus-visible") !== null),
-    draw: ([{ denials, next }, controls]) => {
-      offer2(controls);
-      const depth = cursors.length;
-      return [
-        denials.length > 0 ? denialList(denials, controls) : nothingFound(filters, depth > 0),
-        part(
-          "div",
-          "paging",
-          denials.length > 0 && part("p", "muted", `Times are in your time zone, ${localZone()}.`),
-          depth > 1 && button("Newest", () => turn(() => cursors.splice(0))),
-          depth > 0 && button("Newer", () => turn(() => cursors.splice(depth - 1))),
-          next && button("Older", () => turn(() => cursors.splice(depth, 1, next)))
-        )
-      ];
-    }
-  });
-  describe();
-  form.append(part("div", "pacing", state, pause2));
-  root.append(form, view.root);
-}
-function filterForm(filters) {
-  const [key, id] = [textInput("key", filters.key, "Any"), textInput("id", filters.id, "Any")];
-  const control = choice("control", { "": "Any", "@block": "A blocked key" }, filters.control);
-  const offered2 = /* @__PURE__ */ new Set(["", "@block"]);
-  const add = (name) => {
-    if (!offered2.has(name)) control.add(new Option(name, name, false, name === filters.control));
-    offered2.add(name);
-  };
-  add(filters.control);
-  const form = searchForm(
-    () => location.assign(pageLink("denials", { key: key.value, id: id.value, control: control.value })),
-    field("Key", key),
-    field("Payment id", id),
-    field("Control", control),
-    element("button", "Filter"),
-    Object.values(filters).some(Boolean) && link(pageLink("denials"), "Show all")
-  );
-  return { form, offer: (controls) => [...controls.keys()].forEach(add) };
-}
-function nothingFound(filters, isOlder) {
-  if (isOlder) return emptyState("No older denials", "Only the latest are kept.");
-  if (!Object.values(filters).some(Boolean))
-    return emptyState(
-      "No denials yet",
-      "A payment appears here as soon as it exceeds one of the ",
-      link(pageLink("controls"), "controls"),
-      " or has a blocked key."
-    );
-  const trimmed = { ...filters, key: filters.key.trim(), id: filters.id.trim() };
-  return emptyState(
-    "No denial matches",
-    "A key or an id must match exactly, in letter case and spaces too. Only the latest denials are kept. ",
-    (trimmed.key !== filters.key || trimmed.id !== filters.id) && link(pageLink("denials", trimmed), "Search without the spaces at its ends")
-  );
-}
-
-// src/console/key/actions.ts
-var KeyActions = class {
-  key;
-  signal;
-  constructor(key, signal) {
-    this.key = key;
-    this.signal = signal;
-  }
-  async block() {
-    const [reason2, end] = [textInput("/reason"), endField()];
-    const content = [
-      this.say("Every payment with ", " will be denied, refunds aside."),
-      this.key !== this.key.trim() && part("p", "notice", "This key starts or ends with a space. The key without the space will stay open."),
-      field("Reason", reason2),
-      end.field
-    ];
-    const act = () => this.put("/block", { reason: reason2.value.trim() || void 0, until: end.read() });
-    return await ask(this.signal, { title: "Block this key?", confirm: "Block", content, act }) && "The key is blocked.";
-  }
-  lift() {
-    const content = [this.say("Payments with ", " will be allowed again, as far as the controls allow them.")];
-    return this.delete("/block", { title: "Lift the block?", confirm: "Lift block", content }, "The block is lifted.");
-  }
-  liftTemporary() {
-    const content = [this.say("The temporary block of ", " will end now. A block with no end stays.")];
-    const question = { title: "Lift the temporary block?", confirm: "Lift temporary block", content };
-    return this.delete("/block?temporary=true", question, "The temporary block is lifted.");
-  }
-  reset() {
-    const content = [
-      this.say("", " starts again from zero in every control and currency, so all its limits are free again."),
-      part("p", "", "Its block, overrides and denials stay. A reset cannot be undone.")
-    ];
-    const question = { title: "Reset this key?", confirm: "Reset", content, isDestructive: true };
-    return this.delete("/counters", question, "The key is reset.");
-  }
-  erase() {
-    const content = [
-      this.say("", " starts again from zero, and its overrides and every denial that has it are deleted."),
-      part("p", "", "Within an hour its text has left the storage, though not earlier backups. This cannot be undone.")
-    ];
-    return this.delete(
-      "",
-      { title: "Erase this key?", confirm: "Erase", content, isDestructive: true },
-      "The key is erased."
-    );
-  }
-  /** The form starts from `own`, which is one of the key's two overrides. */
-  async override(standing, control, own) {
-    const { name, currency, override: top } = standing;
-    const [temporary, lasting] = top?.until ? [top, top.standing] : [void 0, top];
-    const [sum, amount] = [numberInput("/maxSum", own?.maxSum), numberInput("/maxAmount", own?.maxAmount)];
-    const count = numberInput("/maxCount", own?.maxCount);
-    const distinct = numberInput("/maxDistinct", own?.maxDistinct?.max);
-    const [end, unit] = [endField(own?.until), currency ? ` in ${currency}` : ""];
-    const content = [
-      control && part("div", "quote", summary(control)),
-      this.say("Give ", " limits of its own. An empty field leaves the control's limit."),
-      lasting && part(
-        "p",
-        "",
-        "With an end, it lies on top of the standing override, which fills its empty fields and then returns."
-      ),
-      top?.until && part("p", "", "Without an end, it becomes the standing override, and the temporary one stays on top."),
-      standing.maxSum && field(`Total amount${unit}`, sum),
-      standing.maxAmount && field(`Largest payment${unit}`, amount),
-      standing.maxCount && field("Number of payments", count),
-      standing.maxDistinct && field("Number of different keys", distinct),
-      end.field
-    ];
-    const act = () => {
-      const [maxCount, max] = [typedCount(count), typedCount(distinct)];
-      const until = end.read();
-      const { allowOnly, denyAny, startDay, timeZone } = (until ? temporary : lasting) ?? {};
-      return this.put(`/overrides/${name}`, {
-        maxSum: standing.maxSum && typedAmount(sum),
-        maxAmount: standing.maxAmount && typedAmount(amount),
-        maxCount: standing.maxCount && maxCount && asNumber(maxCount),
-        maxDistinct: standing.maxDistinct && max && { max: asNumber(max) },
-        allowOnly,
-        denyAny,
-        startDay: startDay && asNumber(startDay),
-        timeZone,
-        until
-      });
-    };
-    const isSaved = await ask(this.signal, { title: `Override ${name}`, confirm: "Save", content, act });
-    return isSaved && `The key has its own limits in ${name}.`;
-  }
-  removeOverrides(name) {
-    const content = [this.say("", ` will have the usual limits of ${name} again.`)];
-    const question = { title: "Remove the override?", confirm: "Remove", content };
-    return this.delete(`/overrides/${name}`, question, "The override is removed.");
-  }
-  removeTemporaryOverride(name) {
-    const content = [this.say("", ` will have its standing override again, or else the usual limits of ${name}.`)];
-    const question = { title: "Remove the temporary override?", confirm: "Remove", content };
-    return this.delete(`/overrides/${name}?temporary=true`, question, "The temporary override is removed.");
-  }
-  say(before, after) {
-    return part("p", "", before, part("b", "", keyText(this.key)), after);
-  }
-  put(path, body) {
-    return request("PUT", keyPath(this.key) + path, { signal: this.signal, body });
-  }
-  async delete(path, question, outcome) {
-    const headers = { "Idempotency-Key": crypto.getRandomValues(new Uint32Array(4)).join("-") };
-    const act = () => request("DELETE", keyPath(this.key) + path, { signal: this.signal, headers });
-    return await ask(this.signal, { ...question, act }) && outcome;
-  }
-};
-
-// src/console/key/blocks.ts
-function blockInWords({ reason: reason2, until, standing }) {
-  const why = (text) => text ? ` Reason: ${text}` : "";
-  if (!until) return `Blocked, with no end.${why(reason2)}`;
-  if (!standing) return `Blocked until ${moment(until)}.${why(reason2)}`;
-  const quoted = (text) => text ? ` (${text})` : "";
-  return `Blocked, with no end${quoted(standing.reason)}. A temporary block lies on top until ${moment(until)}${quoted(reason2)}.`;
-}
-function blockList(signal) {
-  let after;
-  const turn = async (cursor) => {
-    after = cursor;
-    await view.reload();
-    scrollTo(0, 0);
-  };
-  const view = liveView(signal, {
-    load: () => read("blocks", signal, { after }),
-    draw: ({ blocks, next }) => {
-      const rows = blocks.map(
-        (block) => named(block.key, part("li", "split", keyLink(block.key), part("span", "muted", blockInWords(block))))
-      );
-      const none = part("p", "card muted", "No key is blocked. To block one, look it up above.");
-      return [
-        element("section", element("h2", "Blocked keys"), rows.length > 0 ? part("ul", "card rows", ...rows) : none),
-        part("div", "paging", after && button("First page", () => turn()), next && button("Next", () => turn(next)))
-      ];
-    }
-  });
-  return view.root;
-}
-
-// src/console/key/standing.ts
-function standingCard(standing, control, actions) {
-  const { name, currency, maxSum, maxCount, maxDistinct, maxAmount } = standing;
-  const amount = (figure) => money(figure, currency);
-  const card = part(
-    "li",
-    "card standing",
-    part(
-      "div",
-      "titled",
-      element("h3", controlLink(name)),
-      standing.mode === "shadow" && badge("Shadow", "warn"),
-      standing.exceeded && badge("Over the limit", "bad"),
-      standing.warning && !standing.exceeded && badge("Near the limit", "warn"),
-      standing.exempt && badge("Exempt", "good")
-    ),
-    control && summary(control),
-    ...overridesInWords(standing, control).map((words) => part("p", "quote", words)),
-    maxSum && usage(standing.sum, maxSum, standing.remainingSum, amount(maxSum), amount),
-    maxCount && usage(standing.count, maxCount, standing.remainingCount, counted(maxCount, countedThing(control))),
-    maxDistinct && usage(
-      standing.distinct,
-      maxDistinct.max,
-      standing.remainingDistinct,
-      different(maxDistinct.max, control?.maxDistinct?.of)
-    ),
-    maxAmount && element("p", `Up to ${amount(maxAmount)} in one payment`),
-    part("div", "paging", part("p", "muted", restart(standing)), part("div", "actions", ...actions))
-  );
-  return named(name, card);
-}
-function usage(used = "0", limit, left = "0", limitInWords, spell = grouped) {
-  return part(
-    "div",
-    "usage",
-    part(
-      "p",
-      "split",
-      element("span", `${grouped(used)} of ${limitInWords} used`),
-      element("b", `${spell(left)} left`)
-    ),
-    meter(used, limit, left === "0" ? "bad" : "")
-  );
-}
-function restart({ resetsAt, clearsAt }) {
-  if (resetsAt) return `Resets at ${moment(resetsAt)}, your time`;
-  return clearsAt ? `Back to zero by ${moment(clearsAt)}, your time` : "";
-}
-function overridesInWords({ override: top, currency }, control) {
-  const calendar = typeof control?.window === "object" ? control.window?.calendar : void 0;
-  const limits = (own) => listed(
-    [
-      own.maxSum && money(own.maxSum, currency),
-      own.maxCount && counted(own.maxCount, countedThing(control)),
-      own.maxDistinct && different(own.maxDistinct.max, control?.maxDistinct?.of),
-      own.maxAmount && `${money(own.maxAmount, currency)} in one payment`,
-      ...keyLists(own),
-      own.startDay && `periods from ${firstDay(own.startDay, calendar)}`,
-      own.timeZone && zone(own.timeZone)
-    ].filter((limit) => Boolean(limit))
-  );
-  if (!top) return [];
-  const inForce = `Override for this key: ${limits(top)}, ${top.until ? `until ${moment(top.until)}` : "with no end"}.`;
-  return top.standing ? [inForce, `Standing override beneath it: ${limits(top.standing)}, with no end.`] : [inForce];
-}
-
-// src/console/key/traffic.ts
-var MOST_CURRENCIES = 200;
-async function readTraffic(key, signal) {
-  const { retentionMillis } = await read("statistics/currencies", signal, { key });
-  const window = duration(Number(retentionMillis));
-  const query2 = { key, window: window.spelled };
-  const all = (await read("statistics/currencies", signal, query2)).currencies;
-  const busiest2 = all.slice(0, MOST_CURRENCIES).map(({ currency }) => currency);
-  const figures = busiest2.sort().map(async (currency) => ({
-    currency,
-    ...await read("statistics/decimal", signal, { ...query2, currency })
-  }));
-  return { window, currencies: await Promise.all(figures), leftOut: all.length - busiest2.length };
-}
-function trafficSection(key, { window, currencies, leftOut }) {
-  const figure = (label, digits2) => element("p", part("span", "muted", `${label} `), part("b", "amount", grouped(digits2)));
-  const rows = currencies.map(({ currency, sum, count, avg, max }) => {
-    const name = currency ?? "No currency";
-    const title = currency ? link(liveLink({ key, currency, window: window.spelled }), name) : name;
-    const figures = [figure("Total", sum), figure("Payments", count), figure("Average", avg), figure("Largest", max)];
-    return named(name, part("li", "traffic", element("h3", title), ...figures));
-  });
-  const none = "No payments in this time. A key must match exactly, in letter case and spaces too.";
-  return part(
-    "section",
-    "",
-    element("h2", `Payments in the last ${window.words}`),
-    rows.length > 0 ? part("ul", "card rows", ...rows) : part("p", "card muted", none),
-    leftOut > 0 && part("p", "muted", `${counted(leftOut, "quieter currency", "quieter currencies")} left out.`)
-  );
-}
-
-// src/console/key/page.ts
-var STANDINGS = 24;
-var DENIALS = "5";
-function showKey(root, parameters, signal) {
-  const key = parameters.get("key") ?? "";
-  const input = textInput("key", key, "card:81");
-  const lookUp = () => location.assign(pageLink("key", { key: input.value }));
-  root.append(searchForm(lookUp, field("Key", input), element("button", "Look up")));
-  if (!key) {
-    const advice = "Enter a key, such as a card, to see what it has used and has left, and to block it or change its limits.";
-    root.append(emptyState("Look up a key", advice), blockList(signal));
-    return;
-  }
-  if (key.trim() && key.trim() !== key) {
-    const other = link(pageLink("key", { key: key.trim() }), "Look it up without");
-    root.append(part("p", "notice", "This key starts or ends with a space, which makes it another key. ", other));
-  }
-  root.append(...keyView(key, signal));
-}
-function keyView(key, signal) {
-  const [actions, outcome] = [new KeyActions(key, signal), outcomeLine()];
-  let shown2 = STANDINGS;
-  const card = (standing, control) => {
-    const { name, override } = standing;
-    const action = (label, act) => button(label, () => perform(act), "", name);
-    const beneath = override?.standing;
-    return standingCard(standing, control, [
-      action(override ? "Change override" : "Override", () => actions.override(standing, control, override)),
-      beneath && action("Change standing override", () => actions.override(standing, control, beneath)),
-      override?.until && action(beneath ? "Remove temporary override" : "Remove override", () => actions.removeTemporaryOverride(name)),
-      override && (beneath || !override.until) && action(beneath ? "Remove both overrides" : "Remove override", () => actions.removeOverrides(name))
-    ]);
-  };
-  const limits = (standings, controls) => {
-    const more = () => {
-      shown2 += STANDINGS;
-      view.redraw();
-    };
-    const rank = (each) => Number(standings.length > STANDINGS && (each.exceeded || !!each.override));
-    const page = [...standings].sort((one, other) => rank(other) - rank(one)).slice(0, shown2);
-    return part(
-      "section",
-      "",
-      element("h2", "Limits"),
-      page.length > 0 ? part("ul", "standings", ...page.map((standing) => card(standing, controls.get(standing.name)))) : noLimits(key),
-      standings.length > shown2 && part("div", "paging", button("Show more", more))
-    );
-  };
-  const view = liveView(signal, {
-    load: () => Promise.all([
-      fitsInPath(key) ? read(keyPath(key), signal) : void 0,
-      controlsByName(signal),
-      readTraffic(key, signal),
-      read("denials", signal, { key, limit: DENIALS })
-    ]),
-    draw: ([status, controls, traffic, { denials }]) => [
-      status ? heading(key, status, actions, perform) : part("p", "notice", `A browser cannot send the key \u201C${key}\u201D in a path. Use curl for its limits and actions.`),
-      status && limits(status.controls, controls),
-      trafficSection(key, traffic),
-      part(
-        "section",
-        "",
-        part("div", "split", element("h2", "Latest denials"), link(pageLink("denials", { key }), "All its denials")),
-        denials.length > 0 ? denialList(denials, controls) : part("p", "card muted", "None on record.")
-      )
-    ]
-  });
-  const perform = performer(outcome, view.reload);
-  return [outcome, view.root];
-}
-function heading(key, { block }, actions, perform) {
-  const isForGood = Boolean(block && (block.standing || !block.until));
-  return part(
-    "div",
-    "card split subject",
-    part(
-      "div",
-      "about",
-      part(
-        "div",
-        "titled",
-        element("h2", keyText(key)),
-        block ? badge("Blocked", "bad") : badge("Not blocked", "good")
-      ),
-      block && element("p", blockInWords(block))
-    ),
-    part(
-      "div",
-      "actions",
-      !isForGood && button("Block", () => perform(() => actions.block()), "primary"),
-      block?.until && button("Lift temporary block", () => perform(() => actions.liftTemporary())),
-      isForGood && button(block?.until ? "Lift both blocks" : "Lift block", () => perform(() => actions.lift()), "primary"),
-      button("Reset", () => perform(() => actions.reset()), "danger"),
-      button("Erase", () => perform(() => actions.erase()), "danger")
-    )
-  );
-}
-function noLimits(key) {
-  const kind = key.slice(0, Math.max(0, key.indexOf(":")));
-  const why = kind ? `No control that is in force counts this key of the kind \u201C${kind}\u201D. ` : "Controls count keys by their kind, such as card in card:81, and this key has none. ";
-  return part("p", "card muted", why, link(pageLink("controls"), "See the controls"));
-}
-
-// src/live/chart.ts
-var TICK_SECONDS = [
-  1,
-  2,
-  5,
-  10,
-  15,
-  30,
-  60,
-  120,
-  300,
-  600,
-  900,
-  1800,
-  3600,
-  7200,
-  21600,
-  43200,
-  86400,
-  604800,
-  2592e3,
-  7776e3
-];
-var compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
-var scientific = new Intl.NumberFormat("en", { notation: "scientific", maximumSignificantDigits: 2 });
-var points = [];
-var picked;
-function showHistory(latest) {
-  points = latest;
-  draw();
-}
-function listenToChart() {
-  const plot = byId("plot");
-  const pick = (time) => {
-    picked = time;
-    draw();
-  };
-  new ResizeObserver(draw).observe(plot);
-  for (const name of ["pointerdown", "pointermove"])
-    plot.addEventListener(name, (event) => pick(frame().time(event.clientX - plot.getBoundingClientRect().left)));
-  plot.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && pick(void 0));
-  plot.addEventListener("blur", () => pick(void 0));
-  plot.addEventListener("keydown", (event) => {
-    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const next = move && points[(pickedIndex() < 0 ? points.length : pickedIndex()) + move];
-    if (next) pick(Number(next.start));
-  });
-}
-function pickedIndex() {
-  return points.findIndex(
-    (point) => picked !== void 0 && Number(point.start) <= picked && picked < Number(point.end)
-  );
-}
-function frame() {
-  const { width, height } = byId("plot").getBoundingClientRect();
-  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
-  const [left, start, end] = [3.3 * rem, Number(points[0]?.start), Number(points.at(-1)?.end)];
-  const step = Math.max(...points.map((point) => Number(point.end) - Number(point.start)));
-  const scale = (width - left) / (end - start);
-  return {
-    rem,
-    left,
-    width,
-    height,
-    start,
-    end,
-    step,
-    x: (time) => left + (time - start) * scale,
-    time: (x) => start + (x - left) / scale
-  };
-}
-function draw() {
-  const [box, point] = [frame(), points[pickedIndex()]];
-  const [bottom, divide] = [box.height - 1.4 * box.rem, 0.6 * (box.height - 1.4 * box.rem)];
-  const shapes = point && box.width > box.left ? [shape("rect", { class: "picked", ...span(box, point), y: 0, height: bottom })] : [];
-  if (points.length > 0 && box.width > box.left) {
-    shapes.push(
-      ...panel(box, "sum", 0, divide),
-      ...panel(box, "count", divide + 0.7 * box.rem, bottom),
-      ...timeAxis(box)
-    );
-  }
-  byId("chart").replaceChildren(...shapes);
-  const readout = point ? `${clockTime(Number(point.start))} \xB7 sum\xA0${grouped(point.sum)} \xB7 count\xA0${grouped(point.count)}` : points.length > 0 ? `each bar is ${duration(box.step).words}` : "";
-  setText(byId("readout"), readout);
-  Object.assign(byId("plot"), { ariaValueMax: points.length, ariaValueNow: pickedIndex() + 1, ariaValueText: readout });
-}
-function panel(box, figure, top, bottom) {
-  const values = points.map((point) => Number(point[figure]));
-  const low = -roundUp(-Math.min(0, ...values));
-  const high = roundUp(Math.max(0, ...values)) || (low < 0 ? 0 : 1);
-  const y = (value) => bottom - (value - low) / (high - low) * (bottom - top - 1.3 * box.rem);
-  const kind = figure === "sum" ? "volume" : "count";
-  const levels = [
-    0,
-    ...[low, high, ...figure === "sum" && low === 0 ? [high / 2] : []].filter(
-      (level) => Math.abs(y(level) - y(0)) > box.rem
-    )
-  ];
-  const grid = levels.flatMap((level) => [
-    shape("line", { x1: box.left, x2: box.width, y1: y(level), y2: y(level) }),
-    shape(
-      "text",
-      { x: box.left - 0.5 * box.rem, y: y(level), "text-anchor": "end", "dominant-baseline": "middle" },
-      axisLabel(level)
-    )
-  ]);
-  const bars = points.map((point, index) => {
-    const value = values[index] ?? 0;
-    const isPartial = Number(point.end) - Number(point.start) < box.step;
-    const style = `${value < 0 ? "negative" : kind}${isPartial ? " partial" : ""}`;
-    const height = Math.max(Math.abs(y(value) - y(0)), value === 0 ? 0 : 1);
-    return shape("rect", { class: style, ...span(box, point), y: value < 0 ? y(0) : y(0) - height, height, rx: 1.5 });
-  });
-  return [
-    shape("text", { class: kind, x: box.left, y: top + 0.8 * box.rem }, figure === "sum" ? "Volume" : "Count"),
-    ...grid,
-    ...bars
-  ];
-}
-function axisLabel(level) {
-  const size = Math.abs(level);
-  return (size === 0 || size >= 0.01 && size < 1e15 ? compact : scientific).format(level).replace("E", "e");
-}
-function timeAxis(box) {
-  const apart = TICK_SECONDS.map((seconds) => seconds * 1e3).find(
-    (millis) => box.x(box.start + millis) - box.left > 5.5 * box.rem
-  ) ?? box.end - box.start;
-  const labels = [];
-  for (let time = Math.ceil(box.start / apart) * apart; box.x(time) < box.width - 1.5 * box.rem; time += apart) {
-    const label = apart < 864e5 ? clockTime(time) : new Date(time).toLocaleDateString();
-    labels.push(shape("text", { x: box.x(time), y: box.height - 0.2 * box.rem, "text-anchor": "middle" }, label));
-  }
-  return labels;
-}
-function span(box, point) {
-  const x = box.x(Number(point.start));
-  return { x, width: 0.8 * (box.x(Number(point.end)) - x) };
-}
-function roundUp(value) {
-  const unit = 10 ** Math.floor(Math.log10(value));
-  return value === 0 ? 0 : unit * ([1, 1.5, 2, 3, 4, 5, 6, 8].find((factor) => factor * unit >= value) ?? 10);
-}
-function shape(tag, attributes, text = "") {
-  const created = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) created.setAttribute(name, String(value));
-  created.textContent = text;
-  return created;
-}
-
-// src/live/selection.ts
-var NO_CURRENCY = "none";
-function asParameter(currency) {
-  return currency === NO_CURRENCY ? "" : currency;
-}
-function named2(currency) {
-  return currency === NO_CURRENCY ? "without a currency" : `in ${currency}`;
-}
-function selected() {
-  const get = (name) => new URLSearchParams(location.search).get(name) ?? "";
-  const currency = get("currency");
-  return {
-    window: get("window"),
-    currency: currency === NO_CURRENCY ? currency : currency.toUpperCase(),
-    key: get("key"),
-    by: get("by") === "count" ? "count" : ""
-  };
-}
-function linkTo(changes) {
-  return liveLink({ ...selected(), ...changes });
-}
-function select(changes) {
-  if (linkTo(changes) === linkTo({})) return;
-  history.pushState(null, "", linkTo(changes));
-  dispatchEvent(new PopStateEvent("popstate"));
-}
-function choice2(label, changes) {
-  return { label, act: () => select(changes) };
-}
-
-// src/live/pickers.ts
-var WINDOW_SECONDS = [10, 30, 60, 300, 900, 3600, 21600, 86400, 604800];
-var MAX_CURRENCIES = 200;
-function listenToPickers() {
-  const key = byId("key");
-  byId("pickers").addEventListener("submit", (event) => {
-    event.preventDefault();
-    select({ key: key.value });
-  });
-  key.addEventListener("input", () => key.value === "" && select({ key: "" }));
-  for (const name of ["window", "currency", "by"]) {
-    const picker = byId(name);
-    picker.addEventListener("change", () => select({ [name]: picker.value, key: key.value }));
-  }
-}
-function showSelection(selection) {
-  byId("key").value = selection.key;
-  byId("by").value = selection.by;
-  for (const id of ["window", "currency"]) offer(id, offered(id), selection[id]);
-}
-function showChoices({ currencies, windowMillis, retentionMillis }) {
-  const { window, currency } = selected();
-  const [current, retention] = [Number(windowMillis), Number(retentionMillis)];
-  const lengths = /* @__PURE__ */ new Set([...WINDOW_SECONDS.map((seconds) => seconds * 1e3), current, retention]);
-  const windows = [...lengths].filter((length) => length <= retention).sort((a, b) => a - b);
-  offer(
-    "window",
-    windows.map((length) => [length === current ? window : duration(length).spelled, duration(length).words]),
-    window
-  );
-  const codes = currencies.slice(0, MAX_CURRENCIES).map((each) => each.currency ?? NO_CURRENCY).sort();
-  offer(
-    "currency",
-    [["", "Busiest"], ...codes.map((code) => [code, code === NO_CURRENCY ? "No currency" : code])],
-    currency
-  );
-}
-function offer(id, choices, value) {
-  const picker = byId(id);
-  const all = choices.some(([each]) => each === value) ? choices : [...choices, [value, value || "Default"]];
-  if (JSON.stringify(all) !== JSON.stringify(offered(id))) {
-    picker.replaceChildren(...all.map(([each, label]) => new Option(label, each)));
-  }
-  if (picker.value !== value) picker.value = value;
-}
-function offered(id) {
-  return [...byId(id).options].map((option) => [option.value, option.text]);
-}
-
-// src/live/statistics.ts
-async function read2(path, query2, signal) {
-  return (await requestOnce("GET", path, { query: query2, signal })).body;
-}
-
-// src/live/top.ts
-var listed2 = { window: "", currency: "", by: "", keys: [] };
-function listedKeys() {
-  return listed2.keys;
-}
-function clearTopKeys(selection) {
-  const { window, currency, by } = selection;
-  if (window === listed2.window && by === listed2.by && (currency === "" || currency === listed2.currency)) return;
-  showTopKeys([], selection, "");
-  setText(byId("top-scope"), "");
-  showEmptiness("");
-}
-async function loadTopKeys(selection, shown2, all, signal) {
-  const { window, by } = selection;
-  const topIn = async (code) => (await read2("statistics/top", { window, currency: asParameter(code), by }, signal)).keys;
-  const keys = await topIn(shown2);
-  const others = all.map(codeOf).filter((code) => code !== shown2);
-  showTopKeys(keys, selection, shown2);
-  setText(byId("top-scope"), others.length > 0 || asParameter(shown2) ? named2(shown2) : "");
-  if (keys.length > 0) return showEmptiness("");
-  if (others.length === 0) return showEmptiness("No transaction in this window has a key.");
-  const text = `No transaction ${named2(shown2)} has a key.`;
-  for (const currency of others.slice(0, MAX_LINKS)) {
-    if ((await topIn(currency)).length > 0)
-      return showEmptiness(text, choice2(`Show top keys ${named2(currency)}`, { currency }));
-  }
-  showEmptiness(text);
-}
-function lockTopKeys(selection) {
-  showTopKeys([], selection, "");
-  setText(byId("top-scope"), "");
-  showEmptiness("Keys are locked.");
-}
-function showEmptiness(text, action) {
-  setText(byId("no-keys"), text);
-  showAction(byId("other-keys"), action);
-}
-function showTopKeys(keys, { window, by, key }, currency) {
-  listed2 = { window, currency, by, keys: keys.map((each) => each.key) };
-  const size = (each) => Math.abs(Number(by === "count" ? each.count : each.sum));
-  const largest = Math.max(...keys.map(size));
-  const rows = arrange(byId("keys"), listed2.keys, newRow);
-  for (const [position, each] of keys.entries()) {
-    const link2 = rows[position]?.firstElementChild;
-    link2.href = linkTo({ key: each.key, currency });
-    link2.ariaCurrent = String(each.key === key);
-    link2.style.setProperty("--share", `${100 * size(each) / largest || 0}%`);
-    showFigure(link2.children[1], each.sum);
-    setText(link2.children[2], `${grouped(each.count)}\u202F\xD7`);
-  }
-}
-function newRow(key) {
-  const link2 = element("a", keyText(key), element("b"), element("span"));
-  onPlainClick(link2, () => {
-    select({ key: key === selected().key ? "" : key, currency: listed2.currency });
-    const total = byId("total");
-    if (total.getBoundingClientRect().top < 0) {
-      total.scrollIntoView();
-      total.focus({ preventScroll: true });
-    }
-  });
-  return element("li", link2);
-}
-
-// src/live/traffic.ts
-var MAX_LINKS = 6;
-async function readTraffic2({ window, key }, signal) {
-  const currenciesOf = (key2) => read2("statistics/currencies", { window, key: key2 }, signal);
-  const [all, own] = await Promise.all([currenciesOf(""), key ? currenciesOf(key) : void 0]);
-  if (!own) return { all, selected: all.currencies, sums: /* @__PURE__ */ new Map() };
-  if (own.currencies.length === 0) {
-    for (const similarKey of spellings(key)) {
-      if ((await currenciesOf(similarKey)).currencies.length > 0)
-        return { all, selected: [], sums: /* @__PURE__ */ new Map(), similarKey };
-    }
-  }
-  const codes = own.currencies.length > 1 ? own.currencies.slice(0, MAX_LINKS).map(codeOf) : [];
-  const sums = codes.map(async (code) => {
-    return [code, (await read2("statistics", { window, key, currency: asParameter(code) }, signal)).sum];
-  });
-  return { all, selected: own.currencies, sums: new Map(await Promise.all(sums)) };
-}
-function codeOf({ currency }) {
-  return currency ?? NO_CURRENCY;
-}
-function busiest([first]) {
-  return first && codeOf(first);
-}
-function isOutgrown(shown2, counts, isWatched) {
-  const own = counts.find((each) => codeOf(each) === shown2);
-  return !(isWatched && own) && Number(counts[0]?.count ?? 0) > 2 * Number(own?.count ?? 0);
-}
-function spellings(key) {
-  const trimmed = key.trim();
-  const listed3 = listedKeys().filter((each) => each.trim().toLowerCase() === trimmed.toLowerCase());
-  const all = /* @__PURE__ */ new Set([trimmed, ...listed3, trimmed.toLowerCase(), trimmed.toUpperCase()]);
-  return [...all].filter((each) => each !== key && each !== "" && (each.length <= key.length || listed3.includes(each)));
-}
-
-// src/live/currencies.ts
-var counted2 = "";
-function clearCurrencies({ window, key }) {
-  if (counted2 !== `${window} ${key}`) showCurrencies({ selected: [], sums: /* @__PURE__ */ new Map() }, "");
-  counted2 = `${window} ${key}`;
-}
-function showCurrencies({ selected: selected2, sums }, shown2) {
-  const counts = new Map(selected2.slice(0, MAX_LINKS).map((each) => [codeOf(each), each.count]));
-  const codes = counts.size === 1 && counts.has(shown2) ? [] : [...counts.keys()].sort();
-  for (const [position, link2] of arrange(byId("currency-links"), codes, newLink).entries()) {
-    const currency = codes[position] ?? "";
-    const sum = sums.get(currency);
-    link2.setAttribute("href", linkTo({ currency }));
-    link2.ariaCurrent = String(currency === shown2);
-    setText(link2.children[1], sum ? grouped(sum) : "");
-    setText(link2.children[2], `${grouped(counts.get(currency) ?? "")}\u202F\xD7`);
-  }
-  const more = selected2.length - MAX_LINKS;
-  setText(byId("more-currencies"), more > 0 ? `and ${more} more under Currency` : "");
-}
-function newLink(currency) {
-  const name = currency === NO_CURRENCY ? "No currency" : currency;
-  const link2 = element("a", element("b", name), element("b"), element("span"));
-  onPlainClick(link2, () => select({ currency }));
-  return link2;
-}
-
-// src/live/figures.ts
-var MIN_COUNTS = [
-  ["p50", 1],
-  ["p90", 10],
-  ["p95", 20],
-  ["p99", 100]
-];
-function showFigures(figures) {
-  for (const name of ["sum", "count"]) showFigure(byId(name), figures?.[name]);
-  for (const name of ["avg", "max", "min"])
-    showFigure(byId(name), figures?.count === "0" ? void 0 : figures?.[name]);
-}
-function showPercentiles(percentiles) {
-  const count = Number(percentiles?.count ?? 0);
-  for (const [name, minCount] of MIN_COUNTS) {
-    showFigure(byId(name), count < minCount ? void 0 : percentiles?.[name]);
-    if (count > 0 && count < minCount) byId(name).replaceChildren(element("span", `needs ${minCount} transactions`));
-  }
-}
-
-// src/live/hint.ts
-function explainEmptiness(key, shown2, period2, traffic, areKeysLocked) {
-  const other = busiest(traffic.selected);
-  if (other !== void 0) {
-    const action = other === shown2 ? void 0 : choice2(`Show those ${named2(other)}`, { currency: other });
-    showHint(`No transactions ${key && "for this key "}${named2(shown2)} in ${period2}.`, action);
-  } else if (key) {
-    const { similarKey } = traffic;
-    const spaces = key === key.trim() ? "" : " This one begins or ends with a space.";
-    showHint(
-      `No transactions for this key in ${period2}. A key must match exactly, in letter case and spaces too.${spaces}`,
-      similarKey ? choice2(`Show \u201C${similarKey}\u201D`, { key: similarKey }) : choice2("Show all keys", { key: "" })
-    );
-  } else {
-    showHint(`No transactions in ${period2}. Record one, and it shows here:`, void 0, sampleCommand(areKeysLocked));
-  }
-}
-function hideHint() {
-  showHint("");
-}
-function showHint(text, action, command = "") {
-  showIf(byId("hint"), text !== "");
-  setText(byId("hint-text"), text);
-  showAction(byId("hint-action"), action);
-  showIf(byId("hint-command"), command !== "");
-  setText(byId("hint-command"), command);
-}
-function sampleCommand(areKeysLocked) {
-  const url = new URL("transactions", location.href).href.replaceAll("'", "%27");
-  const authorization = token() ? ' -H "Authorization: Bearer $WRITE_TOKEN"' : "";
-  const body = JSON.stringify({ amount: 12.3, currency: "EUR", keys: areKeysLocked ? void 0 : ["card:81"] });
-  return `curl '${url}'${authorization} -H 'Content-Type: application/json' -d '${body}'`;
-}
-
-// src/live/view.ts
-var REST_PER_WAIT = 20;
-var PATIENCE_MILLIS = 5e3;
-function clear(selection) {
-  showFigures(void 0);
-  showPercentiles(void 0);
-  showHistory([]);
-  clearCurrencies(selection);
-  clearTopKeys(selection);
-  hideHint();
-  for (const id of ["scope-period", "scope-key", "spread-scope"]) setText(byId(id), "");
-  for (const panel2 of ["total", "history", "spread", "top"]) showFailure(panel2, "");
-  const keyPage = byId("key-page");
-  keyPage.href = pageLink("key", { key: selection.key });
-  showIf(keyPage, selection.key !== "");
-}
-async function show(selection, signal, hangUp, onEvent) {
-  const { window, key } = selection;
-  let traffic = await readTraffic2(selection, signal);
-  showChoices(traffic.all);
-  const shown2 = selection.currency || busiest(traffic.selected) || busiest(traffic.all.currencies) || NO_CURRENCY;
-  const currency = asParameter(shown2);
-  const period2 = `the last ${duration(Number(traffic.all.windowMillis)).words}`;
-  let areKeysLocked = false;
-  const refreshers = [
-    refresher("total", 0, async (signal2) => {
-      traffic = await readTraffic2(selection, signal2);
-      showChoices(traffic.all);
-    }),
-    refresher(
-      "history",
-      0,
-      async (signal2) => showHistory((await read2("statistics/history", { window, currency, key }, signal2)).points)
-    ),
-    refresher(
-      "spread",
-      0,
-      async (signal2) => showPercentiles(await read2("statistics/percentiles", { window, currency }, signal2))
-    ),
-    refresher("top", REST_PER_WAIT, async (signal2) => {
-      if (areKeysLocked) return;
-      await loadTopKeys(selection, shown2, traffic.all.currencies, signal2).catch((failure) => {
-        if (!isProtected(failure)) throw failure;
-        areKeysLocked = true;
-        lockTopKeys(selection);
-        announce("live", HOW_TO_UNLOCK);
-      });
-    })
-  ];
-  if (key) byId("scope-key").replaceChildren(", for ", keyText(key));
-  for await (const figures of follow("statistics/stream", { query: { window, currency, key }, signal })) {
-    onEvent();
-    if (!selection.currency && isOutgrown(shown2, traffic.selected, key !== "")) return true;
-    announce("live", areKeysLocked ? HOW_TO_UNLOCK : "");
-    showFigures(figures);
-    showCurrencies(traffic, shown2);
-    const scope = currency || traffic.all.currencies.some((each) => each.currency) ? ` ${named2(shown2)}` : "";
-    setText(byId("scope-period"), `${scope} over ${period2}`.trim());
-    setText(byId("spread-scope"), `all keys${scope}, within 1%`);
-    if (figures.count === "0") explainEmptiness(key, shown2, period2, traffic, areKeysLocked);
-    else hideHint();
-    for (const refresh of refreshers) refresh(signal, hangUp);
-  }
-  return false;
-}
-function refresher(panel2, restPerWait, load) {
-  let notBefore = 0;
-  return async (signal, hangUp) => {
-    const start = performance.now();
-    if (start < notBefore) return;
-    notBefore = Number.POSITIVE_INFINITY;
-    try {
-      await load(AbortSignal.any([signal, AbortSignal.timeout(PATIENCE_MILLIS)]));
-      showFailure(panel2, "");
-    } catch (failure) {
-      if (needsToken(failure)) hangUp(failure);
-      else if (!signal.aborted) showFailure(panel2, `This is not up to date. ${explain(failure)} Trying again.`);
-    }
-    notBefore = start + Math.min(1e4, restPerWait * (performance.now() - start));
-  };
-}
-function showFailure(panel2, text) {
-  byId(panel2).classList.toggle("stale", text !== "");
-  setText(byId(`${panel2}-failure`), text);
-}
-
-// src/live/index.ts
-var SILENCE_MILLIS = 5e3;
-var RETRY_MILLIS2 = 1e3;
-function listenToLivePage() {
-  listenToPickers();
-  listenToChart();
-}
-function showLive(visit2) {
-  showSelection(selected());
-  let inView = new AbortController();
-  const followVisibility = () => {
-    inView.abort();
-    inView = new AbortController();
-    if (!document.hidden) stayConnected(AbortSignal.any([visit2, inView.signal]));
-  };
-  document.addEventListener("visibilitychange", followVisibility, { signal: visit2 });
-  followVisibility();
-}
-async function stayConnected(signal) {
-  let lastEvent;
-  const startOver = () => {
-    lastEvent = void 0;
-    clear(selected());
-    announce("connecting");
-  };
-  startOver();
-  while (!signal.aborted) {
-    const outcome = await connect(signal, () => {
-      lastEvent = Date.now();
-    });
-    if (signal.aborted) return;
-    if (outcome === true) startOver();
-    else if (needsToken(outcome)) {
-      announce("locked");
-      await askForToken(outcome, signal, false);
-    } else {
-      report(outcome, lastEvent);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MILLIS2 * (1 + Math.random())));
-    }
-  }
-}
-async function connect(signal, onEvent) {
-  const connection = new AbortController();
-  const hangUp = (reason2) => connection.abort(reason2);
-  let silence = setTimeout(hangUp, SILENCE_MILLIS);
-  const outcome = await show(selected(), AbortSignal.any([signal, connection.signal]), hangUp, () => {
-    onEvent();
-    clearTimeout(silence);
-    silence = setTimeout(hangUp, SILENCE_MILLIS);
-  }).catch((failure) => connection.signal.reason ?? failure);
-  clearTimeout(silence);
-  hangUp();
-  return outcome;
-}
-function report(failure, lastEvent) {
-  if (isProtected(failure)) {
-    announce("protected", HOW_TO_UNLOCK, choice2("Show the totals", { key: "" }));
-  } else if (failure instanceof Refusal && (failure.code === "VALIDATION_ERROR" || failure.code === "WINDOW_TOO_LONG")) {
-    const text = `The server refuses this view: ${failure.message.replace("/", "")}. Trying again.`;
-    announce("refused", text, choice2("Start over", { window: "", currency: "", key: "", by: "" }));
-  } else {
-    const age = lastEvent ? ` These figures are from ${clockTime(lastEvent)}.` : "";
-    announce("disconnected", `${explain(failure)} Trying again.${age}`);
-  }
-}
-
-// src/main.ts
-var LIVE = { title: "Live transactions", show: (_root, _parameters, signal) => showLive(signal) };
-var PAGES = /* @__PURE__ */ new Map([
-  ["controls", { title: "Controls", show: showControls }],
-  ["denials", { title: "Denials", show: showDenials }],
-  ["key", { title: "Key", show: showKey }]
-]);
-var visit = new AbortController();
-var shown;
-function showPage() {
-  const { name, parameters } = currentRoute();
-  const [page, root] = [PAGES.get(name) ?? LIVE, byId("page")];
-  const movesFocus = shown !== void 0 && (page !== LIVE || shown !== LIVE);
-  shown = page;
-  visit.abort();
-  visit = new AbortController();
-  root.replaceChildren();
-  root.hidden = page === LIVE;
-  for (const id of ["live", "pickers"]) byId(id).hidden = page !== LIVE;
-  document.title = `${page.title} \xB7 realtime-statistic`;
-  setText(byId("title"), page.title);
-  for (const link2 of byId("pages").querySelectorAll("a"))
-    link2.ariaCurrent = link2.hash === `#/${page === LIVE ? "" : name}` ? "page" : null;
-  if (movesFocus) {
-    byId("title").focus({ preventScroll: true });
-    scrollTo(0, 0);
-  }
-  announce(page === LIVE ? "connecting" : "idle");
-  page.show(root, parameters, visit.signal);
-}
-listenToPrompt();
-listenToLivePage();
-addEventListener("popstate", showPage);
-byId("change-token").addEventListener("click", async () => {
-  if (await askForToken(void 0, visit.signal, true)) showPage();
-});
-showPage();
+THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR
+IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY,
+FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE
+AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER
+LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
+SOFTWARE.
+*/

@@ -1,5 +1,4 @@
 // Amounts are formatted as text, so they stay exact.
-import { element } from "./dom";
 
 const UNITS: [string, string, number][] = [
   ["d", "day", 86_400_000],
@@ -10,19 +9,11 @@ const UNITS: [string, string, number][] = [
 ];
 
 /** Thousands are set apart by a narrow space, which no country reads as a decimal sign. */
-export function grouped(digits: string): string {
-  const [whole = "", fraction] = digits.split(".");
+export function grouped(digits: string | number): string {
+  const [whole = "", fraction] = String(digits).split(".");
   return (
     whole.replace(/\B(?=(\d{3})+$)/g, "\u202f").replace("-", "−") + (fraction ? `.${fraction.padEnd(2, "0")}` : "")
   );
-}
-
-/** Places after the second are small, but all there. */
-export function showFigure(target: HTMLElement, digits: string | undefined): void {
-  const [, large = "–", small = ""] = /^([^.]+(?:\...)?)(.*)$/.exec(grouped(digits ?? "")) ?? [];
-  target.replaceChildren(large, element("small", small));
-  // On the parent, which may widen to hold the figure on one line.
-  target.parentElement?.style.setProperty("--length", String(large.length + small.length * 0.6));
 }
 
 /** A duration as the API spells it, and in words. */
@@ -34,6 +25,16 @@ export function duration(millis: number): { spelled: string; words: string } {
   return { spelled: `${count}${unit}`, words: `${count} ${name}${count === 1 ? "" : "s"}` };
 }
 
-export function clockTime(millis: number): string {
-  return new Date(millis).toLocaleTimeString(undefined, { hourCycle: "h23" });
+export function clockTime(time: Date): string {
+  return time.toLocaleTimeString("en-GB");
+}
+
+export function day(time: Date): string {
+  const year = time.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
+  return time.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
+}
+
+/** In the reader's time zone, and with the date unless it is today. */
+export function moment(time: Date): string {
+  return time.toDateString() === new Date().toDateString() ? clockTime(time) : `${day(time)}, ${clockTime(time)}`;
 }

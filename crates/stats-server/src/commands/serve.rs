@@ -30,6 +30,7 @@ pub async fn run(mut settings: Settings) -> Result<()> {
         adopt_stored(&mut settings, &store);
     } else {
         tracing::info!("restoring the stored transactions; /ready fails until that is done");
+        settings.assume_least_memory();
         let (mut settings, store) = (settings.clone(), store.clone());
         background.spawn(async move {
             if store.restored().await.is_ok() {

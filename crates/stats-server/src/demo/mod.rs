@@ -1,11 +1,10 @@
 //! Made-up traffic: a shopping site during a sale, with its controls and some fraud.
 
 mod incidents;
+mod programme;
 mod shoppers;
 
-use crate::control_file::{self, Format};
 use anyhow::Result;
-use controls::{Block, Ceilings, Edit, Override};
 use fastrand::Rng;
 use payments::{Actor, Request};
 use std::sync::Arc;
@@ -34,26 +33,10 @@ pub struct Demo {
 }
 
 impl Demo {
-    /// Stores the controls, an override and a block. It never stores them again, so a user's changes hold.
+    /// Stores the controls, overrides, blocks and a hold. It never stores them again, so a user's changes hold.
     pub async fn set_up(store: Arc<Store>, seed: u64) -> Result<Self> {
-        let definitions = control_file::read(include_bytes!("controls.yaml"), Format::Yaml)?;
-        let ceilings = Ceilings { max_sum: Some("250000".parse()?), ..Ceilings::default() };
-        let edits = [
-            Edit::ReplaceAll { definitions, may_reset: false },
-            Edit::SetOverride {
-                control: "daily-spend".into(),
-                key: incidents::CORPORATE_CARD.into(),
-                value: Override { ceilings, ..Override::default() },
-                distinct_of: None,
-            },
-            Edit::Block {
-                key: incidents::STOLEN_CARD.into(),
-                block: Block { reason: Some("Reported stolen".into()), until: None },
-            },
-        ];
-        for edit in edits {
-            store.edit(edit, Default::default(), ACTOR).await?;
-        }
+        programme::store_policy(&store).await?;
+        programme::check_in(&store).await?;
         Ok(Self {
             store,
             rng: Rng::with_seed(seed),

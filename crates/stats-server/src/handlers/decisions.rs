@@ -48,13 +48,15 @@ impl Decisions for Handlers {
         &self,
         query: models::ListDenialsQuery,
     ) -> Result<ListDenialsResponse, ApiError> {
+        let (from, to) = ledger::period(query.from, query.to)?;
         let query = payments::Query {
             only_denials: true,
             id: query.id,
             key: query.key,
             control: query.control,
-            from: None,
-            to: None,
+            status: None,
+            from,
+            to,
             before: query.before.map(|cursor| cursor.0),
             limit: page_limit(query.limit),
         };

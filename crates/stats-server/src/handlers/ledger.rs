@@ -1,7 +1,7 @@
 //! The ledger's payments in the contract's shapes.
 
 use super::{Handlers, errors, usage};
-use contract::ApiError;
+use contract::{ApiError, Detail};
 use controls::Page;
 use payments::{Amendment, Entry, EventKind, NetworkEvent, Number, Query, Statement, Status};
 use stats_api::models::{self, PaymentEventType as Type, PaymentStatus};
@@ -27,6 +27,28 @@ impl Handlers {
             since: Some(Time(page.since)),
             denials_since: page.denials_since.map(Time),
         })
+    }
+}
+
+pub(super) fn period(
+    from: Option<Time>,
+    to: Option<Time>,
+) -> Result<(Option<Millis>, Option<Millis>), ApiError> {
+    let (from, to) = (from.map(|from| from.0), to.map(|to| to.0));
+    if from.zip(to).is_some_and(|(from, to)| to < from) {
+        return Err(ApiError::validation([Detail::new("/to", "is before from: swap the two")]));
+    }
+    Ok((from, to))
+}
+
+pub(super) fn status(status: PaymentStatus) -> Status {
+    match status {
+        PaymentStatus::Held => Status::Held,
+        PaymentStatus::Counted => Status::Counted,
+        PaymentStatus::Voided => Status::Voided,
+        PaymentStatus::Expired => Status::Expired,
+        PaymentStatus::Denied => Status::Denied,
+        PaymentStatus::Awaited => Status::Awaited,
     }
 }
 

@@ -1,12 +1,13 @@
-//! Probes, metrics and backups.
+//! Probes, metrics, backups, and who the caller is.
 
 use super::{Handlers, actor, backup, errors, look};
 use crate::metrics::Snapshot;
-use contract::{ApiError, Caller};
+use contract::{ApiError, Caller, RESERVED_ACTORS};
 use stats_api::apis::operations::{
-    GetBackupResponse, GetHealthResponse, GetMetricsResponse, GetReadinessResponse, Operations,
+    GetBackupResponse, GetCallerResponse, GetHealthResponse, GetMetricsResponse,
+    GetReadinessResponse, Operations,
 };
-use stats_api::models::{Health, HealthStatus};
+use stats_api::models::{self, Health, HealthStatus, Role};
 
 const OK: Health = Health { status: HealthStatus::Ok };
 
@@ -18,6 +19,16 @@ impl Operations for Handlers {
     async fn get_readiness(&self) -> Result<GetReadinessResponse, ApiError> {
         self.store.ready().map_err(errors::unavailable)?;
         Ok(GetReadinessResponse::Ok(OK))
+    }
+
+    async fn get_caller(&self, caller: Caller<'_>) -> Result<GetCallerResponse, ApiError> {
+        let [anonymous, _] = RESERVED_ACTORS;
+        let role =
+            caller.role().map_or(Ok(Role::Admin), |role| serde_json::from_value(role.into()));
+        Ok(GetCallerResponse::Ok(models::Caller {
+            actor: caller.actor().unwrap_or(anonymous).into(),
+            role: role.map_err(ApiError::internal)?,
+        }))
     }
 
     async fn get_metrics(&self) -> Result<GetMetricsResponse, ApiError> {

@@ -2,7 +2,7 @@
 
 use super::conditions::fill_id;
 use super::{Handlers, actor, conditions, control_errors, errors, figures, ledger, page_limit};
-use contract::{ApiError, Caller, Charge, Detail};
+use contract::{ApiError, Caller, Charge};
 use controls::Conditions;
 use payments::{Actor, Refusal, WriteCounts};
 use stats_api::apis::transactions::{
@@ -21,7 +21,7 @@ impl Transactions for Handlers {
         mut body: models::Transaction,
         caller: Caller<'_>,
     ) -> Result<RecordTransactionResponse, ApiError> {
-        forbid_remote_keys(&caller, std::slice::from_ref(&body))?;
+        forbid_remote(&caller, &self.store, std::slice::from_ref(&body))?;
         let is_keyed = fill_id(&mut body.id, headers.idempotency_key);
         let recorded = self.record(vec![transaction(body)], None, actor(&caller)).await;
         let tally =
@@ -40,7 +40,7 @@ impl Transactions for Handlers {
         charge: Charge,
         caller: Caller<'_>,
     ) -> Result<RecordBatchResponse, ApiError> {
-        forbid_remote_keys(&caller, &body)?;
+        forbid_remote(&caller, &self.store, &body)?;
         let transactions = body.into_iter().map(transaction).collect();
         // The store keeps a batch whose request is dropped, so the charge lives in a task that outlasts the request.
         let (handlers, actor) = (self.clone(), actor(&caller));
@@ -94,16 +94,13 @@ impl Transactions for Handlers {
         &self,
         query: models::ListTransactionsQuery,
     ) -> Result<ListTransactionsResponse, ApiError> {
-        let (from, to) = (query.from.map(|from| from.0), query.to.map(|to| to.0));
-        if from.zip(to).is_some_and(|(from, to)| to < from) {
-            return Err(ApiError::validation([Detail::new("/to", "is before from: swap the two")]));
-        }
-        let after = query.after;
+        let ((from, to), after) = (ledger::period(query.from, query.to)?, query.after);
         let query = payments::Query {
             only_denials: false,
             id: query.id,
             key: query.key,
             control: query.control,
+            status: query.status.map(ledger::status),
             from,
             to,
             before: query.before.map(|cursor| cursor.0),
@@ -166,7 +163,14 @@ impl Handlers {
     }
 }
 
-fn forbid_remote_keys(caller: &Caller<'_>, body: &[models::Transaction]) -> Result<(), ApiError> {
+fn forbid_remote(
+    caller: &Caller<'_>,
+    store: &store::Store,
+    body: &[models::Transaction],
+) -> Result<(), ApiError> {
+    // Even without keys, it could use up a control that counts all payments, or take a payment's id.
+    caller
+        .forbid_remote("record a transaction where payments are decided", || store.is_deciding())?;
     // Every field is named, so that a new one is not opened to remote callers by oversight.
     let has_keys =
         |models::Transaction { keys, amount: _, timestamp: _, currency: _, id: _ }: &_| {

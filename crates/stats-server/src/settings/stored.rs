@@ -12,6 +12,11 @@ impl Settings {
         self.policy.limits.body_budget = policy::body_budget(in_force.config.memory_limit);
     }
 
+    /// For a start that serves before the stored memory limit is known, since the body budget cannot change later.
+    pub fn assume_least_memory(&mut self) {
+        self.policy.limits.body_budget = policy::body_budget(self.given.memory_limit.unwrap_or(0));
+    }
+
     /// As flags, the settings that are given with another value than `stored` has.
     pub fn given_unlike(&self, stored: &store::Settings) -> Vec<String> {
         let stored = as_flags(stored);

@@ -18,6 +18,7 @@ const ROUTES: &[(&str, [u16; 5])] = &[
     ("GET /health", PUBLIC),
     ("GET /ready", PUBLIC),
     ("GET /blocks", READ),
+    ("GET /caller", READ),
     ("GET /controls", READ),
     ("GET /controls/{name}", READ),
     ("GET /controls/{name}/overrides", READ),
@@ -85,6 +86,17 @@ fn every_route_admits_its_role_and_those_above() {
             }
         }
     }
+}
+
+#[test]
+fn a_caller_learns_its_name_and_role() {
+    let service = Service::with(&["--token", "desk:operator:agent,wall:read:screen"]);
+    for (token, actor, role) in [("agent", "desk", "operator"), ("screen", "wall", "read")] {
+        let answer =
+            service.send("GET", "/caller", &[("authorization", &format!("Bearer {token}"))], b"");
+        assert_eq!(answer.json(), serde_json::json!({ "actor": actor, "role": role }));
+    }
+    assert_eq!(Service::start().get("/caller").text, r#"{"actor":"anonymous","role":"admin"}"#);
 }
 
 #[test]

@@ -36,6 +36,17 @@ fn ask(service: &Service, target: &str, lines: &str) -> String {
 }
 
 #[test]
+fn a_remote_caller_can_use_up_no_control_and_take_no_decisions_id() {
+    let service = Service::start();
+    let record = |path, body: &str| service.send("POST", path, &[FOREIGN, JSON], body.as_bytes());
+    record("/transactions", r#"{"amount":1}"#).expect(201);
+    service.put("/controls/all", json!({ "window": "1h", "maxSum": 100 })).expect(201);
+    expect_protected(record("/transactions", r#"{"amount":100,"id":"pay_1"}"#));
+    expect_protected(record("/transactions/batch", r#"[{"amount":100}]"#));
+    assert_eq!(service.decide(json!({ "id": "pay_1", "amount": 99 }))["allowed"], true);
+}
+
+#[test]
 fn a_remote_caller_gets_only_the_original_job_and_is_told_which_token_to_set() {
     let service = Service::start();
     for (path, item) in DOCUMENT["paths"].as_object().unwrap() {

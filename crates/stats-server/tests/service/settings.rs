@@ -194,6 +194,15 @@ fn a_total_that_could_outgrow_the_memory_limit_is_warned_of() {
 }
 
 #[test]
+fn until_a_stored_memory_limit_is_known_bodies_get_the_least() {
+    for (flags, budget) in [(&[][..], 16 << 20), (&["--memory-limit", "1GiB"], 128 << 20)] {
+        let mut settings = load(flags, &[], &[]).unwrap();
+        settings.assume_least_memory();
+        assert_eq!(settings.policy.limits.body_budget, budget);
+    }
+}
+
+#[test]
 fn tokens_show_in_no_message() {
     for url in [
         "reds://host?password=hunter2",

@@ -128,7 +128,7 @@ fn the_dashboard_is_public_under_a_strict_policy() {
 fn the_demo_has_traffic_and_leaves_stored_data_alone() {
     let directory = tempfile::tempdir().unwrap();
     let demo = Process::start(binary(directory.path()).args(["--demo", "--storage", "kept"]));
-    assert_eq!(demo.client.read("/controls").as_array().unwrap().len(), 4);
+    assert_eq!(demo.client.read("/controls").as_array().unwrap().len(), 5);
     eventually("card testing is denied", || {
         demo.client.read("/denials?control=card-testing")["denials"] != json!([])
     });

@@ -260,6 +260,11 @@ impl Store {
         self.shared.lock().machine.book.usage()
     }
 
+    /// Whether it has ever held a control or a block, and so decides payments.
+    pub fn is_deciding(&self) -> bool {
+        self.shared.lock().machine.book.controls.is_set_up()
+    }
+
     /// The window of a read or limit that names none. Another replica may change it.
     pub fn window(&self) -> Span {
         self.shared.window()

@@ -89,6 +89,11 @@ impl NaiveControls {
             }),
         );
         let mut found: Vec<_> = all.filter_map(|payment| self.shown(payment, query)).collect();
+        found.retain(|Shown(own, ..)| {
+            let leads_on =
+                query.id.is_some() && own.increments.is_some() && own.denied_by.is_empty();
+            leads_on || query.status.is_none_or(|status| status == own.status)
+        });
         found.sort_by_key(|shown| std::cmp::Reverse(shown.0.number));
         Ok(found)
     }

@@ -1,6 +1,7 @@
-// A control in plain words.
-import type { Control } from "./wire";
-import { counted, different, listed, money, splitDuration, UNITS } from "./words";
+// Controls, overrides and blocks in plain words.
+import type { Block, Control, StandingOverride } from "../../client";
+import { moment } from "../format";
+import { counted, different, kindOf, listed, money, percent, splitDuration, UNITS } from "./words";
 
 const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
@@ -9,9 +10,9 @@ export function sentence(control: Control): string {
   const { per, currency, maxSum, maxCount, maxDistinct, maxAmount } = control;
   const inWindow = [
     maxSum && `${money(maxSum, currency)}${currency ? "" : " in total"}`,
-    maxCount && counted(maxCount, countedThing(control)),
+    maxCount != null && counted(maxCount, countedThing(control)),
     maxDistinct && different(maxDistinct.max, maxDistinct.of),
-  ].filter((part): part is string => Boolean(part));
+  ].filter(Boolean) as string[];
   const isPerPayment = !per && inWindow.length === 0;
   const limits = [
     inWindow.length > 0 && `at most ${listed(inWindow)} ${period(control)}`.trim(),
@@ -24,7 +25,7 @@ export function sentence(control: Control): string {
 }
 
 /** The lists of a control or an override, a phrase for each. */
-export function keyLists({ allowOnly, denyAny }: Pick<Control, "allowOnly" | "denyAny">): string[] {
+function keyLists({ allowOnly, denyAny }: Pick<Control, "allowOnly" | "denyAny">): string[] {
   return [
     allowOnly ? `only with ${oneOfEach(allowOnly)}` : "",
     denyAny ? (denyAny.length > 0 ? `never with ${anyOf(denyAny)}` : "no denied keys") : "",
@@ -39,10 +40,32 @@ export function conditions(control: Control): string[] {
     unless?.length ? `Not for payments with ${anyOf(unless)}.` : "",
     counts === "attempts" ? "Denied and voided payments count too." : "",
     resetWhen?.length ? `A payment with ${anyOf(resetWhen)} passes, and starts the count again.` : "",
-    warnAt ? `Warns from ${Number((100 * Number(warnAt)).toFixed(7))}% of a limit.` : "",
+    warnAt ? `Warns from ${percent(warnAt)}% of a limit.` : "",
     inheritFrom?.length ? `Overrides of a payment's ${inheritFrom.join(", then its ")} apply too.` : "",
     control.maxSum || control.maxAmount ? otherCurrencies(control) : "",
   ].filter(Boolean);
+}
+
+/** Such as "2 000 USD and never with mcc:7995". */
+export function overrideInWords(own: StandingOverride, control: Control | undefined): string {
+  const calendar = typeof control?.window === "object" ? control.window?.calendar : undefined;
+  return listed([
+    own.maxSum && money(own.maxSum, control?.currency),
+    own.maxCount !== undefined && counted(own.maxCount, countedThing(control)),
+    own.maxDistinct && different(own.maxDistinct.max, control?.maxDistinct?.of),
+    own.maxAmount && `${money(own.maxAmount, control?.currency)} in one payment`,
+    ...keyLists(own),
+    own.startDay !== undefined && `periods from ${firstDay(own.startDay, calendar)}`,
+    own.timeZone && zone(own.timeZone),
+  ]);
+}
+
+export function ending({ until }: Pick<Block, "until">): string {
+  return until ? `until ${moment(until)}` : "with no end";
+}
+
+export function blockInWords(block: Block): string {
+  return `Blocked ${ending(block)}.${block.reason ? ` Reason: ${block.reason}` : ""}`;
 }
 
 export function countedThing(control: Control | undefined): string {
@@ -52,7 +75,7 @@ export function countedThing(control: Control | undefined): string {
 /** Such as "in any 30 days", or "a month, UTC". */
 export function period({ window }: Control): string {
   if (!window) return "";
-  if (typeof window !== "string") {
+  if (typeof window === "object") {
     const { calendar, startDay, timeZone } = window;
     if (calendar === "lifetime") return "ever";
     return `a ${calendar}${startDay ? ` from ${firstDay(startDay, calendar)}` : ""}, ${zone(timeZone ?? "UTC")}`;
@@ -63,8 +86,8 @@ export function period({ window }: Control): string {
   return `in any ${length === "1" ? UNITS[unit] : counted(length, UNITS[unit] ?? unit)}`;
 }
 
-export function firstDay(startDay: string, calendar?: string): string {
-  return (calendar === "week" && WEEKDAYS[Number(startDay) - 1]) || `day ${startDay}`;
+export function firstDay(startDay: number, calendar?: string): string {
+  return (calendar === "week" && WEEKDAYS[startDay - 1]) || `day ${startDay}`;
 }
 
 export function zone(name: string): string {
@@ -73,7 +96,7 @@ export function zone(name: string): string {
   return `${name.split("/").at(-1)?.replaceAll("_", " ")} time`;
 }
 
-function otherCurrencies({ currency, otherCurrencies: others, mode }: Control): string {
+export function otherCurrencies({ currency, otherCurrencies: others, mode }: Control): string {
   const rest = currency ? "in other currencies" : "that have a currency";
   const denied = mode === "shadow" ? "would be denied" : "are denied";
   if (others === "ignore") return `Payments ${rest} are ignored.`;
@@ -93,7 +116,7 @@ function anyOf(keys: string[]): string {
 function byKind(keys: string[]): string[][] {
   const kinds = new Map<string, string[]>();
   for (const key of keys) {
-    const kind = key.slice(0, key.indexOf(":") + 1) || key;
+    const kind = kindOf(key) ? `${kindOf(key)}:` : key;
     kinds.set(kind, [...(kinds.get(kind) ?? []), key]);
   }
   return [...kinds.values()];

@@ -1,6 +1,6 @@
 // What is being looked at. The URL holds it, so that it can be bookmarked and shared.
-import type { Action } from "../dom";
-import { liveLink } from "../routes";
+import type { Action } from "../connection";
+import { address, go, liveLink } from "../routes";
 
 /** An empty field is the server's default. An empty `currency` is the busiest. */
 export type Selection = Record<"window" | "currency" | "key" | "by", string>;
@@ -8,8 +8,10 @@ export type Selection = Record<"window" | "currency" | "key" | "by", string>;
 /** The `currency` that stands for the transactions sent without one. */
 export const NO_CURRENCY = "none";
 
-export function asParameter(currency: string): string {
-  return currency === NO_CURRENCY ? "" : currency;
+/** What the client leaves out of a request is the default. */
+export function asQuery(window: string, currency = "", key = ""): { window?: string; currency?: string; key?: string } {
+  const code = currency === NO_CURRENCY ? "" : currency;
+  return { window: window || undefined, currency: code || undefined, key: key || undefined };
 }
 
 export function named(currency: string): string {
@@ -17,7 +19,7 @@ export function named(currency: string): string {
 }
 
 export function selected(): Selection {
-  const get = (name: string): string => new URLSearchParams(location.search).get(name) ?? "";
+  const get = (name: string): string => address.value.searchParams.get(name) ?? "";
   const currency = get("currency");
   return {
     window: get("window"),
@@ -31,11 +33,8 @@ export function linkTo(changes: Partial<Selection>): string {
   return liveLink({ ...selected(), ...changes });
 }
 
-/** Listeners hear of it as they do of the Back button. */
 export function select(changes: Partial<Selection>): void {
-  if (linkTo(changes) === linkTo({})) return;
-  history.pushState(null, "", linkTo(changes));
-  dispatchEvent(new PopStateEvent("popstate"));
+  if (linkTo(changes) !== linkTo({})) go(linkTo(changes));
 }
 
 export function choice(label: string, changes: Partial<Selection>): Action {

@@ -1,11 +1,9 @@
 // Finds the currencies that have traffic, among all keys and for the selected one.
 import type { Currencies, CurrencyCount } from "../../client";
-import type { Exact } from "../api";
-import { asParameter, NO_CURRENCY, type Selection } from "./selection";
-import { read } from "./statistics";
-import { listedKeys } from "./top";
+import { api, type Exact, exact } from "../api";
+import { asQuery, NO_CURRENCY, type Selection } from "./selection";
 
-/** How many currencies get a link beneath the sum. The picker has the others. */
+/** How many currencies get a link and a sum beneath the large sum. A key's others get only the link. */
 export const MAX_LINKS = 6;
 
 export type Counts = Exact<CurrencyCount>[];
@@ -20,20 +18,20 @@ export interface Traffic {
   similarKey?: string;
 }
 
-export async function readTraffic({ window, key }: Selection, signal: AbortSignal): Promise<Traffic> {
+export async function readTraffic({ window, key }: Selection, topKeys: string[], init: RequestInit): Promise<Traffic> {
   const currenciesOf = (key: string): Promise<Exact<Currencies>> =>
-    read("statistics/currencies", { window, key }, signal);
+    exact(api.statistics.getCurrenciesRaw(asQuery(window, "", key), init));
   const [all, own] = await Promise.all([currenciesOf(""), key ? currenciesOf(key) : undefined]);
   if (!own) return { all, selected: all.currencies, sums: new Map() };
   if (own.currencies.length === 0) {
-    for (const similarKey of spellings(key)) {
+    for (const similarKey of spellings(key, topKeys)) {
       if ((await currenciesOf(similarKey)).currencies.length > 0)
         return { all, selected: [], sums: new Map(), similarKey };
     }
   }
   const codes = own.currencies.length > 1 ? own.currencies.slice(0, MAX_LINKS).map(codeOf) : [];
   const sums = codes.map(async (code): Promise<[string, string]> => {
-    return [code, (await read("statistics", { window, key, currency: asParameter(code) }, signal)).sum];
+    return [code, (await api.statistics.getDecimalStatistics(asQuery(window, code, key), init)).sum];
   });
   return { all, selected: own.currencies, sums: new Map(await Promise.all(sums)) };
 }
@@ -52,9 +50,9 @@ export function isOutgrown(shown: string, counts: Counts, isWatched: boolean): b
   return !(isWatched && own) && Number(counts[0]?.count ?? 0) > 2 * Number(own?.count ?? 0);
 }
 
-function spellings(key: string): string[] {
+function spellings(key: string, topKeys: string[]): string[] {
   const trimmed = key.trim();
-  const listed = listedKeys().filter((each) => each.trim().toLowerCase() === trimmed.toLowerCase());
+  const listed = topKeys.filter((each) => each.trim().toLowerCase() === trimmed.toLowerCase());
   const all = new Set([trimmed, ...listed, trimmed.toLowerCase(), trimmed.toUpperCase()]);
   // A change of case can lengthen a key, as "ß" becomes "SS", past what the server accepts.
   return [...all].filter((each) => each !== key && each !== "" && (each.length <= key.length || listed.includes(each)));

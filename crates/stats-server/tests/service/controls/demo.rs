@@ -31,11 +31,15 @@ impl Running {
 fn every_page_has_something_to_show_within_two_seconds() {
     let mut demo = Running::with(&[]);
     let service = demo.run_for(2);
-    let names = ["card-testing", "cards-per-device", "daily-spend", "electronics-cap"];
+    let names =
+        ["card-testing", "cards-per-device", "company-budget", "daily-spend", "electronics-cap"];
     let tallies = service.read("/statistics/controls")["controls"].take();
     assert_eq!(each(&tallies, "name"), json!(names));
-    assert_eq!(each(&tallies, "mode"), json!(["enforce", "shadow", "enforce", "enforce"]));
-    for name in names.into_iter().chain(["@block"]) {
+    assert_eq!(
+        each(&tallies, "mode"),
+        json!(["enforce", "shadow", "enforce", "enforce", "enforce"])
+    );
+    for name in ["card-testing", "cards-per-device", "daily-spend", "electronics-cap", "@block"] {
         assert_ne!(
             service.read(&format!("/denials?control={name}"))["denials"],
             json!([]),
@@ -44,7 +48,11 @@ fn every_page_has_something_to_show_within_two_seconds() {
     }
     let currencies = service.read("/statistics/currencies?key=card:corporate")["currencies"].take();
     assert_eq!(each(&currencies, "currency"), json!(["EUR", "JPY", "USD"]));
-    assert_eq!(service.read("/keys/card:corporate")["controls"][0]["override"]["maxSum"], "250000");
+    let own = service.read("/keys/card:corporate/overrides/daily-spend");
+    assert_eq!([&own["maxSum"], &own["standing"]["maxSum"]], ["300000", "250000"]);
+    let hotel = service.payments("id=hotel").remove(0);
+    assert_eq!([&hotel["status"], &hotel["counted"]], ["held", "1350"]);
+    assert_eq!(service.read("/keys/company:acme")["controls"][0]["sum"], "1350");
     assert_eq!(service.read("/keys/card:stolen")["block"]["reason"], "Reported stolen");
     assert_eq!(service.read("/keys/ip:203.0.113.66")["controls"][0]["count"], 10);
     assert_eq!(service.read("/keys/device:bot")["controls"][0]["distinct"], 10);

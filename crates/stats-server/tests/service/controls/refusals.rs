@@ -17,6 +17,7 @@ fn a_faulty_control_is_refused_at_its_field_alone_and_in_a_list() {
         (json!({ "window": null }), "/window", "is missing"),
         (json!({ "window": "367d" }), "/window", "366d"),
         (json!({ "window": "1 month" }), "/window", "24h or 7d"),
+        (json!({ "window": "day" }), "/window", r#"{"calendar": "day"}"#),
         (json!({ "window": 0 }), "/window", "above zero"),
         (json!({ "maxSum": null, "currency": null }), "", "maxSum"),
         (json!({ "maxSum": -1 }), "/maxSum", "negative"),

@@ -175,12 +175,12 @@ impl Servers {
                 let payment =
                     json!({ "id": "pay_1", "amount": 700, "currency": "USD", "keys": ["card:81"] });
                 self.prepare("POST", "/decisions", &payment.to_string());
-                request
+                request.with_field("/id", "pay_1")
             }
             "voidedId" => {
                 self.prepare("POST", "/transactions", r#"{"id":"pay_1","amount":10}"#);
                 self.prepare("POST", "/transactions/void", r#"{"id":"pay_1"}"#);
-                request
+                request.with_field("/id", "pay_1")
             }
             "voidedDecision" => {
                 request.send(client).expect(200);
@@ -203,11 +203,12 @@ impl Servers {
 fn another_change(request: Request) -> Request {
     let other = |text: &str| {
         let text = text.replace("pay_1", "pay_2").replace("card:81", "card:82");
-        text.replace("gambling", "cards-per-device")
+        text.replace("electronics-cap", "cards-per-device")
     };
     let (target, body) = (other(&request.target), other(&request.body));
     match request.operation["operationId"].as_str() {
         Some("replaceControls" | "addOverrides") => request.with_field("/0/maxSum", 1),
+        Some("captureTransaction") => request.with_field("/id", "pay_2"),
         Some("putControl") => request.with_field("/maxSum", 1),
         _ => Request { target, body, ..request },
     }

@@ -37,6 +37,10 @@ fn the_examples_of_optional_parameters_succeed_too() {
     // A filter names it before the page has made it.
     service.put("/controls/daily-spend", r#"{"maxAmount":1e9,"currency":"USD"}"#).expect(201);
     for request in Request::by_operation().into_iter().flatten() {
+        if request.operation["operationId"] == "decide" {
+            // With `temporary`, the example's block was not lifted.
+            service.delete("/keys/card:81/block").expect(204);
+        }
         let request = request.with_every_parameter();
         let answer = request.send(&service);
         assert!(answer.status < 300, "{} {}: {}", request.method, request.target, answer.text);

@@ -45,6 +45,36 @@ fn a_payment_is_listed_with_all_that_became_of_it() {
 }
 
 #[test]
+fn payments_are_found_by_their_present_status_and_denials_by_their_time() {
+    let service = with_limit();
+    for id in ["held", "captured", "voided"] {
+        service.decide(json!({ "id": id, "amount": 10, "keys": ["card:81"], "holdFor": "1d" }));
+    }
+    service.decide(json!({ "id": "more", "increments": "held", "amount": 1 }));
+    service.decide(on_card("early", 900));
+    service.clock.advance(HOUR);
+    service.decide(on_card("late", 900));
+    service.capture("captured", "5").expect(204);
+    service.void("voided").expect(204);
+    for (query, ids) in [
+        ("status=held", json!(["held"])),
+        ("status=counted&key=card:81", json!(["captured"])),
+        ("status=voided", json!(["voided"])),
+        ("status=denied", json!(["late", "early"])),
+        ("status=expired", json!([])),
+        ("status=held&id=more", json!(["held"])),
+        ("status=counted&id=more", json!([])),
+    ] {
+        assert_eq!(each(&service.payments(query), "id"), ids, "{query}");
+    }
+    service.get("/transactions?status=open").expect_invalid("/status").saying("send held");
+    for (bound, id) in [("from", "late"), ("to", "early")] {
+        let page = service.read(&format!("/denials?{bound}=2026-07-17T10:30:00Z"));
+        assert_eq!(each(page["denials"].as_array().unwrap(), "id"), json!([id]));
+    }
+}
+
+#[test]
 fn it_keeps_decisions_and_under_a_control_whatever_has_keys() {
     let service = Service::start();
     service.record(on_card("before", 1)).expect(201);

@@ -1,4 +1,0 @@
-// The pages where controls are run.
-export { showControls } from "./controls/page";
-export { showDenials } from "./denials/page";
-export { showKey } from "./key/page";
