@@ -16,7 +16,33 @@ use std::sync::Arc;
 
 /// A self-contained OpenAPI document.
 ///
-/// It also reads the `x-` extensions that `docs/development.md` lists.
+/// This crate and the stubs' templates read these extensions:
+///
+/// | Extension | On | Meaning |
+/// | --- | --- | --- |
+/// | `x-variant` | A 2xx response | Its name in the generated enum |
+/// | `x-events` | A 2xx response | It streams server-sent events of this schema |
+/// | `x-download` | A 2xx response | It streams a file |
+/// | `x-csv` | A 2xx response | Its text is CSV |
+/// | `x-error-codes` | A failure response | Every code that it can carry, which the tests enforce |
+/// | `x-request` | An object schema | It is read from requests, and never written |
+/// | `x-stored` | An object schema | It is written to responses, and read from storage |
+/// | `x-hint` | A schema | The message when it refuses a value: what to send instead |
+/// | `x-or-hint` | A `oneOf` schema | Its other forms, to follow the message of the one that refuses a value |
+/// | `x-may-grow` | An enum | The Python client accepts a value that it does not know |
+/// | `x-exact` | A number schema | The Rust type judges values too close to an exclusive bound for a float |
+/// | `x-model` | A parameter | Its type, where the generator would use a plain string |
+/// | `x-max-bytes` | A request body | Its size limit |
+/// | `x-raw-body` | An operation | The handler gets the body as bytes, with its media type and charset |
+/// | `x-ignored-body` | An operation without a body | A body that holds anything, or an unknown parameter, gets 400 with the message `refusal`. With `refusesEmptyList`, so does `[]`. |
+/// | `x-remote` | An operation | Protected mode lets remote callers use it, with the parameters in `query`. If it has a body, it needs `x-caller`, and the handler must judge that body. |
+/// | `x-caller` | An operation | The handler gets the `Caller`, which names the actor |
+/// | `x-head` | A `GET` operation | The handler learns whether the request is a `HEAD` |
+/// | `x-binding-headers` | The document | A write that does not declare one of these headers refuses it, and never ignores it. |
+/// | `x-one-pass` | An operation | Its body gets a generated decoder, whose scalar types need `FromStr`. A keyword that `xtask/src/decoders` does not know leaves every body to the validator, and fails the `one_pass` tests. |
+/// | `x-charged` | An operation | The handler holds the body's share of the memory budget until the write ends |
+/// | `x-large-answer` | An operation | Its answer may be about 1 MB, and holds a share of that budget until it has been sent |
+/// | `x-waits` | An operation | In place of `x-large-answer`. The handler gets a `Waiter`, to wait without that share, and no longer than the server runs. |
 pub struct Contract {
     json: Value,
     pub(crate) policy: Policy,

@@ -30,6 +30,26 @@
 //!
 //! The serde form of the types here is a stored format: snapshots and the log hold it in postcard's encoding. A new
 //! variant goes at the end of its enum, and any other change needs a migration.
+//!
+//! # How it works
+//!
+//! A control needs no extremes or percentiles, so it uses 56-byte counters in place of series.
+//!
+//! | Part | How it is kept | Why |
+//! | --- | --- | --- |
+//! | Counters | One table per control, indexed by a secret 80-bit digest of the key | There is no key text to erase, and an ended period is swept a part at a time. |
+//! | A sliding window | One transaction in the counter itself, and up to eight in a list. Past that or after a correction, the newest 1,000 instants exactly, and older ones in 1,000 steps. | Most keys need no allocation, and a flooded key has bounded memory. |
+//! | The tables of counters | Probed linearly, so a digest alone gives an item's place | A decision loads all of its places together, and waits for memory about once. |
+//! | The list of controls | Indexed by the rarest key, kind or currency that each requires | A decision looks only at controls that may apply. |
+//! | Tallies | How often each control applied and was exceeded, as part of the state | Replicas and restarts show the same figures. |
+//! | Time zones | Each calendar stores its zone's rules, which travel in the log | Replicas with different zone data agree. |
+//!
+//! **A recount** fills a *draft* of the control, while the earlier version decides. New payments and corrections go to both.
+//! History comes newest first, in slices of the ledger that are commands in the log. So every replica switches at the same
+//! entry, and a restart carries on. It ends once the window is covered. Under load, slices shrink to leave decisions half the time.
+//!
+//! **A snapshot** of the controls is a cheap clone. Large tables consist of shared parts, and a part is copied only if it
+//! changes before the snapshot has written it. Counters are encoded then, which takes a quarter of a copy.
 
 // From the bottom up.
 mod bounds;

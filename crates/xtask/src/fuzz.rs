@@ -1,4 +1,16 @@
 //! Runs and lints the targets in `fuzz/`, which is a workspace of its own.
+//!
+//! | Target | Verifies that |
+//! | --- | --- |
+//! | `body` | A one-pass decoder accepts only what `jsonschema` accepts, with the same value |
+//! | `snapshot` | Any bytes are refused, or give a state that can be read, written to and swept |
+//! | `log` | Any log file is refused, or gives such a state, whose snapshot loads again |
+//!
+//! A panic, an overflow, 10 s for one input or 256 MiB of memory is a finding. Its input is saved in `fuzz/artifacts`. Fix
+//! it and add an ordinary test, since no corpus is committed.
+//!
+//! Each target makes its own seeds, and keeps its corpus in `target/fuzz/corpus`. `snapshot` and `log` add checksums after
+//! mutating, so that changes reach the parsers. Add a new command to `crates/store/src/fuzzing/samples.rs`.
 
 use crate::tools;
 use anyhow::{Result, ensure};

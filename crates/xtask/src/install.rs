@@ -11,9 +11,11 @@ use xshell::{Shell, cmd};
 const PACKAGE: &str = "realtime-statistic";
 
 /// A package does not carry the workspace's profile, and with another all would be compiled again.
-const WORKSPACE_PROFILE: [&str; 2] = [
+const WORKSPACE_PROFILE: [&str; 4] = [
     "--config=profile.dev.debug='line-tables-only'",
     "--config=profile.dev.package.'*'.debug=false",
+    "--config=profile.dev.package.regex-automata.opt-level=1",
+    "--config=profile.dev.package.regex-syntax.opt-level=1",
 ];
 
 pub fn check(sh: &Shell) -> Result<()> {

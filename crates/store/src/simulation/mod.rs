@@ -1,7 +1,34 @@
 //! The real store and pipeline on a simulated log and clock, under faults, against a naive model.
 //!
-//! All chance comes from `fastrand`'s generator of this thread, so a seed replays exactly. `docs/development.md`
-//! describes the method.
+//! All chance comes from `fastrand`'s generator of this thread, so a seed replays exactly.
+//!
+//! A seed picks the storage, one to three replicas, the
+//! settings and eight scenarios.
+//!
+//! | Part | In `crates/store/src` | Job |
+//! | --- | --- | --- |
+//! | Log | `log/simulated/` | Imitates a shared log or a directory. It loses, delays and refuses calls, damages snapshots, loses entries and kills its caller. |
+//! | Ledger | `ledger/simulated.rs` | The real SQLite code in memory, which replicas share by PostgreSQL's rules. It lags, fails before or after a commit, and kills its caller. |
+//! | Scenarios | `simulation/scenarios.rs` | Combine those faults with clock jumps, clocks that are put right late, starts with a wrong clock or retention, and changes of settings |
+//! | Workload | `simulation/workload.rs` | Makes up writes, reads and backups. About half the seeds use controls. |
+//! | Losses | `simulation/losses.rs` | Flushes, evicts and rolls back a shared log under running replicas. The log forks, so this has a rule of its own: each answered payment counts once, and no blocked card is allowed. |
+//! | Oracle | `simulation/oracle/` | Replays the log on the naive models in the tests of `payments`, and judges each answer |
+//!
+//! The oracle takes only the order and time of writes from the log. It verifies that:
+//!
+//! - Each logged command was sent, is logged once, and got the model's answer.
+//! - A read or a backup equals the model at some moment while it ran. It misses an earlier answered write only after a
+//!   power cut with `--fsync=false`.
+//! - The service's time stays within what the scenario allows, and a wrong start loses nothing.
+//! - Once the faults end, every replica turns ready and no request hangs.
+//! - Once all has expired and the controls are deleted, the storage shrinks to one empty snapshot and an empty ledger.
+//!
+//! To add a command, make it up in `Workload::command`, send it in `Client::write`, and give its meaning in `Model::apply`.
+//! A new read is a variant of `Question`.
+//!
+//! The simulation does not run the Lua scripts, PostgreSQL's SQL, real files, the migration or several threads. Tests with real kills and
+//! real servers cover those. Nor does it change the resolution or a zone's rules, or lose entries during a wrong start or a
+//! lasting clock jump.
 
 mod client;
 mod cluster;

@@ -1,4 +1,37 @@
 //! The benchmarks. Each compares alternating rounds of one run, and verifies what the server ends up holding.
+//!
+//! There are 64 connections for single requests, and two for batches of 10,000. A *stored* figure is with `--fsync=false`.
+//!
+//! - **Bare hyper** returns a fixed body, with hyper's and Tokio's defaults. The service also uses two savings that bare
+//!   hyper could: the single-thread scheduler on one core, and one `send` for a short answer.
+//! - **Redis** 7.0 and **Valkey** 9 keep a sorted set, without persistence, through a Lua script or 100 pipelined `ZADD`s at a time.
+//! - **On Redis** the service shares its one core with Redis, so those rates are of both together.
+//!
+//! Controls are measured with an issuer's four: a daily and a monthly sum per card,
+//! five attempts a minute per address, and three cards an hour per device. Other settings are the defaults.
+//!
+//! - **`decisions`** have a new id each, and a random card, address, device and merchant out of a million. Every card has
+//!   paid before, and one in 50 has used up its day. The share that is allowed is verified.
+//! - **Valkey** 9 gets the same payments, for a script that enforces the four and knows a retry,
+//!   in one read and four writes. Its append-only file is synced every second, as the service's log is. It keeps no statistics or denials.
+//! - **`many-controls`** adds 996 that never apply: on other kinds, with `when` keys that are absent, or for other currencies.
+//! - **`denial-flood`** gives every second request to one card, address and device, or to an amount that is denied.
+//! - **`ledger`** decides 30 million payments of a million cards in process, 64 at a time, on a clock that takes 30 days for ten
+//!   million. One in 200 is denied. It runs once. On that clock a snapshot is nearly always due, which the CPU includes.
+//!   Latencies are from after the restart, with syncing. `memory-ledger` takes five million in memory.
+//! - **`life`** sends increments and clearings of recent payments, in turns with decisions.
+//! - **`recount`** decides ten million payments over HTTP, with a card and a merchant each, then adds a monthly control and compares
+//!   its counters with those of the one that was there. It counts on an idle service once, and beside decisions in each round.
+//! - **`overrides`** has one monthly control, in four zones and with 31 start days. Both ways of loading use one connection.
+//! - **`feed`** has one reader with pages of 1,000, on the load's core. Its waiting time is with syncing. In `ledger`, each control changes 120 times.
+//! - **`backtest`** reads ten million such payments as a CSV file with ids, out of order, and runs once. Its bytes a row are the peak under a
+//!   control that keeps no counters.
+//! - **`import`** is timed with its reading and checking. The raw batches have 2,000 rows, are made beforehand, and are sent two at a time.
+//!
+//!
+//! `fsync` has turns of 20 seconds that each include a snapshot. In `postgres`, PostgreSQL 15 shares the service's core, with 2 GB of
+//! buffers, and the service's time includes emptying its memory into the ledger. `findings` and `costly-host` run in process. A job of
+//! redirect-rules may start after 20 seconds of reading and the gateway waits for 29, which gives their target of 9.
 
 mod batches;
 mod costly_host;
