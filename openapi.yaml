@@ -739,6 +739,8 @@ paths:
 
         If the ledger does not reach back as far as the present counters, a change of `when` or `unless` keeps them, and
         the others get 409. With `reset=true`, those others and a new control start from zero.
+
+        Another `currency` gets 400 while any of the control's overrides has an amount, since nothing converts those.
       parameters:
         - $ref: "#/components/parameters/controlInPath"
         - $ref: "#/components/parameters/reset"

@@ -82,6 +82,45 @@ test("two edits of one override are both kept", async (context) => {
   deepEqual(await service.call("GET", path), { maxSum: "0", maxCount: 9 });
 });
 
+test("a new override meets another's, and its control's change, before it is saved", async (context) => {
+  const [service, path] = [await startConsole(context, [{ ...SPEND, currency: "JPY" }]), "keys/card:1/overrides/spend"];
+  const page = await service.visit("key?key=card:1");
+  await press(page, "Override: spend");
+  await fill(page, { "Total amount in JPY": "100000" });
+  await service.call("PUT", "controls/spend", SPEND);
+  await service.call("PUT", path, { denyAny: ["mcc:1"] });
+  await press(page, "Save");
+  await differs(dialog(page), "Currency", "JPY", "USD");
+  await fill(page, { "Total amount in USD": "600" });
+  await accept(page, READ);
+  await press(page, "Save");
+  await differs(dialog(page), "Denied keys", "Not set", "mcc:1");
+  await accept(page, READ);
+  await press(page, "Save");
+  await says(page, "has its own limits");
+  deepEqual(await service.call("GET", path), { maxSum: "600", denyAny: ["mcc:1"] });
+
+  await press(page, "Change override: spend");
+  await fill(page, { Until: "2099-01-01T00:00" });
+  await press(page, "Save");
+  await says(dialog(page), "standing override stays, and returns when this ends: 600 USD");
+});
+
+test("consent to replace one block does not cover the other", async (context) => {
+  const service = await startConsole(context, [SPEND]);
+  await service.call("PUT", "keys/card:1/block", { reason: "Reported stolen" });
+  await service.call("PUT", "keys/card:1/block", { reason: "Abroad", until: "2099-01-01T00:00:00Z" });
+  const page = await service.visit("key?key=card:1");
+  await press(page, "Change block");
+  await fill(page, { Reason: "Other", Until: "2098-01-01T00:00" });
+  await press(dialog(page), "Block");
+  await accept(page, "Replace it");
+  await fill(page, { Until: "" });
+  await press(dialog(page), "Block");
+  await says(page.locator(".caution"), "Reported stolen");
+  deepEqual((await service.call("GET", "keys/card:1/block")).standing, { reason: "Reported stolen" });
+});
+
 test("in an outage Cancel closes the dialog, and nothing is changed when the server returns", async (context) => {
   const service = await startConsole(context, [SPEND]);
   const page = await service.visit("key?key=card:1");

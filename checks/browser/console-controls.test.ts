@@ -242,19 +242,24 @@ test("counters that the ledger cannot fill are reset only after a warning", asyn
   equal(await used(), "0");
 });
 
-test("a new currency is saved only after a warning about the overrides", async (context) => {
-  const service = await startConsole(context, [{ name: "cap", per: "card", currency: "JPY", maxAmount: "50000" }]);
-  await service.call("PUT", "keys/card:1/overrides/cap", { maxAmount: "500000" });
+test("what could be misread is refused at its field", async (context) => {
+  const service = await startConsole(context, [SPEND]);
+  await service.call("PUT", "keys/card:1/overrides/spend", { maxSum: "5000" });
   const page = await service.visit("controls");
-  await press(page, "Edit: cap");
-  await fill(page, { Currency: "USD" });
+  await press(page, "Edit: spend");
+  for (const [label, typed, fault, right] of [
+    ["Denied keys", "mcc:7995 7800", "looks like several keys", ""],
+    ["Only with these keys", "mcc:1 or mcc:2", "looks like several keys", "shop:Store 24"],
+    ["Length", "1.500", "whole number", "1"],
+    ["Currency", "JPY", "cannot change while overrides have amounts", "USD"],
+  ]) {
+    await fill(page, { [label]: typed });
+    await press(page, "Save");
+    await faults(page, label, fault);
+    await fill(page, { [label]: right });
+  }
   await press(page, "Save");
-  await says(dialog(page), "Overrides keep their figures, which will then be in USD");
-  equal((await service.call("GET", "controls/cap")).currency, "JPY");
-  await accept(page, "Change the currency");
-  await press(page, "Save");
-  await says(page, "Saved cap.");
-  equal((await service.call("GET", "controls/cap")).currency, "USD");
+  await says(page, "Only for payments with shop:Store 24.");
 });
 
 test("a sliding day is not worded as a calendar day", async (context) => {

@@ -119,9 +119,8 @@ test("a key of odd characters is blocked, freed, reset and erased, and stays tex
   await says(page, "Blocked keys");
   await page.getByRole("link", { name: key }).click();
 
-  await confirm("Erase", "cannot be undone");
-  await says(dialog(page), "is blocked");
-  await press(page, "Cancel");
+  await press(page, "Erase");
+  await says(page, "lift its block first");
   await confirm("Lift block", "allowed again");
   await says(page, "Not blocked");
   await says(page, "100 of 500 USD used");
@@ -178,6 +177,8 @@ test("a card's limits show its company's, from its latest payment or a key that 
   await says(card.locator(".usage", { hasText: "used" }), "From the override of company:7");
   await says(card.locator(".usage", { hasText: "in one payment" }), "From the control");
   await says(card, "In force: never with mcc:7995");
+  await service.call("PUT", "keys/company:7/block", { reason: "unpaid" });
+  await says(page, "Its payments with company:7 are denied, since that key is blocked.");
   await fill(page, { "Together with": "company:8" });
   await press(page, "Look up");
   await says(card, "100 of 500 USD used");

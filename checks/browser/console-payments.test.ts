@@ -49,8 +49,8 @@ test("each denial gives its reason with figures, and can be found by key, id or 
     "card:9 was blocked. Reason: stolen",
     "over the limit of 30 USD in any hour, which an override set in place of 500.",
     "fuel: the payment lacks a “driver” key that is required.",
-    "shops: the payment lacks a key from the list of those allowed.",
-    "shops: the payment has a key from the list of those denied.",
+    "shops: the payment lacks a key from the list of those allowed (shop:1).",
+    "shops: the payment has a key from the list of those denied (shop:2).",
   ])
     await says(page, text);
   equal(await page.getByText("Shadow: allowed").count(), 1);
@@ -175,6 +175,23 @@ test("a payment's history reads in words, and it is found by status, time and th
   await page.getByRole("link", { name: /500\sof 500\sUSD used/ }).click();
   await says(page, "These payments make up what card:1 has used of spend");
   deepEqual(await page.locator(".payment .amount").allTextContents(), ["150\u00a0USD", "350\u00a0USD"]);
+});
+
+test("with a key and a control, a count shows real amounts, and a denial names the override's list and zone", async (context) => {
+  const control = { name: "few", per: "card", inheritFrom: ["team"], window: { calendar: "year" }, maxCount: 1 };
+  const service = await startConsole(context, [control]);
+  await service.call("PUT", "keys/team:a/overrides/few", { denyAny: ["mcc:5411"], timeZone: "Asia/Tokyo" });
+  await service.decide("first", "42", ["card:1", "team:a"]);
+  await service.decide("second", "7", ["card:1", "team:a", "mcc:5411"]);
+  const page = await service.visit("payments?key=card:1&control=few");
+  await lists(page, ["first"]);
+  await shows(page, ".payment .amount", "42 USD");
+  await fill(page, { Status: "denied" });
+  await press(page, "Filter");
+  await lists(page, ["second"]);
+  await says(page, "over the limit of 1 payment a year, Tokyo time.");
+  await says(page, "those denied (mcc:5411), which the override of team:a set.");
+  equal(await page.getByText("make up what").count(), 0);
 });
 
 test("the largest amounts fit every page", async (context) => {

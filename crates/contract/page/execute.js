@@ -10,6 +10,8 @@ function faultsOf({ operation, path, method, specSelectors, oas3Selectors }) {
   const { parameters = [] } = specSelectors.operationWithMeta(path, method).toJS();
   const faults = parameters.flatMap(({ name, in: place, required, value }) => {
     if (required && !value) return `Fill in ${name}.`;
+    if (place === "path" && /^\.\.?$/.test(String(value)))
+      return `A browser cannot send ${value} as ${name}: use curl.`;
     const [escaped] = (place === "path" && /%[\da-f]{2}/i.exec(String(value))) || [];
     if (!escaped) return [];
     return `Type ${name} as it is, without ${escaped}: this page encodes it. If it really has a %, use curl.`;

@@ -26,7 +26,7 @@ interface Failure {
 
 const STRING_OR_NUMBER = /"(?:[^"\\]|\\.)*"|(-?\d[\d.eE+-]*)/g;
 /** A request that has waited this long is taken for lost. */
-export const PATIENCE_MILLIS = 5_000;
+const PATIENCE_MILLIS = 5_000;
 
 /** An answer that is no success, as opposed to no answer. */
 export class Refusal extends Error {

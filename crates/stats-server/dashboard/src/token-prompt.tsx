@@ -1,8 +1,8 @@
 // Asks for a token, and tries it before it replaces the one in use.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { OperationsApi } from "../client";
-import { configured, explain, needsToken, PATIENCE_MILLIS } from "./api";
+import { configured, explain, needsToken, patiently } from "./api";
 import { useOpenDialog } from "./focus";
 import { signIn, tokenRequest } from "./session";
 
@@ -11,6 +11,8 @@ export function TokenPrompt({ reason, isModal }: { reason: string; isModal: bool
   const dialog = useOpenDialog(isModal);
   const [typed, setTyped] = useState("");
   const [fault, setFault] = useState("");
+  const [open] = useState(() => new AbortController());
+  useLayoutEffect(() => () => open.abort(), []);
   const cancel = (): void => {
     tokenRequest.value = "";
   };
@@ -23,8 +25,7 @@ export function TokenPrompt({ reason, isModal }: { reason: string; isModal: bool
       .replace(/[^ -~]/g, "?");
     setTyped("");
     try {
-      const signal = AbortSignal.timeout(PATIENCE_MILLIS);
-      const caller = await new OperationsApi(configured(() => candidate)).getCaller({ signal });
+      const caller = await new OperationsApi(configured(() => candidate)).getCaller(patiently(open.signal));
       if (!isModal) document.getElementById("title")?.focus();
       signIn(candidate, caller);
     } catch (failure) {

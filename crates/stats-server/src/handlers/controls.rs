@@ -250,6 +250,7 @@ impl Handlers {
         edit: Edit,
         conditions: Conditions,
     ) -> Result<Edited, ApiError> {
+        self.refuse_currency_change(&edit).await?;
         let edited = self.store.edit(edit, conditions, actor(caller)).await;
         edited.map_err(|error| errors::not_written(error, control_errors::not_edited))
     }

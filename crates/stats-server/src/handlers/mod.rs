@@ -5,6 +5,7 @@ mod conditions;
 mod control_errors;
 mod controls;
 mod corrections;
+mod currency_change;
 mod decisions;
 pub(crate) mod definitions;
 

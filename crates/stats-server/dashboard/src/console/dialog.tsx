@@ -56,19 +56,25 @@ export function Dialog({ title, confirm, isDestructive, act, children }: Props):
   const [faults, setFaults] = useState<ErrorDetail[]>([]);
   const [caution, setCaution] = useState<Caution | undefined>(undefined);
   const [isTicked, setTicked] = useState(false);
-  useLayoutEffect(() => () => own.open.abort(), []);
+  // Back closes it too.
+  const leave = (): void => {
+    own.open.abort();
+    if (stage.current === "sent") closeDialog(`The change was already on its way. ${UNKNOWN}`);
+  };
+  useLayoutEffect(() => leave, []);
   useLayoutEffect(() => dialog.current?.querySelector<HTMLElement>("[aria-invalid]")?.focus(), [faults]);
   useLayoutEffect(() => dialog.current?.querySelector<HTMLElement>(".caution")?.focus(), [caution]);
 
-  const cancel = (): void =>
-    closeDialog(stage.current === "sent" ? `The change was already on its way. ${UNKNOWN}` : "");
+  const cancel = (): void => closeDialog();
   const attempt = async (): Promise<void> => {
     // A request to a server that hangs would take effect when that returns, whatever has been cancelled since.
     await api.operations.getReadiness(patiently(own.open.signal)).catch((failure: unknown) => {
       if (isOutage(failure)) throw failure;
     });
     stage.current = "sent";
-    closeDialog(await act({ ...own, init: patiently(own.open.signal, WRITE_MILLIS) }));
+    const outcome = await act({ ...own, init: patiently(own.open.signal, WRITE_MILLIS) });
+    stage.current = "idle";
+    closeDialog(outcome);
   };
   const submit = async (event: Event): Promise<void> => {
     event.preventDefault();

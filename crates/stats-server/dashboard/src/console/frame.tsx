@@ -2,13 +2,14 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { api, explain, isOutage, patiently } from "../api";
+import { api, isOutage, patiently } from "../api";
 import { route } from "../routes";
 import { caller, revision } from "../session";
 import { plain } from "./messages";
 import { useLive } from "./use-live";
 
 const ROLE_MILLIS = 30_000;
+const LATE_MILLIS = 1_000;
 
 const dialog = signal<VNode | undefined>(undefined);
 const outcome = signal("");
@@ -18,12 +19,17 @@ let opening = new AbortController();
 export async function openDialog(prepare: (init: RequestInit) => VNode | Promise<VNode>): Promise<void> {
   closeDialog();
   const { signal: own } = opening;
+  const late = setTimeout(() => {
+    if (!own.aborted) outcome.value = "Waiting for the server…";
+  }, LATE_MILLIS);
   try {
     const prepared = await prepare(patiently(own));
-    if (!own.aborted) dialog.value = prepared;
+    if (!own.aborted) [dialog.value, outcome.value] = [prepared, ""];
   } catch (failure) {
-    if (!own.aborted) closeDialog(isOutage(failure) ? explain(failure) : plain((failure as Error).message));
+    const unopened = "That could not be opened, as the server gave no answer then. Try again.";
+    if (!own.aborted) closeDialog(isOutage(failure) ? unopened : plain((failure as Error).message));
   }
+  clearTimeout(late);
 }
 
 /** With an outcome, the page is read again. */

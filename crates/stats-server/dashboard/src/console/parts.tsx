@@ -52,7 +52,7 @@ export function RoleNote({ needs }: { needs: [Role, string][] }): VNode | null {
 }
 
 export function Refused({ live }: { live: Live<unknown> }): VNode | null {
-  return live.refusal ? <p class="notice">The server refuses this view. {live.refusal}</p> : null;
+  return live.refusal ? <p class="notice">This view cannot be shown. {live.refusal}</p> : null;
 }
 
 export function KeyLink({ to }: { to: string }): VNode {

@@ -7,9 +7,6 @@ import { Differences } from "./changes/differences";
 import type { Facts } from "./changes/facts";
 import { type Attempt, Caution } from "./dialog";
 
-/** The topic of a caution that shows what is stored. */
-export const SEEN = "seen";
-
 /** Without a value, nothing is stored. */
 export interface Stored<T> {
   value?: T;
@@ -54,6 +51,11 @@ function gone({ noun }: Subject<unknown>): Error {
   return new Error(`This ${noun} is no longer there: it has ended, or someone else has removed it.`);
 }
 
+/** Throws a caution unless this very one has been ticked, so that no consent covers what was not shown. */
+export function requireConsent({ accepted }: Attempt, consent: string, text: string): void {
+  if (!accepted.has(text)) throw new Caution(text, consent, <p>{text}</p>);
+}
+
 export function useStored<T>(subject: Subject<T>, first: Stored<T>, mustExist: boolean): [T | undefined, Guard<T>] {
   const [stored, setStored] = useState(first);
   const guard: Guard<T> = async ({ init }, write, adopt) => {
@@ -68,7 +70,7 @@ export function useStored<T>(subject: Subject<T>, first: Stored<T>, mustExist: b
       adopt?.(theirs.value);
       const who = latest ? ` Its last change was by ${latest.actor}, at ${moment(latest.time)}.` : "";
       throw new Caution(
-        SEEN,
+        "conflict",
         "I have read their change",
         <>
           <p>

@@ -52,6 +52,15 @@ export function typedKeys(typed: string): string[] {
   });
 }
 
+/** Like `typedKeys`, but refuses a new line that looks like several keys and would match none. */
+export function typedList(path: string, typed: string, stored: string): string[] {
+  const [keys, known] = [typedKeys(typed), typedKeys(stored)];
+  const several = keys.find((key) => !known.includes(key) && /^([^:]+:)(\d+(\s+\d+)+$|.*\s\1)/.test(key));
+  if (several)
+    throw new Mistake(path, `“${several}” looks like several keys. Write each in full, on a line of its own.`);
+  return keys;
+}
+
 export function typedWords(typed: string): string[] {
   return typed.split(/[\s,;]+/).filter(Boolean);
 }

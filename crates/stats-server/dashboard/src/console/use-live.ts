@@ -10,6 +10,8 @@ const REFRESH_MILLIS = 2_000;
 const REST_PER_WAIT = 10;
 const LONGEST_REST_MILLIS = 10_000;
 const READ_MILLIS = 10_000;
+/** What is shown is no longer called live once a read is this late. */
+const LATE_MILLIS = 2_000;
 
 export interface Live<T> {
   data?: T;
@@ -41,24 +43,28 @@ export function useLive<T>(source: Source<T>): Live<T> {
   useLayoutEffect(() => report(lifetime.signal, { state: "connecting" }), [source.name]);
   useLayoutEffect(() => {
     const run = new AbortController();
-    let isFirst = true;
+    let [isFirst, isLive] = [true, true];
     const refresh = async (): Promise<number | undefined> => {
       const start = performance.now();
+      const late = setTimeout(() => isLive && report(lifetime.signal, { state: "connecting" }), LATE_MILLIS);
       let next: Live<T>;
       try {
         next = { data: await source.load(patiently(run.signal, READ_MILLIS)) };
       } catch (failure) {
         if (isOutage(failure) || isProtected(failure) || needsToken(failure)) {
+          isLive = false;
           if (!run.signal.aborted) report(lifetime.signal, reportOf(failure));
           return needsToken(failure) ? LONGEST_REST_MILLIS : undefined;
         }
         next = { refusal: plain(failure instanceof Error ? failure.message : String(failure)) };
+      } finally {
+        clearTimeout(late);
       }
       if (run.signal.aborted) return;
       const isHeld = !isFirst && latest.current.isHeld;
       report(lifetime.signal, { state: next.refusal ? "refused" : isHeld ? "held" : "live" });
       if (isFirst || !(isHeld || isPressed)) show(next);
-      isFirst = false;
+      [isFirst, isLive] = [false, true];
       const rest = Math.min(LONGEST_REST_MILLIS, REST_PER_WAIT * (performance.now() - start));
       return Math.max(source.everyMillis ?? REFRESH_MILLIS, rest);
     };

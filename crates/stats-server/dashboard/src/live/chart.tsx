@@ -121,7 +121,8 @@ function Bars(props: { box: Frame; figure: "sum" | "count"; top: number; bottom:
     (level) => Math.abs(y(level) - y(0)) > box.rem,
   );
   const bar = (point: Exact<Point>, value: number): VNode => {
-    const isPartial = Number(point.end) - Number(point.start) < box.step;
+    const isAtEdge = point === box.points[0] || point === box.points.at(-1);
+    const isPartial = isAtEdge && Number(point.end) - Number(point.start) < box.step;
     const style = `${value < 0 ? "negative" : kind}${isPartial ? " partial" : ""}`;
     const height = Math.max(Math.abs(y(value) - y(0)), value === 0 ? 0 : 1);
     return <rect class={style} {...span(box, point)} y={value < 0 ? y(0) : y(0) - height} height={height} rx={1.5} />;

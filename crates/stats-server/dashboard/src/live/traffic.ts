@@ -3,8 +3,10 @@ import type { Currencies, CurrencyCount } from "../../client";
 import { api, type Exact, exact } from "../api";
 import { asQuery, NO_CURRENCY, type Selection } from "./selection";
 
-/** How many currencies get a link and a sum beneath the large sum. A key's others get only the link. */
+/** How many currencies get a link beneath the large sum. All of a key's do. */
 export const MAX_LINKS = 6;
+/** Each of a key's sums takes a request a second. */
+const MAX_SUMS = 12;
 
 export type Counts = Exact<CurrencyCount>[];
 
@@ -29,7 +31,7 @@ export async function readTraffic({ window, key }: Selection, topKeys: string[],
         return { all, selected: [], sums: new Map(), similarKey };
     }
   }
-  const codes = own.currencies.length > 1 ? own.currencies.slice(0, MAX_LINKS).map(codeOf) : [];
+  const codes = own.currencies.length > 1 ? own.currencies.slice(0, MAX_SUMS).map(codeOf) : [];
   const sums = codes.map(async (code): Promise<[string, string]> => {
     return [code, (await api.statistics.getDecimalStatistics(asQuery(window, code, key), init)).sum];
   });

@@ -8,6 +8,25 @@ const OVERRIDE: &str = "/keys/card:81/overrides/daily-spend";
 const LIST: &str = "/controls/daily-spend/overrides";
 
 #[test]
+fn a_control_keeps_its_currency_while_an_override_has_amounts_in_it() {
+    let control = with(daily_spend(), json!({ "maxCount": 9 }));
+    let service = with_controls(json!([card_testing(), control]));
+    let in_euros = with(control, json!({ "currency": "EUR" }));
+    service.put("/keys/card:80/overrides/daily-spend", json!({ "maxCount": 1 })).expect(204);
+    service.put(OVERRIDE, json!({ "maxSum": 2000 })).expect(204);
+    service.put(OVERRIDE, json!({ "maxCount": 2, "until": NOW + HOUR })).expect(204);
+    service
+        .put("/controls/daily-spend", &in_euros)
+        .expect_invalid("/currency")
+        .saying("remove them");
+    service
+        .put("/controls?reset=true", json!([card_testing(), in_euros]))
+        .expect_invalid("/1/currency");
+    service.delete(OVERRIDE).expect(204);
+    service.put("/controls/daily-spend", in_euros).expect(200);
+}
+
+#[test]
 fn an_override_replaces_only_the_ceilings_that_it_names_until_its_time() {
     let control = with(daily_spend(), json!({ "maxCount": 9 }));
     let service = with_controls(json!([control, card_testing()]));

@@ -52,10 +52,6 @@ export function EditControl({ name, first }: About): VNode {
   const [draft, setDraft] = useState(draftOf(stored));
   const act = async (attempt: Attempt): Promise<string> => {
     const [{ init, accepted }, control] = [attempt, controlOf(draft, stored)];
-    if ((control.currency ?? "") !== (stored.currency ?? "") && !accepted.has("currency")) {
-      const { overrides } = await api.controls.listOverrides({ name, limit: 1 }, init);
-      if (overrides.length > 0) throw currencyCaution(control);
-    }
     const save = async (condition: { ifMatch?: string }): Promise<void> => {
       // It is tried without a reset first, since the form may have changed since that was accepted.
       await api.controls.putControl({ name, control, ...condition }, init).catch((failure: unknown) => {
@@ -109,11 +105,6 @@ export function DeleteControl({ name, first }: About): VNode {
       <p>It stops applying at once. Its counters and overrides are deleted too, and that cannot be undone.</p>
     </Dialog>
   );
-}
-
-function currencyCaution({ currency }: Control): Caution {
-  const effect = `Overrides keep their figures, which will then be ${currency ? `in ${currency}` : "without a currency"}.`;
-  return new Caution("currency", "Change the currency", <p>{effect} Nothing is converted, so check each of them.</p>);
 }
 
 function resetCaution({ per, countingSince }: Control): Caution {

@@ -1,7 +1,7 @@
 // A control as the text of its form, and back. Most fields are named by their place in the control.
 import type { Calendar, Control, Counts, Mode } from "../../../client";
 import { type Draft, edited, merged, shown } from "../draft";
-import { Mistake, typedAmount, typedCount, typedKeys, typedShare, typedWords } from "../typed";
+import { Mistake, typedAmount, typedCount, typedList, typedShare, typedWords } from "../typed";
 import { localZone, percent, splitDuration } from "../words";
 
 const LISTS = ["allowOnly", "denyAny", "when", "unless", "resetWhen"] as const;
@@ -79,7 +79,7 @@ function typed(draft: Draft<Name>, untouched: Draft<Name>): Control {
     maxAmount: amount("maxAmount"),
     maxCount: typedCount("/maxCount", draft.maxCount),
     maxDistinct: max === undefined ? undefined : { of, max },
-    ...Object.fromEntries(LISTS.map((name) => [name, some(typedKeys(draft[name]))])),
+    ...Object.fromEntries(LISTS.map((name) => [name, some(typedList(`/${name}`, draft[name], untouched[name]))])),
     warnAt: draft.warnAt === untouched.warnAt ? draft.warnAt : typedShare("/warnAt", draft.warnAt),
     inheritFrom: some(typedWords(draft.inheritFrom)),
     counts: draft.counts as Counts,
@@ -95,7 +95,8 @@ function typedWindow(draft: Draft<Name>): Control["window"] {
       timeZone: hasZone(draft) ? draft["window/timeZone"].trim() || "UTC" : undefined,
       startDay: hasStartDay(draft) ? typedCount("/window/startDay", draft["window/startDay"]) : undefined,
     };
-  const length = typedCount("/window", draft.length);
+  // `1.500` hours may well be one and a half.
+  const length = /[.,]/.test(draft.length) ? 0 : typedCount("/window", draft.length);
   if (!length) throw new Mistake("/window", "Enter the length as a whole number above zero.");
   return length + draft.unit;
 }

@@ -4,12 +4,12 @@ import { useState } from "preact/hooks";
 import type { Block } from "../../../client";
 import { api } from "../../api";
 import { blockFacts, layers } from "../changes/facts";
-import { type Attempt, Caution, Dialog } from "../dialog";
+import { type Attempt, Dialog } from "../dialog";
 import { binder } from "../draft";
 import { EndField, Field } from "../fields";
 import { ChangeButton } from "../parts";
 import { blockInWords } from "../sentence";
-import { read, readExisting, SEEN, type Stored, type Subject, useStored } from "../stored";
+import { read, readExisting, requireConsent, type Stored, type Subject, useStored } from "../stored";
 import { typedTime } from "../typed";
 
 interface About {
@@ -17,7 +17,7 @@ interface About {
   first: Stored<Block>;
 }
 
-function storedBlock(key: string): Subject<Block> {
+export function storedBlock(key: string): Subject<Block> {
   return {
     noun: "block",
     get: (init) => api.controls.getBlockRaw({ key }, init),
@@ -72,13 +72,13 @@ function Present({ top }: { top: Block | undefined }): VNode | null {
 
 function BlockKey({ of: key, first }: About): VNode {
   const [stored, guard] = useStored(storedBlock(key), first, false);
-  const [draft, setDraft] = useState({ reason: "", until: "" });
+  const [draft, setDraft] = useState({ reason: layers(stored).standing?.reason ?? "", until: "" });
   const bind = binder(draft, setDraft);
   const act = async (attempt: Attempt): Promise<string> => {
     const blockRequest = { reason: draft.reason.trim() || undefined, until: typedTime(draft.until) };
     const replaced = layers(stored)[blockRequest.until ? "temporary" : "standing"];
-    if (replaced && !attempt.accepted.has(SEEN))
-      throw new Caution(SEEN, "Replace it", <p>This replaces a block that the key has. {blockInWords(replaced)}</p>);
+    if (replaced)
+      requireConsent(attempt, "Replace it", `This replaces a block that the key has. ${blockInWords(replaced)}`);
     await guard(attempt, (condition) => api.controls.blockKey({ key, blockRequest, ...condition }, attempt.init));
     return "The key is blocked.";
   };

@@ -11,24 +11,18 @@ interface About {
 }
 
 export function CorrectionButtons({ of }: { of: string }): VNode {
-  const about = async (init: RequestInit): Promise<About> => ({
-    of,
-    isKnown: (await readDossier(of, [], init)).isKnown,
-  });
+  const reset = async (init: RequestInit): Promise<VNode> => (
+    <Reset of={of} isKnown={(await readDossier(of, [], init)).isKnown} />
+  );
+  const erase = async (init: RequestInit): Promise<VNode> => {
+    const { status, isKnown } = await readDossier(of, [], init);
+    if (status?.block) throw new Error("A blocked key cannot be erased: lift its block first");
+    return <Erase of={of} isKnown={isKnown} />;
+  };
   return (
     <>
-      <ChangeButton
-        label="Reset"
-        class="danger"
-        needs="operator"
-        prepare={async (init) => <Reset {...(await about(init))} />}
-      />
-      <ChangeButton
-        label="Erase"
-        class="danger"
-        needs="admin"
-        prepare={async (init) => <Erase {...(await about(init))} />}
-      />
+      <ChangeButton label="Reset" class="danger" needs="operator" prepare={reset} />
+      <ChangeButton label="Erase" class="danger" needs="admin" prepare={erase} />
     </>
   );
 }

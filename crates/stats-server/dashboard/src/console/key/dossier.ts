@@ -1,9 +1,11 @@
 // Reads all that the service knows of one key.
-import type { Control, FeedEvent, KeyStatus } from "../../../client";
+import type { Block, Control, FeedEvent, KeyStatus } from "../../../client";
 import { api, fitsInPath } from "../../api";
 import { readChanges } from "../changes/list";
 import { type Row, readPayments } from "../payments/list";
+import { read } from "../stored";
 import { kindOf } from "../words";
+import { storedBlock } from "./block";
 import { type PassedOn, readPassedOn } from "./passed-on";
 import { readTraffic, type Traffic } from "./traffic";
 
@@ -17,6 +19,8 @@ export interface Dossier {
   controls: Control[];
   /** The keys beside which its limits are shown, such as its company. */
   companions: string[];
+  /** Those of the companions. */
+  blocks: [key: string, block: Block][];
   passedOn: PassedOn;
   payments: Row[];
   changes: FeedEvent[];
@@ -38,11 +42,26 @@ export async function readDossier(key: string, given: string[], init: RequestIni
   const _with = companions.length > 0 ? companions : undefined;
   const status = fitsInPath(key) ? await api.controls.getKey({ key, _with }, init) : undefined;
   const passedOn = await readPassedOn(key, controls, init);
+  const blocks: Dossier["blocks"] = [];
+  for (const other of companions.filter(fitsInPath)) {
+    const { value } = await read(storedBlock(other), init);
+    if (value) blocks.push([other, value]);
+  }
   const hasUsed = status?.controls.some(
     (own) => own.override || (own.key === key && [own.sum, own.count, own.distinct].some(Number)),
   );
   // A reset has an event even if the key was mistyped.
   const hasChanges = events.some(({ type }) => type !== "key.reset") || passedOn.controls.some((own) => own.override);
   const isKnown = Boolean(payments[0] || next || traffic.currencies[0] || status?.block || hasUsed || hasChanges);
-  return { status, controls, companions, passedOn, payments, changes: events.slice(0, LATEST), traffic, isKnown };
+  return {
+    status,
+    controls,
+    companions,
+    blocks,
+    passedOn,
+    payments,
+    changes: events.slice(0, LATEST),
+    traffic,
+    isKnown,
+  };
 }

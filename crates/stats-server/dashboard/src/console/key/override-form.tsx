@@ -4,7 +4,7 @@ import type { Control, Override, OverrideRequest } from "../../../client";
 import { LIMITS } from "../changes/facts";
 import { binder, type Draft, edited, merged, shown } from "../draft";
 import { EndField, Field } from "../fields";
-import { asLocal, typedAmount, typedCount, typedKeys, typedTime } from "../typed";
+import { asLocal, typedAmount, typedCount, typedList, typedTime } from "../typed";
 
 const AS_THEY_ARE = ["maxSum", "maxAmount", "maxCount", "allowOnly", "denyAny", "startDay", "timeZone"] as const;
 const DENIED = { "": "Deny the control’s", none: "Deny none" };
@@ -33,7 +33,9 @@ function calendarOf({ per, window }: Control): string | undefined {
 export function overrideOf(draft: Draft<Name>, own: Override | undefined, control: Control): OverrideRequest {
   const untouched = draftOf(own);
   const typed = (text: Draft<Name>): OverrideRequest => {
-    const [allowed, denied] = [typedKeys(text.allowOnly), typedKeys(text.denyAny)];
+    const [allowed, denied] = (["allowOnly", "denyAny"] as const).map((name) =>
+      typedList(`/${name}`, text[name], untouched[name]),
+    );
     const max = typedCount("/maxDistinct", text.maxDistinct);
     return {
       maxSum: typedAmount("/maxSum", text.maxSum, untouched.maxSum),

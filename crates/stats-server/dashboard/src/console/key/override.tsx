@@ -3,13 +3,14 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Control, Override } from "../../../client";
 import { api } from "../../api";
-import { layers, overrideFacts } from "../changes/facts";
+import { Differences } from "../changes/differences";
+import { controlFacts, layers, overrideFacts } from "../changes/facts";
 import { storedControl } from "../controls/dialogs";
 import { Summary } from "../controls/summary";
 import { type Attempt, Caution, Dialog } from "../dialog";
 import { ChangeButton } from "../parts";
 import { ending, overrideInWords } from "../sentence";
-import { read, readExisting, SEEN, type Stored, type Subject, useStored } from "../stored";
+import { read, readExisting, requireConsent, type Stored, type Subject, useStored } from "../stored";
 import { draftOf, OverrideForm, overrideOf, withTheirs } from "./override-form";
 
 type Layer = "temporary" | "standing";
@@ -68,22 +69,31 @@ export function OverrideButtons({ of, name, top }: { of: string; name: string; t
 }
 
 /** The form starts from `layer`, or else empty. */
-function EditOverride({ of: key, name, control, first, layer }: About & { layer?: Layer }): VNode {
+function EditOverride({ of: key, name, first, ...opened }: About & { layer?: Layer }): VNode {
   const [stored, guard] = useStored(storedOverride(key, name), first, false);
-  const ofLayer = (top: Override | undefined): Override | undefined => layer && layers(top)[layer];
-  const [draft, setDraft] = useState(draftOf(ofLayer(stored)));
+  const [control, setControl] = useState(opened.control);
+  const [layer, setLayer] = useState(opened.layer);
+  const own = layer && layers(stored)[layer];
+  const [draft, setDraft] = useState(draftOf(own));
   const act = async (attempt: Attempt): Promise<string> => {
-    const overrideRequest = overrideOf(draft, ofLayer(stored), control);
-    const target = overrideRequest.until ? "temporary" : "standing";
-    const replaced = target !== layer && layers(stored)[target];
-    if (replaced && !attempt.accepted.has(SEEN)) {
-      const words = `${overrideInWords(replaced, control)}, ${ending(replaced)}`;
-      throw new Caution(SEEN, "Replace it", <p>{`This replaces the key’s ${target} override: ${words}.`}</p>);
+    // The figures mean something only in the control's currency and period.
+    const { value: present = {} } = await readExisting(storedControl(name), attempt.init);
+    if (present.version !== control.version) {
+      setControl(present);
+      throw controlChanged(control, present);
     }
+    const overrideRequest = overrideOf(draft, own, control);
+    const target = overrideRequest.until ? "temporary" : "standing";
+    if (target !== layer) confirmOtherLayer(attempt, target, layers(stored)[target], own, control);
+    const adopt = (theirs: Override | undefined): void => {
+      const from = layer ?? target;
+      setLayer(from);
+      setDraft((mine) => withTheirs(own, mine, layers(theirs)[from]));
+    };
     await guard(
       attempt,
       (condition) => api.controls.putOverride({ key, name, overrideRequest, ...condition }, attempt.init),
-      layer && ((theirs) => setDraft((mine) => withTheirs(ofLayer(stored), mine, ofLayer(theirs)))),
+      adopt,
     );
     return `The key has its own limits in ${name}.`;
   };
@@ -101,6 +111,35 @@ function EditOverride({ of: key, name, control, first, layer }: About & { layer?
       <OverrideForm control={control} draft={draft} onDraft={setDraft} />
     </Dialog>
   );
+}
+
+function controlChanged(before: Control, after: Control): Caution {
+  return new Caution(
+    "control",
+    "I have read their change",
+    <>
+      <p>Someone else changed the control while you had this open, so nothing was done. Check your figures.</p>
+      <Differences before={controlFacts(before)} after={controlFacts(after)} />
+    </>,
+  );
+}
+
+/** Adding or clearing the end stores the other sort of override, and leaves the one that the form started from. */
+function confirmOtherLayer(
+  attempt: Attempt,
+  target: Layer,
+  replaced: Override | undefined,
+  left: Override | undefined,
+  control: Control,
+): void {
+  const words = (own: Override): string => `${overrideInWords(own, control)}, ${ending(own)}`;
+  const stays =
+    target === "temporary" ? "standing override stays, and returns when this ends" : "temporary override stays on top";
+  const text = [
+    replaced && `This replaces the key’s ${target} override: ${words(replaced)}.`,
+    left && `The key’s ${stays}: ${words(left)}. If it should not, remove it first.`,
+  ].filter(Boolean);
+  if (text.length > 0) requireConsent(attempt, "Save it so", text.join(" "));
 }
 
 function RemoveOverride({ of: key, name, control, first, onlyTemporary }: About & { onlyTemporary: boolean }): VNode {

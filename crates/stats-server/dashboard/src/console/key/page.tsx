@@ -5,7 +5,7 @@ import { pageLink, parameter } from "../../routes";
 import { ChangeList } from "../changes/list";
 import { Filter } from "../fields";
 import { BY_NAME, cursor, Paged } from "../paged";
-import { Badge, Empty, Refused, RoleNote, SearchForm, Section } from "../parts";
+import { Badge, Empty, KeyLink, Refused, RoleNote, SearchForm, Section } from "../parts";
 import { PaymentList } from "../payments/list";
 import { typedKeys } from "../typed";
 import { useLive } from "../use-live";
@@ -65,6 +65,14 @@ function Details({ of: key, given }: { of: string; given: string }): VNode {
       {status ? (
         <>
           <Heading of={key} block={status.block} />
+          {live.data.blocks.map(([other, block]) => (
+            <div key={other} class="notice">
+              <p>
+                Its payments with <KeyLink to={other} /> are denied, since that key is blocked.
+              </p>
+              <BlockLayers top={block} />
+            </div>
+          ))}
           <Limits of={key} standings={status.controls} dossier={live.data} isGiven={given !== ""} />
           <PassedOnSection of={key} passedOn={live.data.passedOn} />
         </>

@@ -29,17 +29,18 @@ export interface Rows {
   next?: string;
 }
 
-export async function readPayments(query: ListTransactionsRequest, init: RequestInit): Promise<Rows> {
+/** `isSum` says that the query is for what makes up a key's total, so each row shows its share. */
+export async function readPayments(query: ListTransactionsRequest, init: RequestInit, isSum = false): Promise<Rows> {
   const [{ transactions, next }, historian] = [
     await api.transactions.listTransactions(query, init),
     new Historian(init),
   ];
-  const isUsage = Boolean(query.key && query.control);
   const row = async (payment: Payment): Promise<Row> => {
     const { id, time, status, deniedBy } = payment;
     // An allowed payment does not show that it exceeded a shadow control, so only one that was asked for is looked up.
     const grounds = id && (deniedBy || query.id) ? await historian.ofDecision(id, time) : undefined;
-    const amount = isUsage || status === "held" || status === "counted" ? payment.counted : payment.amount;
+    const isCounting = !(query.key && query.control) && (status === "held" || status === "counted");
+    const amount = isSum || isCounting ? payment.counted : payment.amount;
     return { ...payment, amount, status: STATUSES[status], payment, grounds };
   };
   return { rows: await Promise.all(transactions.map(row)), next };

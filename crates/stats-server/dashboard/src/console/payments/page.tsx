@@ -67,7 +67,7 @@ export function PaymentsPage(): VNode {
       <Refused live={live} />
       {live.data && (
         <>
-          <Usage filters={live.data.filters} />
+          <Usage filters={live.data.filters} usage={live.data.usage} />
           <Paged labels={BY_TIME} next={live.data.next} note={note}>
             <div ref={list}>
               {live.data.rows.length > 0 ? (
@@ -87,12 +87,25 @@ function timeOf(text: string): Date | undefined {
   return text ? new Date(text) : undefined;
 }
 
-function readRows(filters: Filters, before: string | undefined, init: RequestInit): Promise<Rows> {
+/** With a key and a control, the ledger finds only what is in that key's counter now. */
+interface Found extends Rows {
+  usage?: "sum" | "count";
+}
+
+async function readRows(filters: Filters, before: string | undefined, init: RequestInit): Promise<Found> {
   const [key, id, control, status] = NAMES.map((name) => filters[name] || undefined);
   const query = { key, id, control, from: timeOf(filters.from), to: timeOf(filters.to), before, limit: PAGE };
+  if ([query.from, query.to].some((time) => time && Number.isNaN(+time))) throw new Error("“From” or “To” is no time");
   if (query.from && query.to && query.to < query.from) throw new Error("“To” is before “From”: swap the two");
   if (status === EXCEEDED) return readExceeded(query, init);
-  return readPayments({ ...query, status: status as PaymentStatus | undefined }, init);
+  const ofLedger = { ...query, status: status as PaymentStatus | undefined };
+  if (!key || !control || control === "@block") return readPayments(ofLedger, init);
+  const { maxSum, maxCount, maxDistinct } = await api.controls.getControl({ name: control }, init);
+  if (status !== "denied" && (maxSum ?? maxCount ?? maxDistinct) != null)
+    return { ...(await readPayments(ofLedger, init, Boolean(maxSum))), usage: maxSum ? "sum" : "count" };
+  if (status && status !== "denied") return { rows: [], usage: "count" };
+  const { rows, next } = await readExceeded(query, init);
+  return { rows: rows.filter(({ grounds }) => !status || !grounds?.denial.allowed), next };
 }
 
 function FilterForm({ filters, controls }: { filters: Filters; controls: string[] }): VNode {
@@ -115,12 +128,15 @@ function FilterForm({ filters, controls }: { filters: Filters; controls: string[
   );
 }
 
-function Usage({ filters: { key, control, status } }: { filters: Filters }): VNode | null {
-  if (!key || !control || control === "@block" || status === EXCEEDED) return null;
+function Usage({ filters, usage }: { filters: Filters; usage: Found["usage"] }): VNode | null {
+  if (!usage) return null;
+  const { key, control, ...others } = filters;
   return (
     <p class="quote">
-      These payments make up what <KeyLink to={key} /> has used of <ControlLink to={control} /> now. Each amount is what
-      the payment adds to that limit’s total.
+      {Object.values(others).some(Boolean) ? "These are only among the payments that" : "These payments"} make up what{" "}
+      <KeyLink to={key} /> has used of <ControlLink to={control} /> now.{" "}
+      {usage === "sum" && "Each amount is what the payment adds to that limit’s total. "}
+      <a href={pageLink("payments", { key, control, status: EXCEEDED })}>See those that exceeded it</a>
     </p>
   );
 }

@@ -1,28 +1,31 @@
 // Why a decision exceeded a control, in words.
 import type { ComponentChildren, VNode } from "preact";
-import type { Control, Denial, Reason, Standing } from "../../../client";
+import type { Denial, Override, Reason } from "../../../client";
 import { grouped } from "../../format";
 import { ControlLink, KeyLink } from "../parts";
 import { countedThing, period } from "../sentence";
-import { counted, different, money } from "../words";
-import type { Grounds } from "./grounds";
+import { counted, different, listed, money } from "../words";
+import type { Exceeded, Grounds } from "./grounds";
 
-export function Reasons({ grounds: { denial, controls, blocks } }: { grounds: Grounds }): VNode {
+/** A longer list is left to the control's or the key's page. */
+const MOST_KEYS_NAMED = 5;
+
+export function Reasons({ grounds: { denial, exceeded, blocks } }: { grounds: Grounds }): VNode {
   return (
     <ul class="reasons">
-      {[...blocks].map(([key, block]) => (
+      {blocks.map(([key, block]) => (
         <li key={key}>
           <KeyLink to={key} /> was blocked.{block?.reason && ` Reason: ${block.reason}`}
         </li>
       ))}
-      {denial.controls.flatMap((standing) =>
-        (standing.reasons ?? []).map((reason) => (
-          <li key={`${standing.name} ${standing.key} ${reason}`}>
+      {exceeded.flatMap((own) =>
+        (own.standing.reasons ?? []).map((reason) => (
+          <li key={`${own.standing.name} ${own.standing.key} ${reason}`}>
             <b>
-              <ControlLink to={standing.name} />
+              <ControlLink to={own.standing.name} />
             </b>
-            {standing.mode === "shadow" ? " (shadow): " : ": "}
-            {inWords(reason, standing, denial, controls.get(standing.name))}
+            {own.standing.mode === "shadow" ? " (shadow): " : ": "}
+            {inWords(reason, own, denial)}
           </li>
         )),
       )}
@@ -30,36 +33,40 @@ export function Reasons({ grounds: { denial, controls, blocks } }: { grounds: Gr
   );
 }
 
-function inWords(reason: Reason, standing: Standing, denial: Denial, control: Control | undefined): ComponentChildren {
+function inWords(reason: Reason, exceeded: Exceeded, denial: Denial): ComponentChildren {
+  const { standing, control } = exceeded;
   const amount = (figure = "0"): string => money(figure, standing.currency);
   // The figures are from after the decision, and have the payment in them only if the control counted it.
   const isCounted = denial.allowed || control?.counts === "attempts";
   const lead = isCounted ? "With this one, " : control ? "Without this one, " : "After this decision, ";
-  const limit = (own: string, usual: unknown, inForce: unknown, span: string): string =>
-    `over the limit of ${`${own} ${span}`.trim()}${source(control, usual, inForce)}.`;
-  const over = (own: string, usual: unknown, inForce: unknown, used: string): ComponentChildren => [
-    `${limit(own, usual, inForce, control ? period(control) : "")} ${lead}`,
+  const over = (limit: string, source: string, used: string): ComponentChildren => [
+    `over the limit of ${`${limit} ${periodOf(exceeded)}`.trim()}${source}. ${lead}`,
     standing.key ? <KeyLink to={standing.key} /> : "all payments together",
     ` stood at ${used}.`,
   ];
-  const { maxSum, maxCount = 0, maxDistinct: { max = 0 } = {}, maxAmount } = standing;
+  const source = (usual: unknown, inForce: unknown): string => {
+    if (!control) return ", which the control or an override set";
+    if (usual === inForce) return "";
+    const [owner] = overrideWith(reason as keyof Override, exceeded) ?? [];
+    const whose = owner && owner !== standing.key ? `the override of ${owner}` : "an override";
+    return `, which ${whose} set in place of ${grouped(String(usual))}`;
+  };
+  const { maxSum, maxCount = 0, maxDistinct: { max = 0 } = {}, maxAmount, count = 0, distinct = 0 } = standing;
   switch (reason) {
     case "maxSum": {
       const used = `${amount(standing.sum)}, with ${amount(standing.remainingSum)} left`;
-      return over(amount(maxSum), control?.maxSum, maxSum, used);
+      return over(amount(maxSum), source(control?.maxSum, maxSum), used);
     }
     case "maxCount":
-      return over(counted(maxCount, countedThing(control)), control?.maxCount, maxCount, grouped(standing.count ?? 0));
-    case "maxDistinct": {
-      const usual = control?.maxDistinct;
-      return over(different(max, usual?.of), usual?.max, max, grouped(standing.distinct ?? 0));
-    }
+      return over(counted(maxCount, countedThing(control)), source(control?.maxCount, maxCount), grouped(count));
+    case "maxDistinct":
+      return over(different(max, control?.maxDistinct?.of), source(control?.maxDistinct?.max, max), grouped(distinct));
     case "maxAmount":
-      return limit(amount(maxAmount), control?.maxAmount, maxAmount, "for one payment");
+      return `over the limit of ${amount(maxAmount)} for one payment${source(control?.maxAmount, maxAmount)}.`;
     case "allowOnly":
-      return "the payment lacks a key from the list of those allowed.";
+      return `the payment lacks a key from the list of those allowed${listOf(reason, exceeded)}.`;
     case "denyAny":
-      return "the payment has a key from the list of those denied.";
+      return `the payment has a key from the list of those denied${listOf(reason, exceeded)}.`;
     case "missingKey":
       return `the payment lacks ${control?.per ? `a “${control.per}” key` : "a key"} that is required.`;
     case "currency": {
@@ -70,7 +77,24 @@ function inWords(reason: Reason, standing: Standing, denial: Denial, control: Co
   }
 }
 
-function source(control: Control | undefined, usual: unknown, inForce: unknown): string {
-  if (!control) return ", which the control or an override set";
-  return usual === inForce ? "" : `, which an override set in place of ${grouped(String(usual))}`;
+function overrideWith(limit: keyof Override, { overrides }: Exceeded): Exceeded["overrides"][0] | undefined {
+  return overrides.find(([, limits]) => limits[limit] !== undefined);
+}
+
+function listOf(limit: "allowOnly" | "denyAny", exceeded: Exceeded): string {
+  const [owner, limits] = overrideWith(limit, exceeded) ?? [];
+  const keys = (limits ?? exceeded.control)?.[limit] ?? [];
+  const named = keys.length > 0 && keys.length <= MOST_KEYS_NAMED ? ` (${listed(keys)})` : "";
+  return `${named}${owner ? `, which the override of ${owner} set` : ""}`;
+}
+
+function periodOf(exceeded: Exceeded): string {
+  const { window } = exceeded.control ?? {};
+  if (!window || typeof window !== "object") return period({ window });
+  const [startDay, timeZone] = [overrideWith("startDay", exceeded), overrideWith("timeZone", exceeded)];
+  const own = {
+    startDay: startDay?.[1].startDay ?? window.startDay,
+    timeZone: timeZone?.[1].timeZone ?? window.timeZone,
+  };
+  return period({ window: { ...window, ...own } });
 }
