@@ -39,6 +39,7 @@ BEYOND_SCHEMA = re.compile(
     "|/key: is given twice"
     "|needs a control that has per"
     "|cannot be temporary"
+    "|cannot change while overrides have amounts"
     "|which starts or ends with a space"
     "|whose quotes are part of the text"
     "|which looks like several keys"
