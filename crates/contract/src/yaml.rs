@@ -21,6 +21,10 @@ const PUNCTUATION_CHARS: usize = 8;
 /// A shorter value counts as this long, which bounds their number too.
 const MIN_VALUE_BYTES: usize = 16;
 
+/// One list or mapping has an item for at most this many of the bytes allowed. Growing a longer one leaves the allocator
+/// with several times its size.
+const BYTES_PER_ITEM: usize = 128;
+
 /// A value, with aliases and `<<` resolved.
 #[derive(Clone)]
 #[allow(missing_docs)]
@@ -132,6 +136,15 @@ impl<T: Iterator<Item = char>> Reader<'_, T> {
         if self.bytes > self.max_bytes { Err(Fault::TooLarge) } else { Ok(()) }
     }
 
+    fn bound(&self, items: usize) -> Result<(), Fault> {
+        let most = self.max_bytes / BYTES_PER_ITEM;
+        if items > most {
+            Err(self.fault(format!("is in a list of over {most} items")))
+        } else {
+            Ok(())
+        }
+    }
+
     fn node(&mut self, event: Event, depth: u8) -> Result<Node, Fault> {
         let aliased =
             if let Event::Alias(anchor) = &event { self.anchors.get(anchor) } else { None };
@@ -174,6 +187,7 @@ impl<T: Iterator<Item = char>> Reader<'_, T> {
     fn list(&mut self, depth: u8) -> Result<Value, Fault> {
         let mut items = Vec::new();
         loop {
+            self.bound(items.len())?;
             match self.next()? {
                 Event::SequenceEnd => return Ok(Value::List(shared(items))),
                 event => items.push(self.node(event, depth + 1)?),
@@ -184,6 +198,7 @@ impl<T: Iterator<Item = char>> Reader<'_, T> {
     fn mapping(&mut self, depth: u8) -> Result<Value, Fault> {
         let (mut fields, mut merged) = (Vec::new(), Vec::new());
         loop {
+            self.bound(fields.len())?;
             let (name, style) = match self.next()? {
                 Event::MappingEnd => break,
                 Event::Scalar(name, style, _, None) => (name, style),

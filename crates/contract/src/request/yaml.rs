@@ -160,6 +160,9 @@ mod tests {
         let wrapped = |level: usize| format!("- &a{} [*a{level}]\n", level + 1);
         let chain = format!("- &a0 ha\n{}", (0..60).map(wrapped).collect::<String>());
         assert!(refusal(&chain).contains("nested over 32 levels"));
+        for item in ["- 1\n", "a: 1\n"] {
+            assert!(refusal(&item.repeat(MAX_BYTES / 100)).contains("is in a list of over"));
+        }
         assert!(refusal(&format!("[{}]", "1,".repeat(600_000))).contains("send it as JSON"));
     }
 }
