@@ -16,7 +16,7 @@ const MAX_DEPTH: u8 = 32;
 const MAX_LOOKAHEAD_CHARS: usize = 1 << 20;
 
 /// Punctuation makes tokens, which take the memory, so it counts as this many characters. A pair's makes twice as many.
-const PUNCTUATION_CHARS: usize = 8;
+const PUNCTUATION_CHARS: usize = 16;
 
 /// A shorter value counts as this long, which bounds their number too.
 const MIN_VALUE_BYTES: usize = 16;
