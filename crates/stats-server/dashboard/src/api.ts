@@ -88,6 +88,10 @@ export function needsToken(failure: unknown): failure is Refusal {
   return !isProtected(failure) && failure instanceof Refusal && (failure.status === 401 || failure.status === 403);
 }
 
+export function tokenRefused({ message }: Refusal): string {
+  return `That token was refused: ${message}. Enter another.`;
+}
+
 export function isOutage(failure: unknown): boolean {
   if (failure instanceof Refusal) return failure.status >= 500;
   return failure instanceof FetchError || failure instanceof DOMException || failure instanceof TypeError;

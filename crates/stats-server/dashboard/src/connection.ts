@@ -1,6 +1,6 @@
 // Whether the page is live. Each part that reads from the server reports, and the worst report stands for all.
 import { computed, signal } from "@preact/signals";
-import { explain, isProtected, needsToken } from "./api";
+import { explain, isProtected, needsToken, tokenRefused } from "./api";
 import { token } from "./session";
 
 /** The worst first. */
@@ -53,8 +53,7 @@ export function report(part: AbortSignal, latest: Report): void {
 export function reportOf(failure: unknown): Report {
   if (isProtected(failure)) return { state: "protected", text: HOW_TO_UNLOCK };
   if (!needsToken(failure)) return { state: "disconnected", text: `${explain(failure)} Trying again.` };
-  const refused = `That token was refused: ${failure.message}. Enter another.`;
-  return { state: "locked", text: token.peek() ? refused : "This server needs a token." };
+  return { state: "locked", text: token.peek() ? tokenRefused(failure) : "This server needs a token." };
 }
 
 export function pause(millis = RETRY_MILLIS * (1 + Math.random())): Promise<void> {

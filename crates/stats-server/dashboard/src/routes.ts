@@ -2,7 +2,7 @@
 import { computed, signal } from "@preact/signals";
 
 export type Parameters = Record<string, string | string[] | undefined>;
-export type PageName = "controls" | "control" | "payments" | "changes" | "key";
+type PageName = "controls" | "control" | "payments" | "changes" | "key";
 
 export const address = signal(new URL(location.href));
 

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { OperationsApi } from "../client";
-import { configured, explain, needsToken, patiently } from "./api";
+import { configured, explain, needsToken, patiently, tokenRefused } from "./api";
 import { useOpenDialog } from "./focus";
 import { signIn, tokenRequest } from "./session";
 
@@ -29,7 +29,7 @@ export function TokenPrompt({ reason, isModal }: { reason: string; isModal: bool
       if (!isModal) document.getElementById("title")?.focus();
       signIn(candidate, caller);
     } catch (failure) {
-      setFault(needsToken(failure) ? `That token was refused: ${failure.message}. Enter another.` : explain(failure));
+      setFault(needsToken(failure) ? tokenRefused(failure) : explain(failure));
     }
   };
   return (

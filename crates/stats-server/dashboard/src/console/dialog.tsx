@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ErrorDetail } from "../../client";
-import { api, explain, isOutage, needsToken, patiently, Refusal } from "../api";
+import { api, explain, isOutage, needsToken, patiently, Refusal, tokenRefused } from "../api";
 import { useOpenDialog } from "../focus";
 import { tokenRequest } from "../session";
 import { Faults } from "./fields";
@@ -86,7 +86,7 @@ export function Dialog({ title, confirm, isDestructive, act, children }: Props):
     setFaults([]);
     await attempt().catch((failure: unknown) => {
       if (own.open.signal.aborted) return;
-      if (needsToken(failure)) tokenRequest.value = `That token was refused: ${failure.message}. Enter another.`;
+      if (needsToken(failure)) tokenRequest.value = tokenRefused(failure);
       if (!(failure instanceof Caution))
         return setFaults(placed(faultsOf(failure, stage.current === "sent"), dialog.current));
       own.accepted.delete(failure.topic);

@@ -14,6 +14,13 @@ export function cursor(): string | undefined {
   return route.value.parameters.getAll(CURSOR).at(-1);
 }
 
+/** The page to show of a list that has been read whole. Its cursors are places. */
+export function pageOf<T>(all: T[], size: number): { items: T[]; start: number; next: string | undefined } {
+  const start = Math.max(0, Math.min(Number(cursor()) || 0, all.length - 1));
+  const end = start + size;
+  return { items: all.slice(start, end), start, next: end < all.length ? String(end) : undefined };
+}
+
 interface Props {
   labels: string[];
   next: string | undefined;

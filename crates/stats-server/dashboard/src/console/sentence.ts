@@ -86,7 +86,7 @@ export function period({ window }: Control): string {
   return `in any ${length === "1" ? UNITS[unit] : counted(length, UNITS[unit] ?? unit)}`;
 }
 
-export function firstDay(startDay: number, calendar?: string): string {
+function firstDay(startDay: number, calendar?: string): string {
   return (calendar === "week" && WEEKDAYS[startDay - 1]) || `day ${startDay}`;
 }
 

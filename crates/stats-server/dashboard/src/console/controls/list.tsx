@@ -6,7 +6,7 @@ import { api } from "../../api";
 import { grouped } from "../../format";
 import { go, pageLink, parameter } from "../../routes";
 import { Field } from "../fields";
-import { BY_NAME, cursor, Paged } from "../paged";
+import { BY_NAME, Paged, pageOf } from "../paged";
 import { ChangeButton, Empty, Refused, SearchForm } from "../parts";
 import { conditions, sentence } from "../sentence";
 import { useLive } from "../use-live";
@@ -65,18 +65,13 @@ function List(props: { all: Control[]; tallies: ControlTally[]; search: string; 
   if (found.length === 0) return <Empty title="No control matches">Try fewer words, or clear the search.</Empty>;
   // The one that was searched for by name, or just created, must be on the first page.
   const isFirst = ({ name }: Control): number => Number(name === (search.trim() || newest));
-  const start = Math.max(0, Math.min(Number(cursor()) || 0, found.length - 1));
-  const page = found.sort((one, other) => isFirst(other) - isFirst(one)).slice(start, start + PAGE);
-  const end = start + page.length;
-  const range = found.length > PAGE ? `${grouped(start + 1)} to ${grouped(end)} of ` : "";
+  found.sort((one, other) => isFirst(other) - isFirst(one));
+  const { items, start, next } = pageOf(found, PAGE);
+  const range = found.length > PAGE ? `${grouped(start + 1)} to ${grouped(start + items.length)} of ` : "";
   return (
-    <Paged
-      labels={BY_NAME}
-      next={end < found.length ? String(end) : undefined}
-      note={range + counted(found.length, "control")}
-    >
+    <Paged labels={BY_NAME} next={next} note={range + counted(found.length, "control")}>
       <ul class="card rows">
-        {page.map((control) => (
+        {items.map((control) => (
           <ControlRow key={control.name} control={control} tallies={tallies} />
         ))}
       </ul>

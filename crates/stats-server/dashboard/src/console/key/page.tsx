@@ -4,7 +4,7 @@ import type { Block, Standing } from "../../../client";
 import { pageLink, parameter } from "../../routes";
 import { ChangeList } from "../changes/list";
 import { Filter } from "../fields";
-import { BY_NAME, cursor, Paged } from "../paged";
+import { BY_NAME, Paged, pageOf } from "../paged";
 import { Badge, Empty, KeyLink, Refused, RoleNote, SearchForm, Section } from "../parts";
 import { PaymentList } from "../payments/list";
 import { typedKeys } from "../typed";
@@ -122,21 +122,17 @@ function Limits(props: { of: string; standings: Standing[]; dossier: Dossier; is
   const { of: key, standings, dossier, isGiven } = props;
   // Among many, those that matter must be on the first page.
   const rank = (each: Standing): number => Number(standings.length > STANDINGS && (each.exceeded || !!each.override));
-  const start = Math.max(0, Math.min(Number(cursor()) || 0, standings.length - 1));
-  const page = standings.toSorted((one, other) => rank(other) - rank(one)).slice(start, start + STANDINGS);
+  const ranked = standings.toSorted((one, other) => rank(other) - rank(one));
+  const { items, next } = pageOf(ranked, STANDINGS);
   const note =
     dossier.companions.length > 0 &&
     `For a payment that also has ${listed(dossier.companions)}${isGiven ? "" : ", as its latest did"}.`;
   return (
     <Section title="Limits">
-      <Paged
-        labels={BY_NAME}
-        next={start + STANDINGS < standings.length ? String(start + STANDINGS) : undefined}
-        note={note}
-      >
-        {page.length > 0 ? (
+      <Paged labels={BY_NAME} next={next} note={note}>
+        {items.length > 0 ? (
           <ul class="standings">
-            {page.map((standing) => (
+            {items.map((standing) => (
               <StandingCard
                 key={`${standing.name} ${standing.key}`}
                 of={key}
