@@ -38,7 +38,7 @@
 //! | Part | How it is kept | Why |
 //! | --- | --- | --- |
 //! | Counters | One table per control, indexed by a secret 80-bit digest of the key | There is no key text to erase, and an ended period is swept a part at a time. |
-//! | A sliding window | One transaction in the counter itself, and up to eight in a list. Past that or after a correction, the newest 1,000 instants exactly, and older ones in 1,000 steps. | Most keys need no allocation, and a flooded key has bounded memory. |
+//! | A sliding window | Up to 256 transactions packed, the first few in the counter itself. Past that, the newest 1,000 instants exactly, and older ones in 1,000 steps. | Most keys need no allocation, and a flooded key has bounded memory. |
 //! | The tables of counters | Probed linearly, so a digest alone gives an item's place | A decision loads all of its places together, and waits for memory about once. |
 //! | The list of controls | Indexed by the rarest key, kind or currency that each requires | A decision looks only at controls that may apply. |
 //! | Tallies | How often each control applied and was exceeded, as part of the state | Replicas and restarts show the same figures. |
@@ -55,6 +55,7 @@
 mod bounds;
 mod definition;
 mod digester;
+mod encoding;
 mod ruling;
 
 mod contribution;
@@ -81,6 +82,7 @@ pub use definition::{
     OwnCalendar, Unit, UnknownZone, Window, Zone,
 };
 pub use digester::{Digest, Digester, KeyDigest};
+pub use encoding::{put, to_bytes};
 pub use keys::EVERYONE;
 pub use leaps::{Closure, Leaps, SHORTEST_LEAP};
 pub use ruling::{BLOCK, ControlUsage, Grounds, Reasons, Ruling};
@@ -90,4 +92,4 @@ pub use state::{
     Loader, MAX_CONTROLS, NewOverride, Occasion, Past, Precedent, ScreenFault, Snapshot, Terms,
     Unmet, UsageWindow, View, Watch,
 };
-pub use table::{Layers, MAX_RECEIPTS, Page, to_bytes};
+pub use table::{Layers, MAX_RECEIPTS, Page};

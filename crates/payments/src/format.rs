@@ -4,8 +4,7 @@
 
 use crate::life::{Amended, Amendment, EventKind, NetworkEvent};
 use crate::payment::{Id, Key, Number, Payment};
-use controls::{Contributions, is_in_range};
-use postcard::ser_flavors::Flavor;
+use controls::{Contributions, is_in_range, put};
 use serde::{Deserialize, Serialize};
 use window::{Amount, Currency, Exceeded, Name, Placement, Span};
 
@@ -307,29 +306,6 @@ impl Key {
             ),
         })
     }
-}
-
-/// Takes bytes one by one, which for so few is quicker than copying slices.
-struct Pushing<'a>(&'a mut Vec<u8>);
-
-impl Flavor for Pushing<'_> {
-    type Output = ();
-
-    #[inline]
-    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
-        self.0.push(byte);
-        Ok(())
-    }
-
-    fn finalize(self) -> postcard::Result<()> {
-        Ok(())
-    }
-}
-
-#[inline]
-pub(crate) fn put(value: &impl Serialize, bytes: &mut Vec<u8>) {
-    let is_written = postcard::serialize_with_flavor(value, Pushing(bytes)).is_ok();
-    debug_assert!(is_written, "a vector takes any bytes");
 }
 
 #[inline]

@@ -1,7 +1,8 @@
 //! The packed payments of 128 consecutive numbers: the unit that memory, snapshots, backups and the ledger's file share.
 
-use crate::format::{put, take};
+use crate::format::take;
 use crate::payment::{Number, Payment};
+use controls::put;
 use std::ops::Range;
 
 const BITS: u32 = 7;

@@ -162,10 +162,8 @@ struct StoredLimit<'a> {
 }
 
 pub(crate) fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(64);
-    let is_written = postcard::to_io(value, &mut bytes).is_ok();
-    debug_assert!(is_written, "a vector takes any bytes");
-    bytes
+    // Room for most decisions.
+    controls::to_bytes(value, Vec::with_capacity(192))
 }
 
 pub(crate) fn encode(command: &Command) -> Vec<u8> {

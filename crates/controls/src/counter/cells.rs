@@ -31,6 +31,17 @@ impl CounterCell {
         self.count += other.count;
         self.nanos = self.nanos.saturating_add(other.nanos);
     }
+
+    /// Undoes an [`Self::absorb`], but for the time.
+    pub fn give_up(&mut self, part: &Self) {
+        self.count = self.count.saturating_sub(part.count);
+        self.nanos = self.nanos.saturating_sub(part.nanos);
+    }
+
+    /// An increment has an amount and no count.
+    pub fn is_empty(&self) -> bool {
+        self.count == 0 && self.nanos == 0
+    }
 }
 
 fn step_millis(window: Span) -> i64 {
@@ -101,11 +112,8 @@ impl Cells {
     pub fn subtract(&mut self, part: CounterCell, window: Span) {
         let (cells, width) = self.list_for(part.time, window);
         let Ok(found) = position(cells, part.time, width) else { return };
-        let cell = &mut cells[found];
-        cell.count = cell.count.saturating_sub(part.count);
-        cell.nanos = cell.nanos.saturating_sub(part.nanos);
-        // An increment has an amount and no count.
-        if cell.count == 0 && cell.nanos == 0 {
+        cells[found].give_up(&part);
+        if cells[found].is_empty() {
             cells.remove(found);
         }
     }

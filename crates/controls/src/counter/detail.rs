@@ -1,7 +1,8 @@
-//! The form of a counter that holds any number of transactions, and can correct them.
+//! The form of a counter that holds any number of transactions.
 
 use super::cells::{Cells, EXACT};
 use super::distinct::Distinct;
+use super::entries::{Entry, Unpacked};
 use super::{CounterCell, Frame, Totals};
 use crate::KeyDigest;
 use crate::bounds::is_in_range;
@@ -21,6 +22,14 @@ pub(crate) struct Detail {
 impl Detail {
     pub(super) fn new(totals: Totals) -> Self {
         Self { totals, newest: Millis::MIN, cells: Cells::default(), distinct: Distinct::default() }
+    }
+
+    pub(super) fn of(entries: &Unpacked, frame: Frame) -> Self {
+        let mut detail = Self::new(Totals::default());
+        for Entry { cell, key } in entries.0.iter().rev() {
+            detail.add(*cell, key.as_slice(), frame);
+        }
+        detail
     }
 
     pub(super) fn is_in_range(&self) -> bool {
@@ -53,7 +62,9 @@ impl Detail {
     pub(super) fn add(&mut self, cell: CounterCell, distinct: &[KeyDigest], frame: Frame) {
         self.drop_expired(frame);
         (self.totals, self.newest) = (self.totals.with(&cell), self.newest.max(cell.time));
-        frame.sliding.into_iter().for_each(|window| self.cells.add(cell, window));
+        if let Some(window) = frame.sliding.filter(|_| !cell.is_empty()) {
+            self.cells.add(cell, window);
+        }
         let is_busy = frame.sliding.is_none() || self.totals.count > EXACT as u64;
         distinct.iter().for_each(|key| self.distinct.add(*key, cell.time, frame.horizon, is_busy));
     }

@@ -12,8 +12,6 @@ pub(crate) const MAX_DISTINCT: usize = 1_000;
 /// In a busy counter, a key's earlier sightings merge once it has this many.
 const BUSY_SIGHTINGS: usize = 8;
 
-pub(super) const SEEN_BYTES: usize = size_of::<Seen>();
-
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Distinct {
     /// In the order of their last sighting.
@@ -126,6 +124,6 @@ impl Distinct {
     pub fn bytes(&self) -> usize {
         // A key's first sighting lies inside it, and its others in a list that may be half empty.
         let further = self.sightings.saturating_sub(self.seen.len());
-        self.seen.capacity() * SEEN_BYTES + further * 2 * size_of::<(Millis, u64)>()
+        self.seen.capacity() * size_of::<Seen>() + further * 2 * size_of::<(Millis, u64)>()
     }
 }

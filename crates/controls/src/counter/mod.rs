@@ -3,7 +3,8 @@
 mod cells;
 mod detail;
 mod distinct;
-mod entry;
+mod entries;
+mod format_2;
 
 pub(crate) use cells::CounterCell;
 pub(crate) use distinct::MAX_DISTINCT;
@@ -12,8 +13,7 @@ use crate::KeyDigest;
 use crate::bounds::is_in_range;
 use crate::ruling::CounterValue;
 use detail::Detail;
-use distinct::SEEN_BYTES;
-use entry::Packed;
+use entries::{Entries, Entry, Unpacked};
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use window::{Millis, Span};
@@ -23,9 +23,6 @@ const COUNTER_BYTES: usize = 112;
 
 /// With the allocator's share for it and its lists.
 const DETAIL_BYTES: usize = size_of::<Detail>() + 32;
-
-/// Up to this many transactions in a window are kept as a plain list.
-const FEW: usize = 8;
 
 /// A control's window at one moment.
 #[derive(Clone, Copy)]
@@ -53,13 +50,11 @@ const _: () = assert!(size_of::<Counter>() <= 56);
 enum Form {
     /// A calendar's sum and count need no more.
     Totals(Totals),
-    One(Packed),
-    /// In the order of their arrival.
-    Few(Vec<Packed>),
+    Entries(Entries),
     Detail(Box<Detail>),
 }
 
-/// Packed like an [`Packed`].
+/// Packed, so that it fits into its counter's place in the table.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[repr(C, packed(8))]
 struct Totals {
@@ -83,13 +78,6 @@ impl Totals {
 }
 
 impl Counter {
-    /// The counters in a part of format 2, each with the number of keys that had been reset when it was made.
-    pub fn of_format_2(bytes: &[u8]) -> postcard::Result<Vec<(Self, u32)>> {
-        let stored: Vec<(KeyDigest, u32, Form)> = postcard::from_bytes(bytes)?;
-        let counter = |(key, resets, content)| (Self { content, ..Self::new(key) }, resets);
-        Ok(stored.into_iter().map(counter).collect())
-    }
-
     pub fn new(key: KeyDigest) -> Self {
         Self { key, period: 0, born: 0, content: Form::Totals(Totals::default()) }
     }
@@ -98,93 +86,85 @@ impl Counter {
     pub fn is_in_range(&self) -> bool {
         match &self.content {
             Form::Totals(totals) => is_in_range(totals.count),
+            Form::Entries(entries) => entries.is_in_range(),
             Form::Detail(detail) => detail.is_in_range(),
-            Form::One(_) | Form::Few(_) => {
-                let entries = self.entries();
-                entries.len() <= FEW && entries.iter().all(|entry| is_in_range(entry.time))
-            }
         }
-    }
-
-    fn entries(&self) -> &[Packed] {
-        match &self.content {
-            Form::One(entry) => std::slice::from_ref(entry),
-            Form::Few(entries) => entries,
-            Form::Totals(_) | Form::Detail(_) => &[],
-        }
-    }
-
-    fn entries_in(&self, frame: Frame) -> impl Iterator<Item = &Packed> + Clone {
-        self.entries().iter().filter(move |entry| entry.time >= frame.horizon)
     }
 
     pub fn has_expired(&self, frame: Frame) -> bool {
         frame.sliding.is_some()
             && match &self.content {
+                Form::Totals(_) => true,
+                Form::Entries(entries) => entries.since(frame.horizon).next().is_none(),
                 Form::Detail(detail) => detail.newest < frame.horizon,
-                _ => self.entries_in(frame).next().is_none(),
             }
     }
 
     /// What is in the window, and how many of `distinct` are not.
     pub fn figures(&self, frame: Frame, distinct: &[KeyDigest]) -> (CounterValue, usize) {
-        let entries = match &self.content {
+        let mut entries = match &self.content {
             Form::Totals(totals) => return (totals.figures(0), distinct.len()),
+            Form::Entries(entries) => entries.since(frame.horizon),
             Form::Detail(detail) => return detail.figures(frame, distinct),
-            Form::One(_) | Form::Few(_) => self.entries_in(frame),
         };
-        let keys = entries.clone().filter_map(|entry| entry.distinct);
-        let first_place = |key: &KeyDigest| keys.clone().position(|own| own == *key);
-        let seen = keys.clone().enumerate().filter(|(place, key)| first_place(key) == Some(*place));
-        let totals = entries.fold(Totals::default(), |totals, entry| totals.with(&entry.cell()));
-        let new = distinct.iter().filter(|key| first_place(key).is_none());
-        (totals.figures(seen.count()), new.count())
+        let totals = entries.by_ref().fold(Totals::default(), |totals, own| totals.with(&own.cell));
+        let new = distinct.iter().filter(|key| !entries.keys.contains(key));
+        (totals.figures(entries.keys.len()), new.count())
     }
 
     /// The same in the form that can answer every question.
     pub fn detail(&self, frame: Frame) -> Cow<'_, Detail> {
-        let mut detail = match &self.content {
-            Form::Detail(detail) => return Cow::Borrowed(detail),
+        Cow::Owned(match &self.content {
             Form::Totals(totals) => Detail::new(*totals),
-            Form::One(_) | Form::Few(_) => Detail::new(Totals::default()),
-        };
-        for entry in self.entries_in(frame) {
-            detail.add(entry.cell(), entry.distinct.as_slice(), frame);
-        }
-        Cow::Owned(detail)
+            Form::Entries(entries) => Detail::of(&entries.unpack_since(frame.horizon), frame),
+            Form::Detail(detail) => return Cow::Borrowed(detail),
+        })
     }
 
-    fn change_detail(&mut self, frame: Frame, change: impl FnOnce(&mut Detail)) {
-        if let Form::Detail(detail) = &mut self.content {
-            return change(detail);
-        }
-        let mut detail = Box::new(self.detail(frame).into_owned());
-        change(&mut detail);
-        self.content = Form::Detail(detail);
+    /// Makes the change that fits its form, and then takes the smallest form that can hold the result.
+    fn change(
+        &mut self,
+        frame: Frame,
+        of_entries: impl FnOnce(&mut Unpacked),
+        of_detail: impl FnOnce(&mut Detail),
+    ) {
+        let mut entries = match &mut self.content {
+            Form::Totals(Totals { count: 0, nanos: 0 }) => Unpacked::default(),
+            Form::Entries(entries) => entries.unpack_since(frame.horizon),
+            Form::Detail(detail) => return of_detail(detail),
+            Form::Totals(totals) => {
+                let mut detail = Box::new(Detail::new(*totals));
+                of_detail(&mut detail);
+                return self.content = Form::Detail(detail);
+            }
+        };
+        of_entries(&mut entries);
+        let detail = || Form::Detail(Detail::of(&entries, frame).into());
+        self.content = entries.pack().map_or_else(detail, Form::Entries);
     }
 
     /// The cell's time must be within the frame.
     pub fn add(&mut self, cell: CounterCell, distinct: &[KeyDigest], frame: Frame) {
-        if let Form::Few(entries) = &mut self.content {
-            entries.retain(|entry| entry.time >= frame.horizon);
-        }
-        match (&mut self.content, Packed::of(cell, distinct)) {
-            (Form::Totals(totals), _) if frame.sliding.is_none() && distinct.is_empty() => {
+        match &mut self.content {
+            Form::Totals(totals) if frame.sliding.is_none() && distinct.is_empty() => {
                 *totals = totals.with(&cell);
             }
-            (Form::Totals(Totals { count: 0, nanos: 0 }), Some(entry)) => {
-                self.content = Form::One(entry);
-            }
-            (Form::One(first), Some(entry)) => self.content = Form::Few(vec![*first, entry]),
-            (Form::Few(entries), Some(entry)) if entries.len() < FEW => entries.push(entry),
-            _ => self.change_detail(frame, |detail| detail.add(cell, distinct, frame)),
+            _ => self.change(
+                frame,
+                |entries| entries.add(cell, distinct),
+                |detail| detail.add(cell, distinct, frame),
+            ),
         }
     }
 
     /// Adds nothing, but has it last as if it held a transaction of this time.
     pub fn keep_for(&mut self, time: Millis, frame: Frame) {
         if frame.sliding.is_some() {
-            self.change_detail(frame, |detail| detail.newest = detail.newest.max(time));
+            self.change(
+                frame,
+                |entries| entries.add(CounterCell { time, count: 0, nanos: 0 }, &[]),
+                |detail| detail.newest = detail.newest.max(time),
+            );
         }
     }
 
@@ -196,35 +176,91 @@ impl Counter {
 
     /// Moves the times of what it holds within the frame. Their order must stay.
     pub fn retime(&mut self, frame: Frame, moved: impl Fn(Millis) -> Millis) {
-        let retime = |entry: &mut Packed| entry.time = moved(entry.time);
-        match &mut self.content {
-            Form::Totals(_) => {}
-            Form::One(entry) => retime(entry),
-            Form::Few(entries) => {
-                entries.retain(|entry| entry.time >= frame.horizon);
-                entries.iter_mut().for_each(retime);
-            }
-            Form::Detail(detail) => detail.retime(frame, moved),
+        let retime = |Entry { cell, key }| Entry {
+            cell: CounterCell { time: moved(cell.time), ..cell },
+            key,
+        };
+        if !matches!(self.content, Form::Totals(_)) {
+            self.change(
+                frame,
+                |entries| *entries = entries.0.drain(..).map(retime).collect(),
+                |detail| detail.retime(frame, &moved),
+            );
         }
     }
 
-    /// Undoes an [`Self::add`]. With a count of zero, it changes only the amount.
+    /// Undoes an [`Self::add`]. With a count of zero, it changes only the amount. No correction is refused for lack of
+    /// memory, so this keeps the form.
     pub fn subtract(&mut self, cell: CounterCell, distinct: &[KeyDigest], frame: Frame) {
         match &mut self.content {
             Form::Totals(totals) => *totals = totals.without(&cell),
-            _ => self.change_detail(frame, |detail| detail.subtract(cell, distinct, frame)),
+            _ => self.change(
+                frame,
+                |entries| entries.subtract(cell, distinct),
+                |detail| detail.subtract(cell, distinct, frame),
+            ),
         }
     }
 
-    /// Entries count as the detail that a correction makes of them, since none is ever refused for lack of memory.
     pub fn bytes(&self) -> u64 {
-        let of_entry =
-            |entry: &Packed| size_of::<CounterCell>() + entry.distinct.map_or(0, |_| SEEN_BYTES);
-        let of_lists = match &self.content {
-            Form::Totals(_) => return COUNTER_BYTES as u64,
-            Form::Detail(detail) => detail.cells.bytes() + detail.distinct.bytes(),
-            Form::One(_) | Form::Few(_) => self.entries().iter().map(of_entry).sum(),
+        let outside = match &self.content {
+            Form::Totals(_) => 0,
+            Form::Entries(entries) => entries.heap_bytes(),
+            Form::Detail(detail) => DETAIL_BYTES + detail.cells.bytes() + detail.distinct.bytes(),
         };
-        (COUNTER_BYTES + DETAIL_BYTES + of_lists) as u64
+        (COUNTER_BYTES + outside) as u64
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn packed_entries_answer_as_the_detail_does() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        let mut forms = [0; 2];
+        for round in 0..40 {
+            let (window, keys) = (Span::from_millis(rng.u64(50..900)), [2, 12, 40][round % 3]);
+            let (mut counter, mut detail) = (Counter::new([0; 10]), Detail::new(Totals::default()));
+            let (mut now, mut counted) = (-200, Vec::<(CounterCell, Vec<KeyDigest>)>::new());
+            for _ in 0..600 {
+                now += rng.i64(0..3);
+                let frame = Frame { horizon: now - window.millis() + 1, sliding: Some(window) };
+                counted.retain(|(cell, _)| cell.time >= frame.horizon);
+                if !counted.is_empty() && rng.u8(..4) == 0 {
+                    let (cell, distinct) = counted.swap_remove(rng.usize(..counted.len()));
+                    counter.subtract(cell, &distinct, frame);
+                    detail.subtract(cell, &distinct, frame);
+                } else {
+                    let (time, nanos) = (now - rng.i64(0..9), rng.i128(0..3) << rng.u8(..90));
+                    let (cell, first) = (CounterCell { time, count: 1, nanos }, rng.u8(..keys));
+                    let distinct = Vec::from_iter((0..rng.u8(..3)).map(|n| [first + n; 10]));
+                    counter.add(cell, &distinct, frame);
+                    detail.add(cell, &distinct, frame);
+                    counted.push((cell, distinct));
+                }
+                let asked = [[rng.u8(..keys); 10]];
+                assert_eq!(counter.figures(frame, &asked), detail.figures(frame, &asked));
+                assert_eq!(counter.detail(frame).clears_at(frame), detail.clears_at(frame));
+                assert_eq!(counter.has_expired(frame), detail.newest < frame.horizon);
+                assert!(counter.is_in_range());
+            }
+            forms[usize::from(matches!(counter.content, Form::Detail(_)))] += 1;
+        }
+        assert!(forms.iter().all(|rounds| *rounds > 5), "{forms:?}");
+    }
+
+    #[test]
+    fn a_few_transactions_take_few_bytes_and_a_void_adds_none() {
+        let frame = Frame { horizon: 0, sliding: Some(Span::from_secs(3_600)) };
+        let cell =
+            |n: i64| CounterCell { time: 1_800_000_000_000 + 20_000 * n, count: 1, nanos: 0 };
+        let (mut address, mut device) = (Counter::new([0; 10]), Counter::new([1; 10]));
+        (0..3).for_each(|n| address.add(cell(n), &[], frame));
+        (0..100).for_each(|n| device.add(cell(n), &[[7; 10]], frame));
+        assert_eq!([address.bytes(), device.bytes()], [112, 747]);
+        device.subtract(cell(50), &[[7; 10]], frame);
+        assert_eq!((device.bytes(), device.figures(frame, &[]).0.count), (747, 99));
     }
 }

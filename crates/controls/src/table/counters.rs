@@ -31,7 +31,7 @@ impl Unwritten {
     pub fn encode<T>(&self, then: impl FnOnce(&[u8]) -> T) -> T {
         let (part, bytes) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(part) = part.take() {
-            *bytes = super::to_bytes(&part.iter().collect::<Vec<_>>(), Vec::new());
+            *bytes = crate::to_bytes(&part.iter().collect::<Vec<_>>(), Vec::new());
             bytes.shrink_to_fit();
         }
         then(bytes)

@@ -21,10 +21,3 @@ pub use layers::Layers;
 pub(crate) use layers::{LayeredMap, Revised};
 pub use receipts::MAX_RECEIPTS;
 pub(crate) use receipts::{Receipt, Receipts};
-
-/// Appends a value in postcard's encoding.
-pub fn to_bytes(value: &impl serde::Serialize, bytes: Vec<u8>) -> Vec<u8> {
-    let written = postcard::to_extend(value, bytes);
-    debug_assert!(written.is_ok(), "a vector takes any bytes");
-    written.unwrap_or_default()
-}

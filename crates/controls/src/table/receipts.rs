@@ -1,7 +1,8 @@
 //! The changes that were made under an idempotency key, oldest first.
 
-use super::{Journal, Position, to_bytes};
+use super::{Journal, Position};
 use crate::Digest;
+use crate::to_bytes;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use window::{Millis, UnreadableSnapshot};

@@ -4,7 +4,8 @@
 //! `Arc`s, which snapshots and readers share. This is a stored format.
 
 use super::{Actor, FeedEvent, FeedQuery, Kind, Kinds, Position, Subject};
-use crate::format::{put, take};
+use crate::format::take;
+use controls::put;
 use controls::{Block, Definition, KeyList, Layers, Listed, Override, is_in_range};
 use itertools::Itertools;
 use memchr::memmem::Finder;

@@ -8,9 +8,9 @@ mod load;
 pub use load::Loader;
 
 use crate::feed::{Feed, Marks};
-use crate::format::put;
 use crate::resets::Resets;
 use crate::{Book, Page};
+use controls::put;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
