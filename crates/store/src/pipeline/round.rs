@@ -129,6 +129,8 @@ impl<L: Log> Pipeline<L> {
             own_commands.push(Command::Settle);
         }
         let mut proposal = Proposal { read_at, ..Proposal::of(&own_commands, self.tokens.next()) };
+        proposal.bytes.reserve(writes.iter().map(|write| write.bytes.len()).sum());
+        proposal.commands.reserve(writes.len());
         for Write { command, actor, bytes, answer } in writes {
             proposal.act_as(actor);
             proposal.bytes.extend(bytes);

@@ -165,7 +165,7 @@ impl Journal {
         let open = self.open.insert(open);
         open.write(bytes).map_err(|error| about(&open.place.path, error))?;
         let synced = if self.fsync {
-            open.file.sync_data()
+            open.grow().and_then(|()| open.file.sync_data())
         } else {
             self.unsynced.add(&open.file);
             Ok(())

@@ -1,4 +1,7 @@
-//! One file of the log: entries as frames, one after another.
+//! One file of the log: entries as frames, one after another, and then perhaps zeros.
+//!
+//! Syncing a file that has grown also writes its length and its new blocks' places, which doubles the wait. So where
+//! answers wait for the sync, the file grows in large steps, and most entries only overwrite zeros.
 
 use super::files::Watched;
 use crate::frame::{self, Frame};
@@ -7,6 +10,8 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+
+const GROWTH_BYTES: usize = 256 * 1024;
 
 pub(super) fn encode(number: u64, Stamp { time, wall }: Stamp, commands: &[u8]) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -22,6 +27,8 @@ pub(super) struct SegmentWriter {
     length: u64,
     /// The bytes after those, of a write that is not committed. They may be only partly there.
     pending: Option<u64>,
+    /// Where the zeros end.
+    zeroed: u64,
 }
 
 impl SegmentWriter {
@@ -29,13 +36,24 @@ impl SegmentWriter {
     pub fn create(path: PathBuf) -> io::Result<Self> {
         // Not in append mode, in which Windows cannot truncate a file.
         let file = Arc::new(File::create(&path)?);
-        Ok(Self { file, place: Watched::new(path), length: 0, pending: None })
+        Ok(Self { file, place: Watched::new(path), length: 0, pending: None, zeroed: 0 })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.roll_back()?;
         self.pending = Some(bytes.len() as u64);
         (&*self.file).write_all(bytes)
+    }
+
+    /// Adds zeros, if the last write has used them up. A disk without space for those still takes entries.
+    pub fn grow(&mut self) -> io::Result<()> {
+        let (mut file, end) = (&*self.file, self.length + self.pending.unwrap_or(0));
+        if end > self.zeroed {
+            self.zeroed = end + GROWTH_BYTES as u64;
+            file.write_all(&vec![0; GROWTH_BYTES]).or_else(|_| file.set_len(end))?;
+            file.seek(SeekFrom::Start(end))?;
+        }
+        Ok(())
     }
 
     pub fn commit(&mut self) {
@@ -47,7 +65,7 @@ impl SegmentWriter {
         if self.pending.is_some() {
             self.file.set_len(self.length)?;
             (&*self.file).seek(SeekFrom::Start(self.length))?;
-            self.pending = None;
+            (self.pending, self.zeroed) = (None, 0);
         }
         Ok(())
     }
@@ -81,13 +99,15 @@ impl SegmentReader {
         let payload = loop {
             match frame::read(self.next, &self.buffer) {
                 Frame::Whole(payload) => break payload,
+                _ if self.buffer == [0; frame::HEADER_BYTES] => return Ok(Next::End),
                 Frame::Damaged => return Ok(Next::Damaged),
                 Frame::Incomplete(needed) => {
                     let missing = needed - self.buffer.len();
                     if (&mut self.file).take(missing as u64).read_to_end(&mut self.buffer)?
                         < missing
                     {
-                        return Ok(if self.buffer.is_empty() { Next::End } else { Next::CutOff });
+                        let has_ended = self.buffer.iter().all(|byte| *byte == 0);
+                        return Ok(if has_ended { Next::End } else { Next::CutOff });
                     }
                 }
             }
