@@ -33,6 +33,8 @@ pub struct Unarchived {
     pub through: Number,
     /// The archive without them.
     pub archive: Archive,
+    /// The book's, by which the archive bounds its own memory.
+    pub memory_limit: u64,
     pages: Vec<Arc<Page>>,
 }
 
@@ -164,7 +166,7 @@ impl Book {
         let through = archive.through + self.archive_lag().min(max_events);
         let pages = self.payments.ledger.pages(..=Page::index_of(through));
         let pages = pages.filter(|page| page.revision() > archive.through).cloned().collect();
-        Unarchived { through, archive, pages }
+        Unarchived { through, archive, memory_limit: self.engine.config().memory_limit, pages }
     }
 
     /// Lets the payments leave memory that have not changed since this event.

@@ -1,6 +1,6 @@
 //! The ledger's file in a storage directory. It is created with the first payment that leaves memory.
 
-use super::database::{Database, Fault};
+use super::database::{Database, Fault, IdFilter};
 use super::{Disk, Ledger, Pages, Reply};
 use crate::StorageError;
 use crate::blocking::{blocking, briefly_blocking};
@@ -32,6 +32,7 @@ struct Connections {
     writer: Mutex<Option<Writer>>,
     look_ups: Mutex<Option<Database>>,
     searches: Mutex<Option<Database>>,
+    id_filter: Arc<IdFilter>,
 }
 
 struct Writer {
@@ -85,8 +86,9 @@ pub(super) fn error(path: &Path, fault: Fault) -> StorageError {
 
 impl LedgerFile {
     pub fn new(directory: &Path) -> Self {
-        let (writer, look_ups, searches) = Default::default();
-        Self(Arc::new(Connections { path: directory.join(FILE_NAME), writer, look_ups, searches }))
+        let (writer, look_ups, searches, id_filter) = Default::default();
+        let path = directory.join(FILE_NAME);
+        Self(Arc::new(Connections { path, writer, look_ups, searches, id_filter }))
     }
 
     fn run<T: Send + 'static>(
@@ -119,7 +121,8 @@ impl Connections {
     }
 
     fn start(&self, archive: &Archive, may_create: bool) -> Result<Writer, Fault> {
-        let database = connect(&self.path, archive.digester(), may_create)?;
+        let mut database = connect(&self.path, archive.digester(), may_create)?;
+        database.id_filter = self.id_filter.clone();
         if may_create && database.is_blank()? {
             database.create(archive.through)?;
         }
@@ -160,6 +163,7 @@ impl Connections {
     fn close(&self) -> Result<(), Fault> {
         (*self.look_ups.lock(), *self.searches.lock()) = (None, None);
         let writer = self.writer.lock().take();
+        self.id_filter.forget();
         Ok(writer.iter().try_for_each(|own| {
             own.database.connection.set_db_config(SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false).map(drop)
         })?)
@@ -188,7 +192,11 @@ impl Ledger for LedgerFile {
         }))
     }
 
-    fn find(&self, ids: Vec<Digest>, _: Digester) -> Reply<Vec<Payment>> {
+    fn find(&self, mut ids: Vec<Digest>, _: Digester) -> Reply<Vec<Payment>> {
+        ids.retain(|id| self.0.id_filter.may_have(id));
+        if ids.is_empty() {
+            return Box::pin(std::future::ready(Ok(Vec::new())));
+        }
         self.look_up(|database| database.find(ids))
     }
 

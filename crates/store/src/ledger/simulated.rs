@@ -98,8 +98,13 @@ impl Ledger for SimulatedLedger {
         })
     }
 
-    fn find(&self, ids: Vec<Digest>, _: Digester) -> Reply<Vec<Payment>> {
-        self.call(&[], |file| file.with(|database| database.find(ids)))
+    fn find(&self, mut ids: Vec<Digest>, _: Digester) -> Reply<Vec<Payment>> {
+        self.call(&[], |file| {
+            file.with(|database| {
+                ids.retain(|id| database.id_filter.may_have(id));
+                database.find(ids)
+            })
+        })
     }
 
     /// It reads at once, so that no trim and no erasure comes between the excerpt and the scan.

@@ -50,7 +50,7 @@ fn salvage(directory: &Path) {
 fn a_salvage_loses_only_the_damaged_pages_and_none_to_a_damaged_index() {
     for (damage, cause, left) in [
         ("UPDATE pages SET checksum = checksum + 1 WHERE page = 3", "page 3", 872),
-        ("UPDATE new_ids SET entries = substr(entries, 11) WHERE first = 0", "index of ids", 1_000),
+        ("UPDATE ids SET entries = substr(entries, 11) WHERE first = 0", "index of ids", 1_000),
         ("UPDATE keys SET entries = substr(entries, 5)", "index of keys", 1_000),
     ] {
         let directory = archived();

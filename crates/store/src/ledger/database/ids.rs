@@ -3,46 +3,38 @@
 //! Every decision looks its id up, and "absent" lets a payment count. Damage to a plain index would say just that. So
 //! each row here is a range of hashes with all its entries, under a checksum, and the ranges leave no gap.
 //!
-//! Hashes are spread evenly, so a batch would change nearly every block of one large index. New entries therefore wait in
-//! a small table, and move to the large one a narrow range at a time. Those of trimmed pages are dropped on that occasion.
+//! Hashes are spread evenly, so a batch would change nearly every block of one large index. So there are *levels*, each 16
+//! times as large as the one before. New entries go to the smallest, and a full level passes a narrow range on to the next.
+//! An entry's cost then hardly grows with the ledger. Those of trimmed pages are dropped when their row is rewritten.
 
-use super::{Fault, Result};
+use super::{Fault, IdFilter, Result};
 use controls::Digest;
 use itertools::Itertools;
 use rusqlite::{Connection, OptionalExtension, params};
+use std::ops::Range;
 
-/// `id_moves` has how many entries wait, and the hash where moving them goes on.
+/// A row's `first` and `end` have its level above the hash. `id_levels` has how many entries a level holds, and the hash
+/// where passing them on continues.
 const SCHEMA: &str = "
-    CREATE TABLE new_ids (first INTEGER PRIMARY KEY, end INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL);
-    CREATE TABLE old_ids (first INTEGER PRIMARY KEY, end INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL);
-    CREATE TABLE id_moves (waiting INTEGER NOT NULL, next INTEGER NOT NULL);";
+    CREATE TABLE ids (first INTEGER PRIMARY KEY, end INTEGER NOT NULL, checksum INTEGER NOT NULL, entries BLOB NOT NULL);
+    CREATE TABLE id_levels (level INTEGER PRIMARY KEY, entries INTEGER NOT NULL, next INTEGER NOT NULL);";
 
-const HASHES: u64 = 1 << 48;
+pub(super) const HASHES: u64 = 1 << 48;
 
 /// A longer row is split. Several fit into one of SQLite's blocks.
 const MAX_ENTRIES: usize = 64;
 
-/// More make each batch dearer, and fewer each move. Tests must get to move some.
-const MAX_WAITING: usize = if cfg!(test) { 100 } else { 1 << 19 };
+/// The most entries of each level. Tests must get to fill them.
+const CAPACITIES: [i64; 4] =
+    if cfg!(test) { [100, 200, 400, i64::MAX] } else { [1 << 19, 1 << 23, 1 << 27, i64::MAX] };
 
 /// Six bytes of a hash and four of a page's index, big-endian, so that the order of bytes is that of the numbers.
 pub(super) type Entry = [u8; 10];
 
-/// The statements that read and write a row.
-struct Table {
-    select: &'static str,
-    put: &'static str,
+struct Level<'a> {
+    connection: &'a Connection,
+    number: usize,
 }
-
-const NEW: Table = Table {
-    select: "SELECT * FROM new_ids WHERE first <= ? ORDER BY first DESC LIMIT 1",
-    put: "INSERT INTO new_ids VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET end = ?2, checksum = ?3, entries = ?4",
-};
-
-const OLD: Table = Table {
-    select: "SELECT * FROM old_ids WHERE first <= ? ORDER BY first DESC LIMIT 1",
-    put: "INSERT INTO old_ids VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET end = ?2, checksum = ?3, entries = ?4",
-};
 
 struct Row {
     first: u64,
@@ -58,7 +50,7 @@ pub(super) fn entry(id: &Digest, page: u64) -> Entry {
     entry
 }
 
-fn hash_of(&[a, b, c, d, e, f, ..]: &Entry) -> u64 {
+pub(super) fn hash_of(&[a, b, c, d, e, f, ..]: &Entry) -> u64 {
     u64::from_be_bytes([0, 0, a, b, c, d, e, f])
 }
 
@@ -73,26 +65,39 @@ fn checksum(first: u64, end: u64, entries: &[u8]) -> u32 {
     hasher.finalize()
 }
 
-impl Table {
+fn levels(connection: &Connection) -> impl Iterator<Item = Level<'_>> {
+    (0..CAPACITIES.len()).map(move |number| Level { connection, number })
+}
+
+impl Level<'_> {
+    /// What its rows' `first` and `end` are above their hashes.
+    fn base(&self) -> u64 {
+        self.number as u64 * HASHES
+    }
+
     /// The one whose range has this hash.
-    fn row(&self, connection: &Connection, hash: u64) -> Result<Row> {
+    fn row(&self, hash: u64) -> Result<Row> {
+        let (base, wanted) = (self.base(), self.base() + hash);
         let read = |row: &rusqlite::Row<'_>| {
             let (first, end) = (row.get::<_, i64>(0)? as u64, row.get::<_, i64>(1)? as u64);
             let (stored, bytes) = (row.get::<_, u32>(2)?, row.get_ref(3)?.as_blob()?);
-            let is_sound = (first..end).contains(&hash) && stored == checksum(first, end, bytes);
-            Ok(is_sound.then(|| Row { first, end, entries: bytes.as_chunks().0.to_vec() }))
+            let is_sound = (base..=wanted).contains(&first)
+                && wanted < end
+                && stored == checksum(first, end, bytes);
+            let entries = bytes.as_chunks().0.to_vec();
+            Ok(is_sound.then(|| Row { first: first - base, end: end - base, entries }))
         };
-        let found = connection
-            .prepare_cached(self.select)?
-            .query_row([hash as i64], read)
-            .optional()?
-            .flatten();
-        found.ok_or_else(|| Fault::Damaged("the index of ids is not as it was written".into()))
+        let query = "SELECT * FROM ids WHERE first <= ? ORDER BY first DESC LIMIT 1";
+        let found = self.connection.prepare_cached(query)?.query_row([wanted as i64], read);
+        let damaged = || Fault::Damaged("the index of ids is not as it was written".into());
+        found.optional()?.flatten().ok_or_else(damaged)
     }
 
-    fn store(&self, connection: &Connection, row: &Row) -> Result<()> {
-        let (mut put, mut first, mut rest) =
-            (connection.prepare_cached(self.put)?, row.first, &row.entries[..]);
+    fn store(&self, row: &Row) -> Result<()> {
+        let mut put = self.connection.prepare_cached(
+            "INSERT INTO ids VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET end = ?2, checksum = ?3, entries = ?4",
+        )?;
+        let (mut first, mut rest) = (row.first, &row.entries[..]);
         while first < row.end {
             // The entries of one hash stay together.
             let later = rest
@@ -102,31 +107,58 @@ impl Table {
             let end = later.iter().map(hash_of).find(|hash| *hash > first).unwrap_or(row.end);
             let own;
             (own, rest) = rest.split_at(rest.partition_point(|entry| hash_of(entry) < end));
-            let bytes = own.as_flattened();
-            put.execute(params![first as i64, end as i64, checksum(first, end, bytes), bytes])?;
+            let (from, to, bytes) = (self.base() + first, self.base() + end, own.as_flattened());
+            put.execute(params![from as i64, to as i64, checksum(from, to, bytes), bytes])?;
             first = end;
         }
         Ok(())
     }
 
     /// The entries must be in order. The rows that they go to lose those of pages before `first_page`. Gives how many
-    /// entries the table has gained.
-    fn add(&self, connection: &Connection, mut entries: &[Entry], first_page: u64) -> Result<i64> {
+    /// entries the level has gained.
+    fn merge(&self, mut entries: &[Entry], first_page: u64) -> Result<i64> {
         let mut gained = 0;
         while let Some(next) = entries.first() {
-            let mut row = self.row(connection, hash_of(next))?;
+            let mut row = self.row(hash_of(next))?;
             let own;
             (own, entries) = entries
                 .split_at(entries.iter().take_while(|entry| hash_of(entry) < row.end).count());
-            let merged =
-                row.entries.iter().merge(own).dedup().filter(|entry| page_of(entry) >= first_page);
+            let merged = row.entries.iter().merge_by(own, |one, other| order(one) <= order(other));
+            let merged = merged.dedup().filter(|entry| page_of(entry) >= first_page);
             let merged: Vec<Entry> = merged.copied().collect();
             gained += merged.len() as i64 - row.entries.len() as i64;
             row.entries = merged;
-            self.store(connection, &row)?;
+            self.store(&row)?;
         }
         Ok(gained)
     }
+
+    /// Like [`Self::merge`], and gives the entries that it has no room for then, in order.
+    fn add(&self, entries: &[Entry], first_page: u64) -> Result<Vec<Entry>> {
+        let (connection, level) = (self.connection, self.number as i64);
+        let query = "SELECT entries, next FROM id_levels WHERE level = ?";
+        let (held, next): (i64, i64) =
+            connection.query_row(query, [level], |row| row.try_into())?;
+        let held = held + self.merge(entries, first_page)?;
+        let first = self.row(next as u64)?.first;
+        let (mut end, mut surplus) = (first, Vec::new());
+        while held - surplus.len() as i64 > CAPACITIES[self.number] && end < HASHES {
+            let row = self.row(end)?;
+            surplus.extend(row.entries);
+            end = row.end;
+        }
+        let range = [first, end].map(|hash| (self.base() + hash) as i64);
+        connection.execute("DELETE FROM ids WHERE first >= ? AND first < ?", range)?;
+        self.store(&Row { first, end, entries: Vec::new() })?;
+        let left = [held - surplus.len() as i64, (end % HASHES) as i64, level];
+        connection.execute("UPDATE id_levels SET entries = ?, next = ? WHERE level = ?", left)?;
+        Ok(surplus)
+    }
+}
+
+/// As the bytes compare, and quicker.
+fn order(entry: &Entry) -> (u64, u64) {
+    (hash_of(entry), page_of(entry))
 }
 
 pub(super) fn create(connection: &Connection) -> Result<()> {
@@ -135,51 +167,52 @@ pub(super) fn create(connection: &Connection) -> Result<()> {
 }
 
 pub(super) fn clear(connection: &Connection) -> Result<()> {
-    connection.execute_batch("DELETE FROM new_ids; DELETE FROM old_ids; DELETE FROM id_moves; INSERT INTO id_moves VALUES (0, 0)")?;
-    [NEW, OLD].iter().try_for_each(|table| {
-        table.store(connection, &Row { first: 0, end: HASHES, entries: Vec::new() })
+    connection.execute_batch("DELETE FROM ids; DELETE FROM id_levels")?;
+    levels(connection).try_for_each(|level| {
+        connection.execute("INSERT INTO id_levels VALUES (?, 0, 0)", [level.number as i64])?;
+        level.store(&Row { first: 0, end: HASHES, entries: Vec::new() })
     })
 }
 
 /// No page before `first_page` is left.
-pub(super) fn add(connection: &Connection, mut entries: Vec<Entry>, first_page: u64) -> Result<()> {
-    entries.sort_unstable_by_key(|entry| (hash_of(entry), page_of(entry)));
-    let (waiting, next): (i64, i64) =
-        connection.query_row("SELECT * FROM id_moves", [], |row| row.try_into())?;
-    let waiting = waiting + NEW.add(connection, &entries, first_page)?;
-    let first = NEW.row(connection, next as u64)?.first;
-    let (mut end, mut moved) = (first, Vec::new());
-    while waiting - moved.len() as i64 > MAX_WAITING as i64 && end < HASHES {
-        let row = NEW.row(connection, end)?;
-        moved.extend(row.entries);
-        end = row.end;
-    }
-    OLD.add(connection, &moved, first_page)?;
-    connection.execute(
-        "DELETE FROM new_ids WHERE first >= ? AND first < ?",
-        [first as i64, end as i64],
-    )?;
-    NEW.store(connection, &Row { first, end, entries: Vec::new() })?;
-    let left = [waiting - moved.len() as i64, (end % HASHES) as i64];
-    Ok(connection.execute("UPDATE id_moves SET waiting = ?, next = ?", left).map(drop)?)
+pub(super) fn add(
+    connection: &Connection,
+    filter: &IdFilter,
+    mut entries: Vec<Entry>,
+    first_page: u64,
+) -> Result<()> {
+    entries.sort_unstable_by_key(order);
+    filter.add(entries.iter().map(hash_of));
+    levels(connection).try_fold(entries, |new, level| level.add(&new, first_page)).map(drop)
 }
 
-/// Reads every row.
-pub(super) fn verify(connection: &Connection) -> Result<()> {
-    for table in [NEW, OLD] {
-        let mut next = 0;
-        while next < HASHES {
-            next = table.row(connection, next)?.end;
+/// Hands over each entry's hash that is within this range, in no order. Some may be of pages that are gone.
+pub(super) fn visit(
+    connection: &Connection,
+    hashes: Range<u64>,
+    mut take: impl FnMut(u64),
+) -> Result<()> {
+    for level in levels(connection) {
+        let mut next = hashes.start;
+        while next < hashes.end {
+            let row = level.row(next)?;
+            row.entries.iter().map(hash_of).filter(|own| hashes.contains(own)).for_each(&mut take);
+            next = row.end;
         }
     }
     Ok(())
 }
 
+/// Reads every row.
+pub(super) fn verify(connection: &Connection) -> Result<()> {
+    visit(connection, 0..HASHES, drop)
+}
+
 /// Newest first. Some may be gone.
 pub(super) fn pages_with(connection: &Connection, id: &Digest) -> Result<Vec<u64>> {
     let hash = hash_of(&entry(id, 0));
-    let both = [NEW.row(connection, hash)?.entries, OLD.row(connection, hash)?.entries];
-    let own = both.iter().flatten().filter(|entry| hash_of(entry) == hash);
+    let rows: Vec<Row> = levels(connection).map(|level| level.row(hash)).try_collect()?;
+    let own = rows.iter().flat_map(|row| &row.entries).filter(|entry| hash_of(entry) == hash);
     Ok(own.map(page_of).sorted().rev().dedup().collect())
 }
 
@@ -188,9 +221,9 @@ mod tests {
     use super::*;
     use std::collections::BTreeSet;
 
-    fn bytes_of(connection: &Connection, table: &str) -> usize {
-        let query = format!("SELECT sum(length(entries)) FROM {table}");
-        connection.query_row(&query, [], |row| row.get::<_, u32>(0)).unwrap() as usize
+    fn entries_of(connection: &Connection, level: usize) -> i64 {
+        let query = "SELECT sum(length(entries)) / 10 FROM ids WHERE first >> 48 = ?";
+        connection.query_row(query, [level as i64], |row| row.get(0)).unwrap()
     }
 
     #[test]
@@ -207,8 +240,9 @@ mod tests {
             );
             right.extend(new.iter().map(|id| (*id, page)));
             first_page = page.saturating_sub(200);
-            add(&connection, new.iter().map(|id| entry(id, page)).collect(), first_page).unwrap();
-            assert!(bytes_of(&connection, "new_ids") <= 10 * 2 * MAX_WAITING);
+            let entries = new.iter().map(|id| entry(id, page)).collect();
+            add(&connection, &IdFilter::default(), entries, first_page).unwrap();
+            assert!((0..3).all(|level| entries_of(&connection, level) <= 2 * CAPACITIES[level]));
         }
         right.retain(|(_, page)| *page >= first_page);
         for id in &ids {
@@ -218,9 +252,9 @@ mod tests {
                 found.eq(right.iter().rev().filter(|(own, _)| own == id).map(|(_, page)| *page))
             );
         }
-        assert!(bytes_of(&connection, "old_ids") < 12 * right.len());
+        assert!((1..right.len() as i64 * 12 / 10).contains(&entries_of(&connection, 3)));
         verify(&connection).unwrap();
-        connection.execute("DELETE FROM old_ids WHERE end = ?", [HASHES as i64]).unwrap();
+        connection.execute("DELETE FROM ids WHERE end = ?", [2 * HASHES as i64]).unwrap();
         assert!(verify(&connection).is_err() && pages_with(&connection, &ids[1]).is_err());
     }
 }

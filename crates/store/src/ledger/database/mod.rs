@@ -2,15 +2,19 @@
 //!
 //! A row holds one [`Page`] of payments, under a checksum of our own, since SQLite has none. This is a stored format.
 
+mod id_filter;
 mod ids;
 mod keys;
 mod read;
 mod write;
 
+pub(super) use id_filter::IdFilter;
+
 use crate::format::VERSION;
 use controls::Digester;
 use payments::{Archive, Number, Page};
 use rusqlite::{Connection, OptionalExtension, params};
+use std::sync::Arc;
 
 /// A file up to this size is read whole at a start. Damage in a larger one may show only when that part is read.
 const MAX_VERIFIED_BYTES: i64 = 64 << 20;
@@ -28,6 +32,8 @@ const SCHEMA: &str = "
 pub(super) struct Database {
     pub connection: Connection,
     digester: Digester,
+    /// Whoever writes keeps it up to date.
+    pub id_filter: Arc<IdFilter>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -56,7 +62,7 @@ impl Database {
         connection.execute_batch(
             "PRAGMA secure_delete = ON; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 0; PRAGMA cache_size = -8192",
         )?;
-        Ok(Self { connection, digester })
+        Ok(Self { connection, digester, id_filter: Arc::default() })
     }
 
     /// It has no tables yet, as when a kill has interrupted its creation.
@@ -84,6 +90,7 @@ impl Database {
 
     /// See [`Ledger::open`](crate::ledger::Ledger::open).
     pub fn open(&self, archive: &Archive) -> Result<()> {
+        self.id_filter.forget();
         if self.verify(archive)? > archive.through {
             self.roll_back(archive.through)
         } else {

@@ -9,6 +9,9 @@ use std::collections::BTreeSet;
 /// An erasure commits after this many pages, and a trim stops. That bounds the journal.
 const PAGES_PER_STEP: usize = 1_024;
 
+/// The filter of ids takes at most this fraction of the memory limit, beside it.
+const ID_FILTER_SHARE: u64 = 32;
+
 impl Database {
     /// See [`Ledger::write`](crate::ledger::Ledger::write). Trimming comes first, since it may free the space for the rest.
     pub fn write(&self, changes: &Unarchived, may_trim: bool) -> Result<bool> {
@@ -17,6 +20,7 @@ impl Database {
             self.erase(&changes.archive)?;
             self.add(changes.payments(), changes.through)?;
         }
+        self.id_filter.renew(&self.connection, changes.memory_limit / ID_FILTER_SHARE);
         Ok(has_more_to_trim)
     }
 
@@ -42,7 +46,7 @@ impl Database {
             self.store_page(&page, earliest)?;
         }
         keys::add(&transaction, added_keys)?;
-        ids::add(&transaction, added_ids, self.ends()?.unwrap_or_default()[0])?;
+        ids::add(&transaction, &self.id_filter, added_ids, self.ends()?.unwrap_or_default()[0])?;
         self.commit_through(transaction, through)
     }
 
