@@ -221,7 +221,7 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(0);
         let mut forms = [0; 2];
         for round in 0..40 {
-            let (window, keys) = (Span::from_millis(rng.u64(50..900)), [2, 12, 40][round % 3]);
+            let (window, keys) = (Span::from_millis(rng.u64(20..400)), [2, 12, 40][round % 3]);
             let (mut counter, mut detail) = (Counter::new([0; 10]), Detail::new(Totals::default()));
             let (mut now, mut counted) = (-200, Vec::<(CounterCell, Vec<KeyDigest>)>::new());
             for _ in 0..600 {

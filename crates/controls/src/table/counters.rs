@@ -1,13 +1,10 @@
 //! One control's counters, by key.
-//!
-//! A snapshot shares the table's parts. Under load all of them change before it has written many, and copies would
-//! double the memory. So a part that is about to change is encoded for the snapshot, which takes a quarter of that.
 
-use super::shards::{Shards, shard_of};
-use super::slots::{Hashed, Slots};
+use super::counter_shard::{CounterShard, Unwritten};
+use super::shards::Shards;
 use crate::KeyDigest;
 use crate::counter::{Counter, Frame};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::Arc;
 use window::Millis;
 
 /// Expired counters are looked for this many times in a window, and at most once a second.
@@ -15,44 +12,8 @@ const SWEEPS_PER_WINDOW: i64 = 32;
 
 #[derive(Clone, Default)]
 pub(crate) struct Counters {
-    shards: Shards<Slots<Counter>>,
+    shards: Shards<CounterShard>,
     bytes: u64,
-    /// By shard: what the latest snapshot has yet to write.
-    unwritten: Vec<Weak<Unwritten>>,
-}
-
-type Part = Arc<Slots<Counter>>;
-
-/// A part as it was when a snapshot began.
-pub(crate) struct Unwritten(Mutex<(Option<Part>, Vec<u8>)>);
-
-impl Unwritten {
-    /// Lets go of the part.
-    pub fn encode<T>(&self, then: impl FnOnce(&[u8]) -> T) -> T {
-        let (part, bytes) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(part) = part.take() {
-            *bytes = crate::to_bytes(&part.iter().collect::<Vec<_>>(), Vec::new());
-            bytes.shrink_to_fit();
-        }
-        then(bytes)
-    }
-}
-
-/// Call it before the key's part changes.
-fn release(unwritten: &mut [Weak<Unwritten>], key: &KeyDigest) {
-    let part = unwritten.get_mut(shard_of(key)).and_then(|part| std::mem::take(part).upgrade());
-    part.iter().for_each(|part| part.encode(|_| ()));
-}
-
-fn hash_of(key: &KeyDigest) -> u64 {
-    let [first @ .., _, _] = *key;
-    u64::from_le_bytes(first)
-}
-
-impl Hashed for Counter {
-    fn hash(&self) -> u64 {
-        hash_of(&self.key)
-    }
 }
 
 impl Counters {
@@ -60,54 +21,42 @@ impl Counters {
         self.bytes
     }
 
-    /// See [`Slots::prefetch`].
+    /// Changes nothing, but makes it quicker to find the key straight afterwards.
     pub fn prefetch(&self, key: &KeyDigest) {
-        self.shards.get(key).into_iter().for_each(|table| table.prefetch(hash_of(key)));
+        self.shards.get(key).into_iter().for_each(|shard| shard.prefetch(key));
     }
 
     /// It may have expired.
     pub fn get(&self, key: &KeyDigest) -> Option<&Counter> {
-        self.shards.get(key)?.find(hash_of(key), |counter| counter.key == *key)
+        self.shards.get(key)?.get(key)
     }
 
     /// Changes the key's counter, or else a new one. The result is the same whether or not a sweep
     /// has removed an expired one.
     pub fn change(&mut self, key: KeyDigest, frame: Frame, change: impl FnOnce(&mut Counter)) {
-        let (new, hash) = (Counter::new(key), hash_of(&key));
-        release(&mut self.unwritten, &key);
-        let table = self.shards.get_mut(&key);
-        let (before, counter) = match table.find_mut(hash, |counter| counter.key == key) {
-            Some(counter) => {
-                let before = counter.bytes();
-                if counter.has_expired(frame) {
-                    *counter = new;
-                }
-                (before, counter)
+        let growth = self.shards.get_mut(&key).change(key, |counter| {
+            if counter.has_expired(frame) {
+                *counter = Counter::new(key);
             }
-            None => (0, table.insert(new)),
-        };
-        change(counter);
-        self.bytes = self.bytes + counter.bytes() - before;
+            change(counter);
+        });
+        self.bytes = self.bytes.saturating_add_signed(growth);
     }
 
     /// Adds the counters of one of the parts of [`Self::freeze`].
     pub fn extend(&mut self, part: Vec<Counter>) {
         if let Some(first) = part.first() {
-            self.shards.get_mut(&first.key).reserve(part.len());
+            self.shards.get_mut(&first.key).table_mut().reserve(part.len());
         }
         for counter in part {
             self.bytes += counter.bytes();
-            self.shards.get_mut(&counter.key).insert(counter);
+            self.shards.get_mut(&counter.key).table_mut().insert(counter);
         }
     }
 
     pub fn remove(&mut self, key: &KeyDigest) {
-        release(&mut self.unwritten, key);
-        if self.get(key).is_some()
-            && let Some(found) =
-                self.shards.get_mut(key).remove(hash_of(key), |own| own.key == *key)
-        {
-            self.bytes -= found.bytes();
+        if self.get(key).is_some() {
+            self.bytes -= self.shards.get_mut(key).remove(key).map_or(0, |own| own.bytes());
         }
     }
 
@@ -121,11 +70,10 @@ impl Counters {
         let pause = (window / SWEEPS_PER_WINDOW).max(1_000);
         self.bytes > 0
             && self.shards.sweep_step(now, pause, |shard| {
-                let entries = shard.len();
-                let expired = shard.iter().find(|counter| has_ended(counter));
-                if let Some(key) = expired.map(|counter| counter.key) {
-                    release(&mut self.unwritten, &key);
-                    Arc::make_mut(shard).retain(|counter| {
+                let mut entries = 0;
+                if shard.iter().inspect(|_| entries += 1).any(&has_ended) {
+                    entries += shard.table_mut().len();
+                    shard.table_mut().retain(|counter| {
                         let has_expired = has_ended(counter);
                         self.bytes -= if has_expired { counter.bytes() } else { 0 };
                         !has_expired
@@ -147,17 +95,10 @@ impl Counters {
 
     /// The parts that hold anything, for a snapshot.
     pub fn freeze(&mut self) -> Vec<Arc<Unwritten>> {
-        let frozen = |part: &mut Part| {
-            (part.len() > 0)
-                .then(|| Arc::new(Unwritten(Mutex::new((Some(part.clone()), Vec::new())))))
-        };
-        let parts: Vec<_> = self.shards.iter_mut().map(frozen).collect();
-        self.unwritten =
-            parts.iter().map(|part| part.as_ref().map_or_else(Weak::new, Arc::downgrade)).collect();
-        parts.into_iter().flatten().collect()
+        self.shards.iter_mut().filter_map(CounterShard::freeze).collect()
     }
 
-    pub fn into_parts(self) -> impl Iterator<Item = Part> {
-        self.shards.into_parts().filter(|part| part.len() > 0)
+    pub fn into_parts(self) -> impl Iterator<Item = CounterShard> {
+        self.shards.into_parts().filter(|part| !part.is_empty())
     }
 }

@@ -56,7 +56,7 @@ impl<T, Cursor> Page<T, Cursor> {
 
 #[derive(Clone)]
 pub(crate) struct KeyMap<T> {
-    shards: Shards<BTreeMap<Name, T>>,
+    shards: Shards<Arc<BTreeMap<Name, T>>>,
     bytes: u64,
 }
 
@@ -87,19 +87,19 @@ impl<T: Expiring> KeyMap<T> {
     pub fn insert(&mut self, key: &str, digest: &KeyDigest, value: T) {
         self.remove(key, digest);
         self.bytes += Self::bytes_of(key, &value);
-        self.shards.get_mut(digest).insert(key.into(), value);
+        Arc::make_mut(self.shards.get_mut(digest)).insert(key.into(), value);
     }
 
     pub fn remove(&mut self, key: &str, digest: &KeyDigest) {
         if self.shards.get(digest).is_some_and(|shard| shard.contains_key(key))
-            && let Some(value) = self.shards.get_mut(digest).remove(key)
+            && let Some(value) = Arc::make_mut(self.shards.get_mut(digest)).remove(key)
         {
             self.bytes -= Self::bytes_of(key, &value);
         }
     }
 
     pub fn values(&self) -> impl Iterator<Item = &T> {
-        self.shards.iter().flat_map(BTreeMap::values)
+        self.shards.iter().flat_map(|shard| shard.values())
     }
 
     /// Those that hold, in the order of the keys.

@@ -3,8 +3,8 @@
 //! Each is made of parts behind `Arc`s, so a clone is quick and shares them. A snapshot is such a clone: a part is
 //! copied only if it changes before the snapshot has written it.
 
+mod counter_shard;
 mod counters;
-
 mod journal;
 mod key_map;
 mod layers;

@@ -1,7 +1,6 @@
 //! A table in parts that are small enough to grow, copy or sweep without a pause.
 
 use crate::KeyDigest;
-use std::sync::Arc;
 use window::Millis;
 
 const SHARDS: usize = 256;
@@ -12,37 +11,37 @@ const ENTRIES_PER_STEP: usize = 1_000;
 #[derive(Clone, Default)]
 pub(super) struct Shards<T> {
     /// Empty until the first write.
-    parts: Vec<Arc<T>>,
+    parts: Vec<T>,
     next_to_sweep: usize,
     last_swept_at: Option<Millis>,
 }
 
 /// A hash table within a part uses the digest's first bytes.
-pub(super) fn shard_of(key: &KeyDigest) -> usize {
+fn shard_of(key: &KeyDigest) -> usize {
     key[key.len() - 1].into()
 }
 
-impl<T: Clone + Default> Shards<T> {
+impl<T: Default> Shards<T> {
     pub fn get(&self, key: &KeyDigest) -> Option<&T> {
-        self.parts.get(shard_of(key)).map(Arc::as_ref)
+        self.parts.get(shard_of(key))
     }
 
     pub fn get_mut(&mut self, key: &KeyDigest) -> &mut T {
         if self.parts.is_empty() {
-            self.parts.resize(SHARDS, Arc::default());
+            self.parts.resize_with(SHARDS, T::default);
         }
-        Arc::make_mut(&mut self.parts[shard_of(key)])
+        &mut self.parts[shard_of(key)]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
-        self.parts.iter().map(Arc::as_ref)
+        self.parts.iter()
     }
 
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Arc<T>> {
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.parts.iter_mut()
     }
 
-    pub fn into_parts(self) -> impl Iterator<Item = Arc<T>> {
+    pub fn into_parts(self) -> impl Iterator<Item = T> {
         self.parts.into_iter()
     }
 
@@ -52,7 +51,7 @@ impl<T: Clone + Default> Shards<T> {
         &mut self,
         now: Millis,
         pause: i64,
-        mut sweep: impl FnMut(&mut Arc<T>) -> usize,
+        mut sweep: impl FnMut(&mut T) -> usize,
     ) -> bool {
         let is_resting = self.last_swept_at.is_some_and(|then| (then..then + pause).contains(&now));
         if is_resting || self.parts.is_empty() {

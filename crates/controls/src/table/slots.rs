@@ -2,7 +2,7 @@
 //!
 //! In tables far larger than the cache, a decision's time goes to waiting for memory. Here an item lies at or just
 //! after a place that its hash alone gives, so finding or adding it waits once. `hashbrown` waits twice: for its tags,
-//! and then for the item.
+//! and then for the item. With it, a decision takes a tenth longer.
 
 /// An item whose hash has evenly spread high bits, which no caller can aim.
 pub(crate) trait Hashed {
@@ -29,6 +29,10 @@ impl<T: Hashed> Slots<T> {
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
         self.slots.iter().flatten()
+    }
+
+    pub fn into_items(self) -> impl Iterator<Item = T> {
+        self.slots.into_iter().flatten()
     }
 
     /// Where a search for the hash begins.

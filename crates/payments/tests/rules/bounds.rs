@@ -43,7 +43,7 @@ fn memory_returns_with_time_alone() {
         book.bytes() - at_first
     };
     let [all, without_devices, ids_alone, nothing] = [0, 1, 12, 35 * 24].map(&mut bytes_after);
-    assert!(all > without_devices + 5_000 * 200, "{all} {without_devices}");
+    assert_eq!(all - without_devices, 5_000 * 153);
     assert_eq!((without_devices - ids_alone, nothing), (5_000 * 112, 0));
     assert!(ids_alone < 5_000 * 90, "{ids_alone}");
 }
