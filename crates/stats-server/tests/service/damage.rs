@@ -56,29 +56,61 @@ fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
     bytes
 }
 
+/// Where the entries of a log end, and its zeros begin.
+fn end_of_entries(log: &[u8]) -> usize {
+    let mut end = 0;
+    while let Some(length) = log[end..].first_chunk().filter(|length| **length != [0; 4]) {
+        end += 8 + u32::from_le_bytes(*length) as usize;
+    }
+    end
+}
+
 #[test]
 fn a_torn_last_write_is_dropped_with_a_warning_once() {
-    let directory = tempfile::tempdir().unwrap();
-    let (process, watermark) =
-        (Process::ready_in(directory.path(), &LONG), directory.path().join("data/watermark"));
-    process.client.record_amounts(&["1"; 19]);
-    let before_the_write = fs::read(&watermark).unwrap();
-    process.client.record_amounts(&["1"]);
-    process.kill();
-    fs::write(&watermark, before_the_write).unwrap();
-    edit(&newest(directory.path(), "log"), |bytes| bytes.truncate(bytes.len() - 10));
-    for is_warned in [true, false] {
-        let process = Process::ready_in(directory.path(), &LONG);
-        assert_eq!(process.client.count(""), 19);
-        assert_eq!(process.kill().contains("dropped 1 torn write"), is_warned);
+    for has_zeros in [true, false] {
+        let directory = tempfile::tempdir().unwrap();
+        let (process, watermark) =
+            (Process::ready_in(directory.path(), &LONG), directory.path().join("data/watermark"));
+        process.client.record_amounts(&["1"; 19]);
+        let before_the_write = fs::read(&watermark).unwrap();
+        process.client.record_amounts(&["1"]);
+        process.kill();
+        fs::write(&watermark, before_the_write).unwrap();
+        edit(&newest(directory.path(), "log"), |bytes| {
+            let length = bytes.len();
+            bytes.truncate(end_of_entries(bytes) - 10);
+            bytes.resize(if has_zeros { length } else { bytes.len() }, 0);
+        });
+        for is_warned in [true, false] {
+            let process = Process::ready_in(directory.path(), &LONG);
+            assert_eq!(process.client.count(""), 19);
+            assert_eq!(process.kill().contains("dropped 1 torn write"), is_warned);
+        }
     }
+}
+
+#[test]
+fn zeros_after_the_last_write_are_no_damage_and_zeros_in_its_place_are() {
+    let directory = killed_after_20_writes(&[]);
+    let path = newest(directory.path(), "log");
+    let whole = fs::read(&path).unwrap();
+    let end = end_of_entries(&whole);
+    assert!(whole.len() > end + 100_000);
+    edit(&path, |bytes| bytes[end / 20 * 19..].fill(0));
+    assert!(refusal(directory.path()).contains("the last 1 write(s) are missing"));
+    fs::write(&path, whole).unwrap();
+    let process = Process::ready_in(directory.path(), &LONG);
+    assert_eq!(process.client.count(""), 20);
+    assert!(!process.kill().contains("torn"));
 }
 
 #[test]
 fn a_power_cut_excuses_the_loss_of_answered_writes_only_without_fsync() {
     let (synced, unsynced) = (killed_after_20_writes(&[]), killed_before_a_sync());
     for directory in [&synced, &unsynced] {
-        edit(&newest(directory.path(), "log"), |bytes| bytes.truncate(bytes.len() / 2 + 1));
+        edit(&newest(directory.path(), "log"), |bytes| {
+            bytes.truncate(end_of_entries(bytes) / 2 + 1)
+        });
         // The machine has another boot id now.
         edit(&directory.path().join("data/watermark"), |bytes| bytes[42..78].fill(b'0'));
     }

@@ -4,12 +4,14 @@ use super::database::{Database, Fault, IdFilter};
 use super::{Disk, Ledger, Pages, Reply};
 use crate::StorageError;
 use crate::blocking::{blocking, briefly_blocking};
+use crate::log::directory::Pacing;
 use crate::log::directory::files::{self, Watched};
 use controls::{Digest, Digester};
 use parking_lot::Mutex;
 use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
 use rusqlite::{Connection, ErrorCode, OpenFlags};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,14 +31,19 @@ pub(crate) struct LedgerFile(Arc<Connections>);
 /// One for each job, so that no look-up waits behind a batch or a search. Each is `None` until there is a file.
 struct Connections {
     path: PathBuf,
-    writer: Mutex<Option<Writer>>,
+    pacing: Pacing,
     look_ups: Mutex<Option<Database>>,
     searches: Mutex<Option<Database>>,
+    /// It must be dropped after the others. See [`Writer::files`].
+    writer: Mutex<Option<Writer>>,
     id_filter: Arc<IdFilter>,
 }
 
 struct Writer {
     database: Database,
+    /// The file and its journal, to pace their way to the disk. Closing the first drops all of this process's locks on
+    /// it, so that must come after every connection has closed.
+    files: Vec<File>,
     place: Watched,
     /// The journal may hold the text of a key that has been erased.
     has_stale_journal: bool,
@@ -85,10 +92,10 @@ pub(super) fn error(path: &Path, fault: Fault) -> StorageError {
 }
 
 impl LedgerFile {
-    pub fn new(directory: &Path) -> Self {
+    pub fn new(directory: &Path, pacing: Pacing) -> Self {
         let (writer, look_ups, searches, id_filter) = Default::default();
         let path = directory.join(FILE_NAME);
-        Self(Arc::new(Connections { path, writer, look_ups, searches, id_filter }))
+        Self(Arc::new(Connections { path, pacing, writer, look_ups, searches, id_filter }))
     }
 
     fn run<T: Send + 'static>(
@@ -133,24 +140,31 @@ impl Connections {
         for reader in [&self.look_ups, &self.searches] {
             *reader.lock() = Some(connect(&self.path, archive.digester(), false)?);
         }
-        Ok(Writer { database, place: Watched::new(self.path.clone()), has_stale_journal: true })
+        let [file, journal, _] = files_of(&self.path);
+        let files = [file, journal].iter().flat_map(File::open).collect();
+        Ok(Writer {
+            database,
+            files,
+            place: Watched::new(self.path.clone()),
+            has_stale_journal: true,
+        })
     }
 
     fn write(&self, changes: &Unarchived, may_trim: bool) -> Result<bool, Fault> {
         let (mut writer, has_changes) =
             (self.writer.lock(), changes.through > changes.archive.through);
-        let Writer { database, place, has_stale_journal } = match &mut *writer {
+        let Writer { database, files, place, has_stale_journal } = match &mut *writer {
             Some(writer) => writer,
             None if has_changes => {
                 writer.insert(self.start(&changes.archive, changes.archive.through == 0)?)
             }
             None => return Ok(false),
         };
-        let written = database.write(changes, may_trim);
+        let written = self.pacing.beside(files, || database.write(changes, may_trim));
         // Growing the journal again for every batch would cost the disk more. After a failure, the log may need its space.
         *has_stale_journal |=
             !has_changes || written.is_err() || changes.archive.erased_keys().next().is_some();
-        let is_checkpointed = database.checkpoint(*has_stale_journal);
+        let is_checkpointed = self.pacing.beside(files, || database.checkpoint(*has_stale_journal));
         let has_more_to_trim = written?;
         *has_stale_journal &= !is_checkpointed?;
         place.ensure_in_place().map_err(|_| {

@@ -18,8 +18,8 @@ const ID_BYTES: usize = 48;
 const EVENT_BYTES: u64 = 64;
 const KEY_BYTES: usize = 96;
 
-/// A new counter of a sliding window, and its place in a payment's record.
-const COUNTER_BYTES: usize = 320;
+/// A new counter with a distinct key, and its place in a payment's record.
+const COUNTER_BYTES: usize = 160;
 /// A write that does not fit first frees what has expired or left for the ledger, in up to this many steps.
 const MAX_SWEEP_STEPS: usize = 16;
 

@@ -13,7 +13,7 @@ use crate::clock::{Reading, Timekeeper};
 use crate::command::{Command, ControlsOutcome, Decided, Outcome};
 use crate::ledger::{Ledger, LedgerFile, PostgresLedger};
 use crate::log::Kind;
-use crate::log::directory::DirectoryLog;
+use crate::log::directory::{DirectoryLog, Pacing};
 use crate::log::memory::MemoryLog;
 use crate::log::postgres::PostgresLog;
 use crate::log::valkey::ValkeyLog;
@@ -89,7 +89,7 @@ impl Store {
         let (store, _) = match storage {
             Storage::Memory => Self::on_log(MemoryLog, None, given, time, tuning),
             Storage::Directory { path, fsync } => {
-                let ledger = Arc::new(LedgerFile::new(path));
+                let ledger = Arc::new(LedgerFile::new(path, Pacing::of(*fsync)));
                 Self::on_log(DirectoryLog::claim(path, *fsync)?, Some(ledger), given, time, tuning)
             }
             Storage::Valkey(valkey) => {

@@ -20,6 +20,7 @@ impl Database {
             self.erase(&changes.archive)?;
             self.add(changes.payments(), changes.through)?;
         }
+        let _moment = self.connection.unchecked_transaction()?;
         self.id_filter.renew(&self.connection, changes.memory_limit / ID_FILTER_SHARE);
         Ok(has_more_to_trim)
     }

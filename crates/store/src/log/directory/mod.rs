@@ -10,6 +10,7 @@ pub(crate) mod segment;
 mod snapshots;
 mod watermark;
 
+pub(crate) use pacing::Pacing;
 pub(crate) use recovery::Ending;
 
 use super::{
@@ -19,7 +20,6 @@ use crate::StorageError;
 use crate::blocking::{blocking, briefly_blocking};
 pub(crate) use claim::Claim;
 use journal::Journal;
-use pacing::Pacing;
 use parking_lot::Mutex;
 use snapshots::{DraftFile, Snapshots};
 use std::path::Path;
@@ -104,7 +104,7 @@ impl Directory {
     }
 
     fn pacing(&self) -> Pacing {
-        if self.fsync { Pacing::InSteps } else { Pacing::AtOnce }
+        Pacing::of(self.fsync)
     }
 
     fn with<T>(&self, work: impl FnOnce(&mut Stored) -> T) -> Result<T, LogError> {

@@ -8,18 +8,46 @@ use super::files;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 const WRITE_STEP: u64 = 1 << 20;
 const DELETE_STEP: u64 = 2 << 20;
+/// A writer gets about one step into the page cache in this time.
+const SYNC_PAUSE: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Copy)]
-pub(super) enum Pacing {
+pub(crate) enum Pacing {
     InSteps,
     /// No answer waits for the disk.
     AtOnce,
 }
 
 impl Pacing {
+    pub fn of(fsync: bool) -> Self {
+        if fsync { Self::InSteps } else { Self::AtOnce }
+    }
+
+    /// For a writer that cannot be asked to take steps: syncs its files again and again, while it works.
+    pub fn beside<T>(self, files: &[File], work: impl FnOnce() -> T) -> T {
+        let (working, ended) = mpsc::channel::<()>();
+        let keep_syncing = move || {
+            while ended.recv_timeout(SYNC_PAUSE) == Err(RecvTimeoutError::Timeout) {
+                // The writer has descriptors of its own, and hears of a failure when it syncs those.
+                files.iter().for_each(|file| drop(file.sync_data()));
+            }
+        };
+        thread::scope(|scope| {
+            let _working = working;
+            if matches!(self, Self::InSteps) {
+                // Without a thread, the files go to disk at once.
+                drop(thread::Builder::new().spawn_scoped(scope, keep_syncing));
+            }
+            work()
+        })
+    }
+
     /// Adds to a file that has `length` bytes.
     pub fn append(self, mut file: &File, length: u64, bytes: &[u8]) -> io::Result<()> {
         file.write_all(bytes)?;
