@@ -1,10 +1,9 @@
 //! Posts to the whole service without sockets, since a load generator would need a core of its own.
 //!
-//! Takes the number of threads and the transactions per request, and prints the transactions a second.
+//! Takes the number of threads, and prints the transactions a second.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use axum::extract::Request;
-use bytes::Bytes;
 use contract::Server;
 use realtime_statistic::settings::{self, Settings, Sources};
 use std::sync::Arc;
@@ -17,16 +16,14 @@ const DURATION: Duration = Duration::from_secs(1);
 const TRANSACTION: &str = r#"{"amount":1.25}"#;
 
 fn main() -> Result<()> {
-    let numbers: Vec<usize> =
-        std::env::args().skip(1).map(|text| text.parse()).collect::<Result<_, _>>()?;
-    let [threads, items] = numbers[..] else { anyhow::bail!("usage: in-process THREADS ITEMS") };
+    let threads = std::env::args().nth(1).context("usage: in-process THREADS")?.parse()?;
     let runtime =
         tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-    println!("{}", runtime.block_on(measure(threads, items))?);
+    println!("{}", runtime.block_on(measure(threads))?);
     Ok(())
 }
 
-async fn measure(threads: usize, items: usize) -> Result<f64> {
+async fn measure(threads: usize) -> Result<f64> {
     let flags = settings::command().get_matches_from(["in-process", "--storage", "memory"]);
     let settings =
         Settings::load(&Sources { flags, environment: Default::default(), directory: ".".into() })?;
@@ -34,7 +31,7 @@ async fn measure(threads: usize, items: usize) -> Result<f64> {
     let server = Arc::new(realtime_statistic::server(&settings, store.clone())?);
     let start = Instant::now();
     let senders: JoinSet<_> =
-        (0..2 * threads).map(|_| send(server.clone(), items, start + DURATION)).collect();
+        (0..2 * threads).map(|_| send(server.clone(), start + DURATION)).collect();
     let sent: usize = senders.join_all().await.into_iter().sum::<Result<_>>()?;
     let rate = sent as f64 / start.elapsed().as_secs_f64();
     let held = store.read(|engine| engine.read(Scope::default(), settings.window)).await??;
@@ -46,17 +43,13 @@ async fn measure(threads: usize, items: usize) -> Result<f64> {
 }
 
 /// Returns how many transactions it sent.
-async fn send(server: Arc<Server>, items: usize, until: Instant) -> Result<usize> {
-    let (path, body) = match items {
-        1 => ("/transactions", Bytes::from(TRANSACTION)),
-        _ => ("/transactions/batch", format!("[{}]", vec![TRANSACTION; items].join(",")).into()),
-    };
+async fn send(server: Arc<Server>, until: Instant) -> Result<usize> {
     let mut sent = 0;
     while Instant::now() < until {
-        let request = Request::post(path).header("content-type", "application/json");
-        let response = server.answer(request.body(body.clone().into())?).await;
+        let request = Request::post("/transactions").header("content-type", "application/json");
+        let response = server.answer(request.body(TRANSACTION.into())?).await;
         ensure!(response.status().is_success(), "it answered {}", response.status());
-        sent += items;
+        sent += 1;
         // As a connection does between requests.
         tokio::task::yield_now().await;
     }

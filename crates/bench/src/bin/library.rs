@@ -39,12 +39,6 @@ impl Traffic {
     }
 }
 
-#[divan::bench(sample_size = 100_000)]
-fn record(bencher: Bencher<'_, '_>) {
-    let mut traffic = Traffic::steady();
-    bencher.bench_local(|| traffic.record());
-}
-
 #[divan::bench(sample_size = 10_000)]
 fn read(bencher: Bencher<'_, '_>) {
     let Traffic { engine, mut rng, .. } = Traffic::steady();

@@ -1,4 +1,4 @@
-//! Measures the state of the statistics: what it takes in resident memory, and what a void, a read and expiry cost.
+//! Measures the state of the statistics: what it takes in resident memory, and what a void costs.
 //!
 //! Takes the name of a measurement and its numbers, and prints the result. Each needs a process of its own, since
 //! freed memory stays resident.
@@ -7,7 +7,6 @@ use anyhow::{Context, Result, bail, ensure};
 use bench::process::memory;
 use fastrand::Rng;
 use payments::{Book, Correction};
-use std::hint::black_box;
 use std::time::Instant;
 use window::{Amount, Config, Engine, Millis, Name, Scope, Span, Transaction};
 
@@ -21,9 +20,7 @@ fn main() -> Result<()> {
         ["bytes-per-id"] => bytes_per_id()?,
         ["month", per_millisecond] => mebibytes_of_a_month(per_millisecond.parse()?)?,
         ["void", per_key] => nanos_per_void(per_key.parse()?)?,
-        ["read", per_key] => nanos_per_keyed_read(per_key.parse()?)?,
-        ["expiry"] => return expiry(),
-        _ => bail!("usage: state bytes-per-id | month N | void N | read N | expiry"),
+        _ => bail!("usage: state bytes-per-id | month N | void N"),
     };
     println!("{result}");
     Ok(())
@@ -125,39 +122,4 @@ fn nanos_per_void(per_key: u64) -> Result<f64> {
     let nanos = start.elapsed().as_nanos() as f64 / voids.len() as f64;
     ensure!(book.engine.read(Scope::default(), HOUR)?.count() == MILLION - voids.len() as u64);
     Ok(nanos)
-}
-
-/// Random keys, over random windows.
-fn nanos_per_keyed_read(per_key: u64) -> Result<f64> {
-    let (book, mut rng) = (in_keys_of(per_key)?, Rng::with_seed(2));
-    let mut read = || (card(rng.u64(..MILLION / per_key)), Span::from_millis(rng.u64(1..=MILLION)));
-    let reads: Vec<_> = (0..MILLION).map(|_| read()).collect();
-    let (start, mut counted) = (Instant::now(), 0);
-    for (key, window) in &reads {
-        counted +=
-            black_box(book.engine.read(Scope { currency: None, key: Some(key) }, *window)?).count();
-    }
-    let nanos = start.elapsed().as_nanos() as f64 / reads.len() as f64;
-    ensure!(
-        counted.abs_diff(MILLION * per_key / 2) < MILLION * per_key / 100,
-        "it counted {counted}"
-    );
-    Ok(nanos)
-}
-
-/// Prints the milliseconds that freeing a million keys takes, and those of the longest step.
-fn expiry() -> Result<()> {
-    let mut book = with_a_million(|number, transaction| transaction.keys.push(card(number)))?;
-    book.advance(book.now() + HOUR.millis() + 5_000);
-    let (start, mut longest) = (Instant::now(), 0.0_f64);
-    loop {
-        let step = Instant::now();
-        if !book.sweep_step() {
-            break;
-        }
-        longest = longest.max(step.elapsed().as_secs_f64());
-    }
-    ensure!(book.usage().keys == 0);
-    println!("{} {}", start.elapsed().as_secs_f64() * 1e3, longest * 1e3);
-    Ok(())
 }

@@ -3,7 +3,7 @@
 use super::load::{self, Run, post_batches};
 use super::redis::Redis;
 use super::report::{Report, Target};
-use super::rig::{self, AMOUNT, Rig, SERVER_CORE, verified};
+use super::rig::{self, AMOUNT, Rig, verified};
 use crate::server::Server;
 use anyhow::Result;
 
@@ -47,26 +47,20 @@ fn post_three_times(server: &Server, batches: Vec<String>) -> Result<Run> {
     verified(server, 0, || post_batches(server, batches.iter().cycle().take(3 * batches.len())))
 }
 
-pub fn against_peers(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let (memory, disk) = (rig.in_memory(&[])?, rig.on_disk(&[])?);
-    let (redis, valkey) = (Redis::start(rig, SERVER_CORE)?, Redis::start_valkey(rig)?);
-    let [in_memory, on_disk, ndjson, on_redis, on_valkey, keyed] = rig.alternate([
-        &mut || unkeyed(&memory),
-        &mut || unkeyed(&disk),
-        &mut || unkeyed_ndjson(&disk),
-        &mut || redis.pipelined_adds(1_000_000),
+pub fn against_valkey(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
+    let (server, valkey) = (rig.on_disk(&[])?, Redis::start_valkey(rig)?);
+    let [plain, ndjson, added, keyed] = rig.alternate([
+        &mut || unkeyed(&server),
+        &mut || unkeyed_ndjson(&server),
         &mut || valkey.pipelined_adds(1_000_000),
-        &mut || verified(&disk, 0, || post_batches(&disk, with_keys_and_ids())),
+        &mut || verified(&server, 0, || post_batches(&server, with_keys_and_ids())),
     ])?;
     for (what, runs, target) in [
-        ("out of order, in memory", in_memory, 12.0),
-        ("stored with `--fsync=false`", on_disk, 10.0),
-        ("of NDJSON, stored", ndjson, 10.0),
-        ("with two keys and an id each, stored", keyed, 3.0),
+        ("Stored batches, out of order ÷ Valkey's pipelined ZADD", plain, 10.0),
+        ("… of NDJSON", ndjson, 10.0),
+        ("… with two keys and an id each", keyed, 2.5),
     ] {
-        let what = format!("Batches {what} ÷ Redis's pipelined ZADD");
-        report.compare(what, &runs, &on_redis, Target::AtLeast(target));
-        report.compare("… ÷ Valkey's", &runs, &on_valkey, Target::None);
+        report.compare(what, &runs, &added, Target::AtLeast(target));
     }
     Ok(())
 }

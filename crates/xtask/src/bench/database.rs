@@ -61,7 +61,7 @@ impl<'a> Database<'a> {
         self.server.sql("VACUUM ANALYZE cards").map(drop)
     }
 
-    /// The same random payments as the service gets, from this many connections.
+    /// Random payments of the service's cards, from this many connections.
     pub fn decide(&self, connections: u64, seconds: u64) -> Result<Run> {
         let kinds = ["card", "ip", "device", "merchant"];
         let draws = kinds.map(|kind| format!("\\set {kind} random(0, {CARDS} - 1)\n")).concat();

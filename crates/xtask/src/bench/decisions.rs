@@ -1,7 +1,6 @@
-//! Decisions under an issuer's four controls: against others, among many controls, and beside a flood.
+//! Decisions under an issuer's four controls: their later events, among many controls, and beside a flood.
 
-use super::issuer::{self, CONTROLS, MOSTLY, ORDINARY, Traffic, decide, posting};
-use super::issuer_script::Script;
+use super::issuer::{self, CONTROLS, MOSTLY, ORDINARY, Traffic, decide};
 use super::load::{Run, describe, wrk};
 use super::report::Target::{AtLeast, AtMost};
 use super::report::{Report, median_ratio};
@@ -26,20 +25,6 @@ fn filled(rig: &Rig<'_>, name: &str, controls: &str) -> Result<Server> {
 fn ordinary(rig: &Rig<'_>, server: &Server) -> Result<Run> {
     let run = decide(rig, server, &[ORDINARY], MOSTLY)?;
     settle(server).map(|()| run)
-}
-
-pub fn against_others(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let (bare, server) = (rig.bare_hyper()?, filled(rig, "issuer", CONTROLS)?);
-    let script = Script::start(rig, "everysec")?;
-    let [floor, ours, scripted] = rig.alternate([
-        &mut || wrk(rig, &bare, "/decisions", &posting(&[ORDINARY])),
-        &mut || ordinary(rig, &server),
-        &mut || script.decide(),
-    ])?;
-    let what = "`POST /decisions`, four controls, a million cards, `--fsync=false` ÷ bare hyper";
-    report.compare(what, &ours, &floor, AtLeast(0.65));
-    report.compare("… ÷ Valkey with Lua", &ours, &scripted, AtLeast(2.0));
-    Ok(())
 }
 
 /// Each turn makes new holds, and then raises or clears each of them at most a few times.

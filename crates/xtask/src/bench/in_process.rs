@@ -8,10 +8,9 @@ use xshell::cmd;
 pub fn library(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let program = rig.built("library");
     let table = cmd!(rig.sh, "taskset --cpu-list {SERVER_CORE} {program} --bench").read()?;
-    let nanos = |name| median_nanos(&table, name).with_context(|| format!("divan printed {table}"));
-    let detail = || "with 6 million in the window".to_owned();
-    report.row("The library alone: ns a record", nanos("record")?, Target::None, detail());
-    report.row("… ns a read", nanos("read")?, Target::AtMost(1_000.0), detail());
+    let nanos = median_nanos(&table, "read").with_context(|| format!("divan printed {table}"))?;
+    let detail = "with 6 million in the window";
+    report.row("The library alone: ns a read", nanos, Target::AtMost(1_000.0), detail);
     Ok(())
 }
 
@@ -23,18 +22,11 @@ fn median_nanos(table: &str, name: &str) -> Option<f64> {
 }
 
 pub fn threads(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    for (what, items, target) in
-        [("single writes", "1", Target::AtLeast(1.3)), ("batches", "10000", Target::None)]
-    {
-        let rate = |threads, cores| {
-            Ok(rig.figures(cores, "in-process", &format!("{threads} {items}"))?[0])
-        };
-        let both = format!("{SERVER_CORE},{LOAD_CORE}");
-        let [one, two] =
-            rig.alternate([&mut || rate("1", SERVER_CORE), &mut || rate("2", &both)])?;
-        let ratio = median_ratio(&two, &one, |rate| *rate);
-        let detail = format!("{:.0}k/s; against {:.0}k/s", median(two) / 1e3, median(one) / 1e3);
-        report.row(format!("Two threads ÷ one, {what} in process"), ratio, target, detail);
-    }
+    let rate = |threads, cores| Ok(rig.figures(cores, "in-process", threads)?[0]);
+    let both = format!("{SERVER_CORE},{LOAD_CORE}");
+    let [one, two] = rig.alternate([&mut || rate("1", SERVER_CORE), &mut || rate("2", &both)])?;
+    let ratio = median_ratio(&two, &one, |rate| *rate);
+    let detail = format!("{:.0}k/s; against {:.0}k/s", median(two) / 1e3, median(one) / 1e3);
+    report.row("Two threads ÷ one, single writes in process", ratio, Target::AtLeast(1.3), detail);
     Ok(())
 }

@@ -17,7 +17,7 @@ pub const CARDS: u64 = 1_000_000;
 pub const SPENT_EVERY: u64 = 50;
 pub const DAILY_LIMIT: f64 = 500.0;
 
-/// The share of ordinary payments that must be allowed. Spent cards and crowded devices are denied.
+/// The share of ordinary payments that must be allowed. Spent cards and crowded addresses are denied.
 pub const MOSTLY: RangeInclusive<f64> = 0.85..=0.99;
 
 /// Each is a payment's id, its amount, the numbers of its card, address and device, and the control that denies it.
@@ -34,11 +34,12 @@ pub const PROBES: [(&str, u32, [u8; 3], &str); 9] = [
     ("h", 1, [3, 2, 1], ""),
 ];
 
-/// The amount and the keys of a kind of payment. Each `#` becomes a random number below [`CARDS`].
+/// The amount and the keys of a kind of payment. Each mark becomes a number below [`CARDS`]: `#` a random one, `$` the
+/// same random one throughout a payment, and `&` each in turn.
 #[derive(Clone, Copy)]
 pub struct Traffic(pub f64, pub &'static str);
 
-pub const ORDINARY: Traffic = Traffic(AMOUNT, r#""card:#","ip:#","device:#","merchant:#""#);
+pub const ORDINARY: Traffic = Traffic(AMOUNT, r#""card:$","ip:&","device:$","merchant:#""#);
 
 /// With these controls, in a new directory of this name, and [`UNSYNCED`].
 pub fn start(rig: &Rig<'_>, name: &str, controls: &str) -> Result<Server> {
@@ -88,26 +89,32 @@ pub fn fill(server: &Server) -> Result<()> {
 
 /// The Lua that makes wrk post these in turn, each under a new id.
 pub fn posting(turns: &[Traffic]) -> String {
-    let random = format!(", random(0, {})", CARDS - 1);
+    let random = format!("random(0, {})", CARDS - 1);
+    let number = |mark: char| match mark {
+        '#' => Some(format!(", {random}")),
+        '$' => Some(", own".to_owned()),
+        '&' => Some(format!(", (seed + sent) % {CARDS}")),
+        _ => None,
+    };
     let (mut templates, mut requests) = (String::new(), String::new());
     for (turn, Traffic(amount, keys)) in turns.iter().enumerate() {
         let body =
             format!(r##"{{"id":"#-#","amount":{amount},"currency":"USD","keys":[{keys}]}}"##);
         // Content-Length is worked out once, from a body of the right length.
-        let filled = body.replace('#', &"@".repeat(12));
+        let filled = body.replace(['#', '$', '&'], &"@".repeat(12));
         templates += &format!(
             "template{turn} = wrk.format('POST', nil, {{['Content-Type'] = 'application/json'}}, '{filled}'):gsub('@+', '%%012d')\n"
         );
         requests += &format!(
             "if sent % {} == {turn} then return template{turn}:format(seed, sent{}) end\n",
             turns.len(),
-            random.repeat(keys.matches('#').count())
+            String::from_iter(keys.chars().filter_map(number))
         );
     }
     format!(
         "local random, seed, sent = math.random, {}, 0
          init = function() math.randomseed(seed) {templates} end
-         request = function() sent = sent + 1 {requests} end\n",
+         request = function() sent = sent + 1 local own = {random} {requests} end\n",
         fastrand::u32(..)
     )
 }

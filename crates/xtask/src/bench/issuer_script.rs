@@ -9,8 +9,8 @@ use anyhow::{Context, Result, ensure};
 const DECIDE: &str = include_str!("issuer.lua");
 const DAY_AND_MONTH: [&str; 2] = ["2027-01-05", "2027-01"];
 
-/// About as long a turn as the service has.
-const DECISIONS: u64 = 60_000;
+/// About five seconds' worth.
+const DECISIONS: u64 = 100_000;
 
 pub struct Script<'a> {
     valkey: Redis<'a>,
@@ -19,8 +19,8 @@ pub struct Script<'a> {
 
 impl<'a> Script<'a> {
     /// With the same cards as the service has after [`super::issuer::fill`].
-    pub fn start(rig: &'a Rig<'a>, appendfsync: &str) -> Result<Self> {
-        let valkey = Redis::start_durable(rig, appendfsync)?;
+    pub fn start(rig: &'a Rig<'a>) -> Result<Self> {
+        let valkey = Redis::start_durable(rig)?;
         let script = Self { digest: valkey.call(&["SCRIPT", "LOAD", DECIDE])?, valkey };
         for (id, amount, [card, ip, device], denied_by) in PROBES {
             let keys = format!("id:{id} card:p{card} ip:p{ip} device:p{device}");
@@ -40,7 +40,7 @@ impl<'a> Script<'a> {
         script.settle().map(|()| script)
     }
 
-    /// The same random payments as the service gets.
+    /// Random payments of the service's cards.
     pub fn decide(&self) -> Result<Run> {
         let (range, before) = (CARDS.to_string(), self.sets()?);
         // Two runs of redis-benchmark can get the same seed, so `before` keeps their ids apart.

@@ -4,16 +4,18 @@
 //!
 //! - **Bare hyper** returns a fixed body, with hyper's and Tokio's defaults. The service also uses two savings that bare
 //!   hyper could: the single-thread scheduler on one core, and one `send` for a short answer.
-//! - **Redis** 7.0 and **Valkey** 9 keep a sorted set, without persistence, through a Lua script or 100 pipelined `ZADD`s at a time.
-//! - **On Redis** the service shares its one core with Redis, so those rates are of both together.
+//! - **Valkey** 9 keeps a sorted set, without persistence, through a Lua script or 100 pipelined `ZADD`s at a time.
+//! - **On Redis** 7.0 the service shares its one core with Redis, so those rates are of both together.
 //!
 //! Controls are measured with an issuer's four: a daily and a monthly sum per card,
 //! five attempts a minute per address, and three cards an hour per device. Other settings are the defaults.
 //!
-//! - **`decisions`** have a new id each, and a random card, address, device and merchant out of a million. Every card has
-//!   paid before, and one in 50 has used up its day. The share that is allowed is verified.
-//! - **Valkey** 9 gets the same payments, for a script that enforces the four and knows a retry,
-//!   in one read and four writes. Its append-only file is synced every second, as the service's log is. It keeps no statistics or denials.
+//! - **Decisions** have a new id each, and a random card and merchant out of a million. Each card has its own device, and a
+//!   million addresses take turns, or most payments would be denied after a few minutes and never reach the ledger. Every card
+//!   has paid before, and one in 50 has used up its day. The share that is allowed is verified.
+//! - **`sustained`** has all the defaults but 2 GiB. Its peers enforce the four controls and know a retry: Valkey by a script of
+//!   one read and four writes, which keeps no statistics or history, and PostgreSQL 15 by a function. Both sync before they
+//!   answer. They get short turns on a fresh store, with random devices and addresses. The fixed pace has 256 connections.
 //! - **`many-controls`** adds 996 that never apply: on other kinds, with `when` keys that are absent, or for other currencies.
 //! - **`denial-flood`** gives every second request to one card, address and device, or to an amount that is denied.
 //! - **`ledger`** decides 30 million payments of a million cards in process, 64 at a time, on a clock that takes 30 days for ten
@@ -28,8 +30,7 @@
 //!   control that keeps no counters.
 //! - **`import`** is timed with its reading and checking. The raw batches have 2,000 rows, are made beforehand, and are sent two at a time.
 //!
-//!
-//! `fsync` has turns of 20 seconds that each include a snapshot. In `postgres`, PostgreSQL 15 shares the service's core, with 2 GB of
+//! In `postgres`, PostgreSQL 15 shares the service's core, with 2 GB of
 //! buffers, and the service's time includes emptying its memory into the ledger. `findings` and `costly-host` run in process. A job of
 //! redirect-rules may start after 20 seconds of reading and the gateway waits for 29, which gives their target of 9.
 
@@ -39,7 +40,6 @@ mod database;
 mod decisions;
 mod feed;
 mod findings;
-mod fsync;
 mod history;
 mod in_process;
 mod issuer;
@@ -58,6 +58,7 @@ mod rig;
 mod shared;
 mod snapshots;
 mod state;
+mod sustained;
 mod top_keys;
 
 use crate::tools;
@@ -72,9 +73,8 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("reads", requests::reads),
     ("writes", requests::writes),
     ("checks", requests::checks),
-    ("decisions", decisions::against_others),
+    ("sustained", sustained::decisions),
     ("life", decisions::later_events),
-    ("fsync", fsync::decisions),
     ("many-controls", decisions::among_many),
     ("denial-flood", decisions::beside_floods),
     ("recount", policies::recount),
@@ -85,7 +85,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("backtest", history::backtest),
     ("backtest-url", ledger_backtest::against_file),
     ("import", history::import),
-    ("batches", batches::against_peers),
+    ("batches", batches::against_valkey),
     ("restore", snapshots::restore),
     ("restart", snapshots::restart),
     ("snapshot", snapshots::beside_writes),
@@ -99,7 +99,6 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("size", state::memory),
     ("state", state::speed),
     ("threads", in_process::threads),
-    ("tenfold", requests::tenfold),
     ("shared", shared::against_memory),
     ("postgres", postgres::decisions),
     ("postgres-history", postgres::long_history),

@@ -45,10 +45,10 @@ impl<'a> Redis<'a> {
         Self::run(rig, valkey(rig)?)
     }
 
-    /// Valkey, with an append-only file. `everysec` is as durable as `--fsync=false`, and `always` as the default.
-    pub fn start_durable(rig: &'a Rig<'a>, appendfsync: &str) -> Result<Self> {
+    /// Valkey, with an append-only file that is as durable as the service is by default.
+    pub fn start_durable(rig: &'a Rig<'a>) -> Result<Self> {
         let mut command = valkey(rig)?;
-        command.args(["--appendonly", "yes", "--appendfsync", appendfsync, "--dir"]);
+        command.args(["--appendonly", "yes", "--appendfsync", "always", "--dir"]);
         command.arg(tools::scratch_dir(rig.sh, "bench/valkey")?);
         Self::run(rig, command)
     }
@@ -71,11 +71,6 @@ impl<'a> Redis<'a> {
             "Redis holds {figures}"
         );
         Ok(run)
-    }
-
-    pub fn scripted_reads(&self, events: u64) -> Result<Run> {
-        self.scripted_writes(events)?;
-        self.load(3_000, &["EVALSHA", &self.script(READ)?, "0"])
     }
 
     /// Scores are random, as the timestamps of the service's batches are.

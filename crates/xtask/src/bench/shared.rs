@@ -1,9 +1,9 @@
 //! The service on Redis, which shares the service's one core, so that the figures are the cost of both together.
 
 use super::batches::{out_of_order, unkeyed};
-use super::load::{CONNECTIONS, Run, post_batches};
+use super::load::{CONNECTIONS, post_batches};
 use super::redis::Redis;
-use super::report::{Report, Target, Target::AtLeast, median};
+use super::report::{Report, Target::AtLeast};
 use super::requests::{read, write};
 use super::rig::{Rig, SERVER_CORE, verified};
 use anyhow::{Context, Result};
@@ -11,8 +11,6 @@ use anyhow::{Context, Result};
 pub fn against_memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let (log, peer) = (Redis::start(rig, SERVER_CORE)?, Redis::start(rig, SERVER_CORE)?);
     let (memory, shared) = (rig.in_memory(&[])?, rig.service(&log.server.url, &[])?);
-    let follower = rig.service(&log.server.url, &["--redis-prefix", "followed"])?;
-    let leader = rig.service(&log.server.url, &["--redis-prefix", "followed"])?;
     let read_filled = |server| {
         let mut reads = None;
         verified(server, 0, || {
@@ -22,31 +20,16 @@ pub fn against_memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         })?;
         reads.context("nothing was read")
     };
-    let (mut log_micros, mut follower_micros) = (Vec::new(), Vec::new());
-    let [own_reads, reads, own_writes, writes, adds, batches, _] = rig.alternate([
+    let [own_reads, reads, own_writes, writes, adds, batches] = rig.alternate([
         &mut || read_filled(&memory),
         &mut || read_filled(&shared),
         &mut || verified(&memory, CONNECTIONS, || write(rig, &memory)),
         &mut || verified(&shared, CONNECTIONS, || write(rig, &shared)),
         &mut || peer.pipelined_adds(1_000_000),
         &mut || unkeyed(&shared),
-        &mut || {
-            let before = (log.server.cpu_seconds()?, follower.cpu_seconds()?);
-            let run: Run = verified(&follower, CONNECTIONS, || write(rig, &leader))?;
-            log_micros.push((log.server.cpu_seconds()? - before.0) * 1e6 / run.count as f64);
-            follower_micros.push((follower.cpu_seconds()? - before.1) * 1e6 / run.count as f64);
-            Ok(run)
-        },
     ])?;
     report.compare("On Redis: `GET /statistics` ÷ in memory", &reads, &own_reads, AtLeast(0.5));
     report.compare("… `POST /transactions` ÷ in memory", &writes, &own_writes, AtLeast(0.5));
     report.compare("… batches ÷ pipelined ZADD", &batches, &adds, AtLeast(3.0));
-    report.row(
-        "… µs of Redis's CPU for a single write",
-        median(log_micros),
-        Target::None,
-        "two replicas",
-    );
-    report.row("… µs of the other replica's", median(follower_micros), Target::None, "");
     Ok(())
 }

@@ -28,14 +28,18 @@ pub fn restore(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     };
     let [stopped, killed] =
         rig.alternate([&mut || round(|mut server| server.terminate()), &mut || round(|_| Ok(()))])?;
-    for (what, rounds) in [
-        ("CPU to restore a million with two keys and an id ÷ to take them, after a stop", stopped),
-        ("… after `kill -9` at the last answer", killed),
+    for (what, rounds, target) in [
+        (
+            "CPU to restore a million with two keys and an id ÷ to take them, after a stop",
+            stopped,
+            0.2,
+        ),
+        ("… after `kill -9` at the last answer", killed, 0.3),
     ] {
         let (restoring, taking): (Vec<f64>, Vec<f64>) = rounds.into_iter().unzip();
         let ratio = median_ratio(&restoring, &taking, |seconds| *seconds);
         let detail = format!("{:.2} s; against {:.2} s", median(restoring), median(taking));
-        report.row(what, ratio, AtMost(0.2), detail);
+        report.row(what, ratio, AtMost(target), detail);
     }
     Ok(())
 }

@@ -21,30 +21,13 @@ pub fn memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
 }
 
 pub fn speed(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    for (what, verb, target) in [
-        ("A void in a key of a million transactions ÷ in one of ten", "void", Target::AtMost(5.0)),
-        ("A read of a key of a million transactions ÷ of one of ten", "read", Target::None),
-    ] {
-        let [large, small] = rig
-            .alternate([&mut || figure(rig, &format!("{verb} 1000000")), &mut || {
-                figure(rig, &format!("{verb} 10"))
-            }])?;
-        let ratio = median_ratio(&large, &small, |nanos| *nanos);
-        report.row(
-            what,
-            ratio,
-            target,
-            format!("{:.0} ns; against {:.0} ns", median(large), median(small)),
-        );
-    }
-    let [rounds] = rig.alternate([&mut || rig.figures(SERVER_CORE, "state", "expiry")])?;
-    let [whole, longest] = [0, 1].map(|index| median(rounds.iter().map(|round| round[index])));
-    let detail = format!("the longest step takes {longest:.2} ms");
+    let [large, small] =
+        rig.alternate([&mut || figure(rig, "void 1000000"), &mut || figure(rig, "void 10")])?;
     report.row(
-        "Milliseconds to free a million keys that expire at once",
-        whole,
-        Target::None,
-        detail,
+        "A void in a key of a million transactions ÷ in one of ten",
+        median_ratio(&large, &small, |nanos| *nanos),
+        Target::AtMost(5.0),
+        format!("{:.0} ns; against {:.0} ns", median(large), median(small)),
     );
     Ok(())
 }

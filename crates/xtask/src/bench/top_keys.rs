@@ -21,30 +21,26 @@ pub fn for_many_callers(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let server = rig.on_disk(&LONG_RETENTION)?;
     post_batches(&server, load::keyed(0..KEYS + LEADERS, KEYS))?;
     settle(&server)?;
-    let [alone, one_window, four_windows] = rig.alternate([
-        &mut || millis_to_answer(&server, 1, 1),
-        &mut || millis_to_answer(&server, CALLERS, 1),
-        &mut || millis_to_answer(&server, CALLERS, 4),
-    ])?;
-    for (what, together, target) in [
-        ("Top of a million keys: 64 callers at once ÷ one scan", one_window, Target::AtMost(3.0)),
-        ("… if they ask about four different windows", four_windows, Target::None),
-    ] {
-        let ratio = median_ratio(&together, &alone, |millis| *millis);
-        let (all, one) = (median(together), median(alone.iter().copied()));
-        report.row(what, ratio, target, format!("{all:.0} ms; against {one:.0} ms"));
-    }
+    let [alone, together] = rig.alternate([&mut || millis_to_answer(&server, 1), &mut || {
+        millis_to_answer(&server, CALLERS)
+    }])?;
+    report.row(
+        "Top of a million keys: 64 callers at once ÷ one scan",
+        median_ratio(&together, &alone, |millis| *millis),
+        Target::AtMost(3.0),
+        format!("{:.0} ms; against {:.0} ms", median(together), median(alone)),
+    );
     Ok(())
 }
 
 /// The time from the first connection until the last caller has its answer. No two ask the same question.
 ///
 /// Plain sockets, because 64 threads with a client each would take longer to start than the scan takes.
-fn millis_to_answer(server: &Server, callers: usize, windows: usize) -> Result<f64> {
+fn millis_to_answer(server: &Server, callers: usize) -> Result<f64> {
     let start = Instant::now();
     let ask = |caller: usize| {
-        let (by, minutes) = (["sum", "count"][caller % 2], 10 - caller / 2 % windows);
-        let query = format!("window={minutes}m&by={by}&limit={}", LEAST_LIMIT + caller);
+        let by = ["sum", "count"][caller % 2];
+        let query = format!("window=10m&by={by}&limit={}", LEAST_LIMIT + caller);
         let mut socket = TcpStream::connect(server.url.trim_start_matches("http://"))?;
         socket.set_read_timeout(Some(Duration::from_secs(60)))?;
         socket.write_all(
