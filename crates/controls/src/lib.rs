@@ -49,7 +49,7 @@
 //! entry, and a restart carries on. It ends once the window is covered. Under load, slices shrink to leave decisions half the time.
 //!
 //! **A snapshot** of the controls is a cheap clone. Large tables consist of shared parts, and a part is copied only if it
-//! changes before the snapshot has written it. Changed counters wait beside their part instead.
+//! changes before the snapshot has written it. Counters have a cheaper way, in `table/counter_shard.rs`.
 
 // From the bottom up.
 mod bounds;

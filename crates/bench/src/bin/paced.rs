@@ -76,12 +76,13 @@ fn main() -> Result<()> {
             busy.push_back((due, connection));
             sent += 1;
         }
-        // The service answers in about the order of arrival, so only the oldest is watched. That can only add time.
-        if let Some((due, oldest)) = busy.front_mut() {
+        if let Some((due, mut connection)) = busy.pop_front() {
             ensure!(due.elapsed() < PATIENCE, "the service does not keep the pace");
-            if oldest.is_answered()? {
+            if connection.is_answered()? {
                 micros.push(due.elapsed().as_micros());
-                free.extend(busy.pop_front().map(|(_, connection)| connection));
+                free.push_back(connection);
+            } else {
+                busy.push_back((due, connection));
             }
         }
     }

@@ -60,8 +60,10 @@ fn insert(cells: &mut VecDeque<CounterCell>, cell: CounterCell, width: i64) {
     match position(cells, cell.time, width) {
         Ok(found) => cells[found].absorb(&cell),
         Err(place) => {
-            // Most keys never get a second cell.
-            cells.reserve_exact(usize::from(cells.capacity() == 0));
+            // Doubling would add far more at once than admission expects.
+            if cells.len() == cells.capacity() {
+                cells.reserve_exact(1 + cells.len() / 8);
+            }
             cells.insert(place, cell);
         }
     }

@@ -60,7 +60,7 @@ impl Entries {
         Unpacked(entries)
     }
 
-    /// Whether bytes from a snapshot are just what packing gives, with numbers that are safe to count on with.
+    /// Whether bytes from a snapshot are entries in order, with numbers that are safe to count on with.
     pub fn is_in_range(&self) -> bool {
         let mut reader = self.since(Millis::MIN);
         let (mut later, mut count) = (Millis::MAX, 0);
@@ -141,13 +141,14 @@ impl Unpacked {
         }
     }
 
-    /// Undoes an [`Self::add`].
+    /// Undoes an [`Self::add`]. Putting a wrong clock right can move a payment and its entry apart, so it takes the nearest.
     pub fn subtract(&mut self, cell: CounterCell, distinct: &[KeyDigest]) {
-        let entries = self.at(cell.time);
-        entries.first_mut().into_iter().for_each(|first| first.cell.give_up(&cell));
+        let distance = |own: &&mut Entry| own.cell.time.abs_diff(cell.time);
+        let holders = self.0.iter_mut().filter(|own| own.cell.count >= cell.count);
+        holders.min_by_key(distance).into_iter().for_each(|own| own.cell.give_up(&cell));
         for key in distinct {
-            let sighting = entries.iter_mut().find(|own| own.key == Some(*key));
-            sighting.into_iter().for_each(|own| own.key = None);
+            let sightings = self.0.iter_mut().filter(|own| own.key == Some(*key));
+            sightings.min_by_key(distance).into_iter().for_each(|own| own.key = None);
         }
     }
 

@@ -91,6 +91,11 @@ impl Counter {
         }
     }
 
+    /// Whether it is in the form that may take many kilobytes.
+    pub fn is_large(&self) -> bool {
+        matches!(self.content, Form::Detail(_))
+    }
+
     pub fn has_expired(&self, frame: Frame) -> bool {
         frame.sliding.is_some()
             && match &self.content {
@@ -246,9 +251,32 @@ mod tests {
                 assert_eq!(counter.has_expired(frame), detail.newest < frame.horizon);
                 assert!(counter.is_in_range());
             }
-            forms[usize::from(matches!(counter.content, Form::Detail(_)))] += 1;
+            forms[usize::from(counter.is_large())] += 1;
         }
         assert!(forms.iter().all(|rounds| *rounds > 5), "{forms:?}");
+    }
+
+    #[test]
+    fn a_correction_counts_even_if_a_wrong_clock_has_moved_its_entry() {
+        for sliding in [None, Some(Span::from_secs(60))] {
+            let (frame, mut counter) = (Frame { horizon: 0, sliding }, Counter::new([0; 10]));
+            let cell = |time, count, nanos| CounterCell { time, count, nanos };
+            let figures = |counter: &Counter| {
+                let (CounterValue { nanos, count, distinct }, _) = counter.figures(frame, &[]);
+                (nanos, count, distinct)
+            };
+            for (time, card) in [(100, 1), (200, 2), (300, 2)] {
+                counter.add(cell(time, 1, 10), &[[card; 10]], frame);
+            }
+            counter.retime(frame, |time| (time + 1_000).min(1_200));
+            assert_eq!(figures(&counter), (30, 3, 2));
+            counter.subtract(cell(1_090, 0, -5), &[], frame);
+            assert_eq!(figures(&counter), (35, 3, 2));
+            counter.subtract(cell(1_090, 1, 15), &[[1; 10]], frame);
+            assert_eq!(figures(&counter), (20, 2, 1));
+            counter.subtract(cell(1_100, 1, 10), &[[2; 10]], frame);
+            assert_eq!(figures(&counter), (10, 1, 1));
+        }
     }
 
     #[test]

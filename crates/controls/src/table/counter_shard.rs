@@ -2,7 +2,7 @@
 //!
 //! Under load, every part changes within milliseconds of a snapshot's start. Copying or encoding them all then would stall
 //! decisions. So a changed counter waits beside its part until the snapshot has written that. If too many wait, as behind
-//! a slow backup, the part is encoded for the snapshot after all, which takes a quarter of the memory of a copy.
+//! a slow backup, or a large one changes, the part is encoded for the snapshot after all. That takes less memory than a copy.
 
 use super::slots::{Hashed, Slots};
 use crate::KeyDigest;
@@ -72,9 +72,7 @@ impl CounterShard {
     /// Hands over the key's counter, or else a new one, and tells by how many bytes that has grown.
     pub fn change(&mut self, key: KeyDigest, change: impl FnOnce(&mut Counter)) -> i64 {
         let (hash, is_it) = (hash_of(&key), |own: &Counter| own.key == key);
-        // The bound differs from part to part, so that they do not all reach it at once.
-        let may_wait = self.waiting.len() < self.table.len() / (4 + usize::from(key[9] % 8));
-        let (table, shared) = if may_wait && Arc::strong_count(&self.table) > 1 {
+        let (table, shared) = if self.may_wait(&key) {
             (&mut self.waiting, find(&self.table, &key))
         } else {
             (self.table_mut(), None)
@@ -88,6 +86,13 @@ impl CounterShard {
         };
         change(counter);
         counter.bytes() as i64 - before as i64
+    }
+
+    fn may_wait(&self, key: &KeyDigest) -> bool {
+        // The bound differs from part to part, so that they do not all reach it at once.
+        Arc::strong_count(&self.table) > 1
+            && self.waiting.len() < self.table.len() / (4 + usize::from(key[9] % 8))
+            && !find(&self.table, key).is_some_and(Counter::is_large)
     }
 
     pub fn remove(&mut self, key: &KeyDigest) -> Option<Counter> {
@@ -124,12 +129,29 @@ impl CounterShard {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::counter::{CounterCell, Frame};
     use std::collections::BTreeMap;
 
     fn births<'a>(counters: impl Iterator<Item = &'a Counter>) -> Vec<(KeyDigest, u64)> {
         let mut all = Vec::from_iter(counters.map(|own| (own.key, own.born)));
         all.sort_unstable();
         all
+    }
+
+    #[test]
+    fn a_large_counter_is_not_copied_for_a_snapshot() {
+        let (mut shard, cards) =
+            (CounterShard::default(), Vec::from_iter((0..20).map(|n| [n; 10])));
+        let frame = Frame { horizon: 0, sliding: None };
+        (0..100).for_each(|key| _ = shard.change([key; 10], |_| {}));
+        shard.change([0; 10], |own| {
+            own.add(CounterCell { time: 0, count: 1, nanos: 0 }, &cards, frame)
+        });
+        let _snapshot = shard.freeze();
+        for (key, waiting) in [(1, 1), (0, 0)] {
+            shard.change([key; 10], |own| own.born = 1);
+            assert_eq!(shard.waiting.len(), waiting);
+        }
     }
 
     #[test]

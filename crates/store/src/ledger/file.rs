@@ -141,7 +141,8 @@ impl Connections {
             *reader.lock() = Some(connect(&self.path, archive.digester(), false)?);
         }
         let [file, journal, _] = files_of(&self.path);
-        let files = [file, journal].iter().flat_map(File::open).collect();
+        let files =
+            [file, journal].iter().flat_map(|own| File::options().write(true).open(own)).collect();
         Ok(Writer {
             database,
             files,
@@ -160,11 +161,14 @@ impl Connections {
             }
             None => return Ok(false),
         };
-        let written = self.pacing.beside(files, || database.write(changes, may_trim));
+        let paced = |work: &dyn Fn() -> Result<bool, Fault>| {
+            self.pacing.beside(files, work).map_err(|cause| Fault::Io(cause.to_string()))?
+        };
+        let written = paced(&|| database.write(changes, may_trim));
         // Growing the journal again for every batch would cost the disk more. After a failure, the log may need its space.
         *has_stale_journal |=
             !has_changes || written.is_err() || changes.archive.erased_keys().next().is_some();
-        let is_checkpointed = self.pacing.beside(files, || database.checkpoint(*has_stale_journal));
+        let is_checkpointed = paced(&|| database.checkpoint(*has_stale_journal));
         let has_more_to_trim = written?;
         *has_stale_journal &= !is_checkpointed?;
         place.ensure_in_place().map_err(|_| {

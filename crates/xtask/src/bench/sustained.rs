@@ -19,8 +19,9 @@ const SAMPLES_PER_MINUTE: usize = 30;
 /// At half the rate, this is long enough for a snapshot.
 const PACED_SECONDS: u64 = 300;
 
-/// Only the spent cards are denied, so nearly every decision goes into the ledger.
-const ALLOWED: RangeInclusive<f64> = 0.95..=0.99;
+/// Only the spent cards are denied, until midnight in New York, so nearly every decision goes into the ledger. Above 83,000
+/// a second, the addresses would come round too often for that.
+const ALLOWED: RangeInclusive<f64> = 0.95..=1.0;
 
 struct Sample {
     seconds: f64,

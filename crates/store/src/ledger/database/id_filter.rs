@@ -55,7 +55,7 @@ impl IdFilter {
         }
     }
 
-    /// Call it whenever the index may have changed by other means than [`ids::add`].
+    /// Call it whenever the index may have gained ids by other means than [`ids::add`].
     pub fn forget(&self) {
         self.0.iter().for_each(|part| *part.lock() = None);
     }

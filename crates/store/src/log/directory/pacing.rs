@@ -9,8 +9,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::thread;
 use std::time::Duration;
+use std::{iter, thread};
 
 const WRITE_STEP: u64 = 1 << 20;
 const DELETE_STEP: u64 = 2 << 20;
@@ -29,23 +29,24 @@ impl Pacing {
         if fsync { Self::InSteps } else { Self::AtOnce }
     }
 
-    /// For a writer that cannot be asked to take steps: syncs its files again and again, while it works.
-    pub fn beside<T>(self, files: &[File], work: impl FnOnce() -> T) -> T {
-        let (working, ended) = mpsc::channel::<()>();
-        let keep_syncing = move || {
-            while ended.recv_timeout(SYNC_PAUSE) == Err(RecvTimeoutError::Timeout) {
-                // The writer has descriptors of its own, and hears of a failure when it syncs those.
-                files.iter().for_each(|file| drop(file.sync_data()));
-            }
+    /// For a writer that cannot be asked to take steps: syncs its files again and again, while it works. Some systems
+    /// report a failure only once, so the writer may not hear of one that this gives.
+    pub fn beside<T>(self, files: &[File], work: impl FnOnce() -> T) -> io::Result<T> {
+        let ((working, ended), mut synced) = (mpsc::channel::<()>(), Ok(()));
+        let keep_syncing = || {
+            let pauses = iter::repeat_with(move || ended.recv_timeout(SYNC_PAUSE));
+            let mut pauses = pauses.take_while(|pause| *pause == Err(RecvTimeoutError::Timeout));
+            synced = pauses.try_for_each(|_| files.iter().try_for_each(File::sync_data));
         };
-        thread::scope(|scope| {
+        let outcome = thread::scope(|scope| {
             let _working = working;
             if matches!(self, Self::InSteps) {
                 // Without a thread, the files go to disk at once.
                 drop(thread::Builder::new().spawn_scoped(scope, keep_syncing));
             }
             work()
-        })
+        });
+        synced.map(|()| outcome)
     }
 
     /// Adds to a file that has `length` bytes.

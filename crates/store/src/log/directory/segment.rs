@@ -99,15 +99,13 @@ impl SegmentReader {
         let payload = loop {
             match frame::read(self.next, &self.buffer) {
                 Frame::Whole(payload) => break payload,
-                _ if self.buffer == [0; frame::HEADER_BYTES] => return Ok(Next::End),
-                Frame::Damaged => return Ok(Next::Damaged),
+                Frame::Damaged => return self.unless_ended(Next::Damaged),
                 Frame::Incomplete(needed) => {
                     let missing = needed - self.buffer.len();
                     if (&mut self.file).take(missing as u64).read_to_end(&mut self.buffer)?
                         < missing
                     {
-                        let has_ended = self.buffer.iter().all(|byte| *byte == 0);
-                        return Ok(if has_ended { Next::End } else { Next::CutOff });
+                        return self.unless_ended(Next::CutOff);
                     }
                 }
             }
@@ -123,5 +121,28 @@ impl SegmentReader {
         };
         (self.next, self.offset) = (self.next + 1, self.offset + self.buffer.len() as u64);
         Ok(Next::Entry(entry))
+    }
+
+    /// What is no entry is the end, if only zeros are left.
+    fn unless_ended(&mut self, fault: Next) -> io::Result<Next> {
+        let mut rest = self.buffer.as_slice().chain(&mut self.file).bytes();
+        Ok(rest.find(|byte| !matches!(byte, Ok(0))).transpose()?.map_or(Next::End, |_| fault))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zeros_end_a_file_only_if_nothing_follows_them() {
+        let (file, entry) =
+            (tempfile::NamedTempFile::new().unwrap(), encode(1, Stamp { time: 1, wall: 1 }, b"x"));
+        for (zeros, rest) in [(0, &[][..]), (3, &[]), (500, &[]), (500, &[1])] {
+            std::fs::write(&file, [&entry, &vec![0; zeros], rest].concat()).unwrap();
+            let mut reader = SegmentReader::open(file.path(), 1).unwrap();
+            assert!(matches!(reader.read().unwrap(), Next::Entry(_)));
+            assert_eq!(matches!(reader.read().unwrap(), Next::End), rest.is_empty());
+        }
     }
 }
