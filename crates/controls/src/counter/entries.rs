@@ -116,7 +116,8 @@ impl Unpacked {
             let new = key.filter(|key| !keys.contains(key));
             keys.extend(new);
             let place = keys.iter().position(|own| Some(*own) == *key).map_or(0, |own| own + 1);
-            let head = count << COUNT_SHIFT | u64::from(*nanos != 0) * HAS_AMOUNT | place as u64;
+            let head =
+                count << COUNT_SHIFT | if *nanos == 0 { 0 } else { HAS_AMOUNT } | place as u64;
             crate::put(&(std::mem::replace(&mut later, *time) - time, head), &mut bytes);
             if *nanos != 0 {
                 crate::put(nanos, &mut bytes);
