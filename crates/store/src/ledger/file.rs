@@ -161,16 +161,18 @@ impl Connections {
             }
             None => return Ok(false),
         };
-        let paced = |work: &dyn Fn() -> Result<bool, Fault>| {
-            self.pacing.beside(files, work).map_err(|cause| Fault::Io(cause.to_string()))?
+        let write = move || -> Result<bool, Fault> {
+            let written = database.write(changes, may_trim);
+            // Growing the journal again for every batch would cost the disk more. After a failure, the log may need its space.
+            *has_stale_journal |=
+                !has_changes || written.is_err() || changes.archive.erased_keys().next().is_some();
+            let is_checkpointed = database.checkpoint(*has_stale_journal);
+            let has_more_to_trim = written?;
+            *has_stale_journal &= !is_checkpointed?;
+            Ok(has_more_to_trim)
         };
-        let written = paced(&|| database.write(changes, may_trim));
-        // Growing the journal again for every batch would cost the disk more. After a failure, the log may need its space.
-        *has_stale_journal |=
-            !has_changes || written.is_err() || changes.archive.erased_keys().next().is_some();
-        let is_checkpointed = paced(&|| database.checkpoint(*has_stale_journal));
-        let has_more_to_trim = written?;
-        *has_stale_journal &= !is_checkpointed?;
+        let paced = self.pacing.run(files, write);
+        let has_more_to_trim = paced.map_err(|cause| Fault::Io(cause.to_string()))??;
         place.ensure_in_place().map_err(|_| {
             Fault::Io("it was removed or replaced while in use: take a backup now".into())
         })?;

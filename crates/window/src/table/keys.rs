@@ -141,6 +141,10 @@ impl KeyTable {
         self.slots.insert(handle, key);
         if let Some((_, hash)) = hashed_name {
             let table = &mut self.index[shard_of(hash)];
+            if table.len() == table.capacity() {
+                // Growing hashes every name, and would wait for each in turn.
+                table.iter().for_each(|other| load(&self.slots, *other));
+            }
             table.insert_unique(hash, handle, |other| hash_of(&self.slots, self.hasher, *other));
         }
     }

@@ -44,7 +44,7 @@ impl<'a> Script<'a> {
     pub fn decide(&self) -> Result<Run> {
         let (range, before) = (CARDS.to_string(), self.sets()?);
         // Two runs of redis-benchmark can get the same seed, so `before` keeps their ids apart.
-        let words = format!("id:{before}-#-# card:# ip:# device:# {AMOUNT} USD merchant:#")
+        let words = format!("id:{before}-#-#-# card:# ip:# device:# {AMOUNT} USD merchant:#")
             .replace('#', "__rand_int__");
         let run =
             self.valkey.load(DECISIONS, &[&["-r", &range], &self.command(&words)[..]].concat())?;

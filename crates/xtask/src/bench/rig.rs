@@ -94,6 +94,13 @@ pub fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |elapsed| elapsed.as_millis() as u64)
 }
 
+/// How long the host of a virtual machine has kept the servers' core from it so far.
+pub fn stolen_seconds() -> Result<f64> {
+    let (all, name) = (std::fs::read_to_string("/proc/stat")?, format!("cpu{SERVER_CORE} "));
+    let ticks = all.lines().find_map(|line| line.strip_prefix(&name)?.split(' ').nth(7));
+    Ok(ticks.context("there is no such core")?.parse::<f64>()? / 100.0)
+}
+
 pub fn pinned(cores: &str, program: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new("taskset");
     command.args(["--cpu-list", cores]).arg(program);

@@ -6,7 +6,7 @@ use super::issuer_script::Script;
 use super::load::{CONNECTIONS, Run, alongside, describe, total, wrk_for};
 use super::report::Target::{AtLeast, AtMost};
 use super::report::{Report, median};
-use super::rig::{LOAD_CORE, Rig, metric, settle};
+use super::rig::{LOAD_CORE, Rig, metric, settle, stolen_seconds};
 use crate::server::Server;
 use crate::tools;
 use anyhow::{Context, Result, ensure};
@@ -42,9 +42,12 @@ pub fn decisions(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let (lua, time) = (posting(&[ORDINARY]), format!("{MINUTES}m"));
     // Any answer but 200 fails it.
     let load = || wrk_for(rig, &server, "/decisions", &lua, &time);
+    let stolen = stolen_seconds()?;
     let (run, samples) = alongside(|| issuer::verified(&server, ALLOWED, load), || watch(&server))?;
     report_minutes(report, &run, &samples);
+    let stolen_at_full_rate = stolen_seconds()? - stolen;
     pace(rig, report, &server, run.rate() / 2.0)?;
+    let stolen_in_all = stolen_seconds()? - stolen;
     drop(server);
     rig.sh.remove_path(tools::target_dir(rig.sh).join("bench/sustained"))?;
     peers.take_turns(rig)?;
@@ -59,6 +62,9 @@ pub fn decisions(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
             format!("{}; against {}", describe(&[run]), describe(&turns)),
         );
     }
+    eprintln!(
+        "The host kept the service's core for {stolen_in_all:.1} s, {stolen_at_full_rate:.1} of them at the full rate."
+    );
     Ok(())
 }
 

@@ -9,13 +9,16 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::Duration;
-use std::{iter, thread};
 
 const WRITE_STEP: u64 = 1 << 20;
 const DELETE_STEP: u64 = 2 << 20;
 /// A writer gets about one step into the page cache in this time.
-const SYNC_PAUSE: Duration = Duration::from_millis(1);
+const SYNC_PAUSE: Duration = Duration::from_millis(3);
+/// It then takes a quarter of a core that requests need too, which is about twice what the ledger needs at full load.
+#[cfg(target_os = "linux")]
+const WRITER_NICENESS: i32 = 5;
 
 #[derive(Clone, Copy)]
 pub(crate) enum Pacing {
@@ -29,24 +32,25 @@ impl Pacing {
         if fsync { Self::InSteps } else { Self::AtOnce }
     }
 
-    /// For a writer that cannot be asked to take steps: syncs its files again and again, while it works. Some systems
-    /// report a failure only once, so the writer may not hear of one that this gives.
-    pub fn beside<T>(self, files: &[File], work: impl FnOnce() -> T) -> io::Result<T> {
-        let ((working, ended), mut synced) = (mpsc::channel::<()>(), Ok(()));
-        let keep_syncing = || {
-            let pauses = iter::repeat_with(move || ended.recv_timeout(SYNC_PAUSE));
-            let mut pauses = pauses.take_while(|pause| *pause == Err(RecvTimeoutError::Timeout));
-            synced = pauses.try_for_each(|_| files.iter().try_for_each(File::sync_data));
-        };
-        let outcome = thread::scope(|scope| {
-            let _working = working;
-            if matches!(self, Self::InSteps) {
-                // Without a thread, the files go to disk at once.
-                drop(thread::Builder::new().spawn_scoped(scope, keep_syncing));
+    /// For a writer that cannot be asked to take steps: runs it at a lower priority, and syncs its files again and again
+    /// meanwhile. Some systems report a failure only once, so the writer may not hear of one that this gives.
+    pub fn run<T: Send>(self, files: &[File], work: impl FnOnce() -> T + Send) -> io::Result<T> {
+        let (working, ended) = mpsc::channel::<()>();
+        thread::scope(|scope| {
+            // A thread of its own, since none may raise its priority again.
+            let writer = thread::Builder::new().spawn_scoped(scope, move || {
+                let _working = working;
+                #[cfg(target_os = "linux")]
+                let _ = rustix::process::nice(WRITER_NICENESS);
+                work()
+            })?;
+            while matches!(self, Self::InSteps)
+                && ended.recv_timeout(SYNC_PAUSE) == Err(RecvTimeoutError::Timeout)
+            {
+                files.iter().try_for_each(File::sync_data)?;
             }
-            work()
-        });
-        synced.map(|()| outcome)
+            Ok(writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        })
     }
 
     /// Adds to a file that has `length` bytes.
