@@ -1,12 +1,14 @@
 //! Runs the store's simulation, and shows that it finds bugs that are planted in a copy of the store.
 
 use crate::tools;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 use xshell::{Cmd, Shell, cmd};
 
 /// About a minute and a half's worth.
 const SEEDS_IN_CI: u64 = 120;
+
+const TESTS: [&str; 2] = ["simulation::many_seeds", "simulation::losses"];
 
 /// The most seeds that finding a planted bug may take.
 const SEEDS_PER_PLANT: u64 = 200;
@@ -179,12 +181,12 @@ const PLANTS: [Plant; 26] = [
 ];
 
 pub fn check(sh: &Shell) -> Result<()> {
-    Ok(simulation(sh).env("SIMULATION_SEEDS", SEEDS_IN_CI.to_string()).run()?)
+    Ok(simulation(sh).args(TESTS).env("SIMULATION_SEEDS", SEEDS_IN_CI.to_string()).run()?)
 }
 
 /// Runs the seeds from `seed` on, until they have injected `faults`.
 pub fn run(sh: &Shell, seed: u64, faults: u64) -> Result<()> {
-    let from_seed = simulation(sh).env("SIMULATION_SEED", seed.to_string());
+    let from_seed = simulation(sh).args(TESTS).env("SIMULATION_SEED", seed.to_string());
     Ok(from_seed.env("SIMULATION_FAULTS", faults.to_string()).run()?)
 }
 
@@ -207,17 +209,26 @@ pub fn find_planted(sh: &Shell) -> Result<()> {
         let text = sh.read_file(&path)?;
         ensure!(text.matches(right).count() == 1, "{file} no longer has `{right}` in one place");
         sh.write_file(&path, text.replace(right, wrong))?;
-        let run = simulation(sh).env("CARGO_TARGET_DIR", &target);
-        let output =
-            run.env("SIMULATION_SEEDS", SEEDS_PER_PLANT.to_string()).ignore_status().output()?;
-        let errors = String::from_utf8_lossy(&output.stderr);
-        match errors.lines().find_map(|line| line.split_once(" fails: replay it")) {
-            Some((seed, _)) => println!("{seed} finds that {bug}"),
-            None => bail!("no seed finds that {bug}:\n{errors}"),
-        }
+        println!("{} finds that {bug}", failing_seed(sh, &target).context(bug)?);
         sh.write_file(&path, text)?;
     }
     Ok(())
+}
+
+/// One test after the other, since the first finds most bugs in seconds and the second takes minutes.
+fn failing_seed(sh: &Shell, target: &Path) -> Result<String> {
+    let mut errors = String::new();
+    for test in TESTS {
+        let run = simulation(sh).arg(test).env("CARGO_TARGET_DIR", target);
+        let run = run.env("SIMULATION_SEEDS", SEEDS_PER_PLANT.to_string()).ignore_status();
+        errors = String::from_utf8_lossy(&run.output()?.stderr).into_owned();
+        if let Some((seed, _)) =
+            errors.lines().find_map(|line| line.split_once(" fails: replay it"))
+        {
+            return Ok(seed.to_owned());
+        }
+    }
+    bail!("no seed finds it:\n{errors}")
 }
 
 /// Optimizing just these crates makes it many times as fast, and builds in seconds.
@@ -227,13 +238,7 @@ fn simulation(sh: &Shell) -> Cmd<'_> {
             format!("--config=profile.dev.package.realtime-statistic-{name}.opt-level={level}")
         });
     cmd!(sh, "cargo test --quiet --package realtime-statistic-store --lib {optimized...}")
-        .args([
-            "--",
-            "--include-ignored",
-            "--nocapture",
-            "simulation::many_seeds",
-            "simulation::losses",
-        ])
+        .args(["--", "--include-ignored", "--nocapture"])
         .quiet()
 }
 
