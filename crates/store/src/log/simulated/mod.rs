@@ -31,8 +31,8 @@ const IN_REPLACEMENT: &[(Fault, u32)] = &[(Fault::KillInReplacement, 40)];
 
 pub(crate) struct SimulatedLog {
     link: Link,
-    /// The snapshot that it last read was damaged on its way.
-    has_read_damage: bool,
+    /// The snapshot that it last read was damaged on its way, and has not been refused.
+    has_read_damage: Mutex<bool>,
     /// It has read that snapshot to its end.
     has_read_all: bool,
     peers: Vec<Process>,
@@ -49,7 +49,7 @@ impl SimulatedLog {
     pub fn new(storage: Arc<Mutex<Storage>>, process: Process) -> Self {
         Self {
             link: Link { storage, process },
-            has_read_damage: false,
+            has_read_damage: Mutex::new(false),
             has_read_all: false,
             peers: Vec::new(),
         }
@@ -58,7 +58,7 @@ impl SimulatedLog {
     /// Flips a bit, or loses the end of the chunk, or the end of the snapshot.
     fn damage(&mut self, mut chunk: Vec<u8>) -> Option<Vec<u8>> {
         if self.link.storage.lock().faults.draw(&[(Fault::DamagedSnapshot, 8)]).is_some() {
-            self.has_read_damage = true;
+            *self.has_read_damage.lock() = true;
             let place = fastrand::usize(..chunk.len());
             match fastrand::u8(..3) {
                 0 => chunk[place] ^= 1 << fastrand::u8(..8),
@@ -78,7 +78,7 @@ impl Log for SimulatedLog {
     }
 
     async fn contents(&mut self) -> Result<Contents, LogError> {
-        self.has_read_damage = false;
+        *self.has_read_damage.lock() = false;
         let read = |storage: &mut Storage| Ok((storage.contents(), storage.stored.epoch));
         let (contents, epoch) = self.link.call(&[], read).await?;
         self.link.storage.lock().epochs.insert(self.link.process, epoch);
@@ -97,7 +97,10 @@ impl Log for SimulatedLog {
     }
 
     async fn exchange(&mut self, request: Request<'_>) -> Result<Page, LogError> {
-        assert!(!(self.has_read_damage && self.has_read_all), "a damaged snapshot was loaded");
+        assert!(
+            !(*self.has_read_damage.lock() && self.has_read_all),
+            "a damaged snapshot was loaded"
+        );
         let (Request { after, time, wall, append, .. }, by) = (request, self.link.process);
         let append =
             append.map(|own| (own.token, Arc::from(own.commands), own.is_urgent, own.is_barrier));
@@ -148,14 +151,15 @@ impl Log for SimulatedLog {
 
     fn error(&self, cause: String) -> StorageError {
         // A flipped bit in a snapshot's version looks like a later release.
-        if self.has_read_damage {
+        if *self.has_read_damage.lock() {
             return StorageError::damaged("simulated", cause);
         }
         StorageError::io("simulated", cause)
     }
 
     fn damaged(&self, _: Snapshot, how: String) -> StorageError {
-        assert!(self.has_read_damage, "a snapshot was stored that cannot be loaded: {how}");
+        let is_damaged = std::mem::take(&mut *self.has_read_damage.lock());
+        assert!(is_damaged, "a snapshot was stored that cannot be loaded: {how}");
         StorageError::damaged("simulated", how)
     }
 }
