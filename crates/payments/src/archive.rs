@@ -54,6 +54,11 @@ impl Archive {
         digester.digest_bytes(b"ledger")
     }
 
+    /// The same, with the payments that have expired and are not yet trimmed if they are `wanted`.
+    pub fn with_expired(self, wanted: bool) -> Self {
+        Self { forgotten: if wanted { Millis::MIN } else { self.forgotten }, ..self }
+    }
+
     /// Whether any payment that is remembered may be there alone.
     pub fn may_hold_any(&self) -> bool {
         self.through > self.cleared && self.keeps_any()

@@ -133,6 +133,16 @@ impl Controls {
         (matches.len(), checks)
     }
 
+    /// How many counters a decision is added to.
+    pub fn counters_of(
+        &self,
+        transaction: &Transaction,
+        Judgement { ruling, matches, .. }: &Judgement,
+    ) -> usize {
+        let (nanos, is_allowed) = (transaction.amount.nanos(), ruling.is_allowed());
+        matches.iter().filter(|each| self.counts(each, nanos, is_allowed)).count()
+    }
+
     /// A quick upper bound on both figures of [`Self::work_of`].
     #[inline]
     pub fn most_counters_of(&self, transaction: &Transaction) -> usize {

@@ -119,8 +119,7 @@ impl Machine {
             return (0, 0);
         };
         let (transaction, judgement) = (decision.judged(request), &decision.judgement);
-        let (counters, _) =
-            self.book.controls.work_of(transaction, now, judgement.ruling.is_allowed());
+        let counters = self.book.controls.counters_of(transaction, judgement);
         if judgement.ruling.is_allowed() {
             return (estimate(transaction, counters), 0);
         }

@@ -143,12 +143,16 @@ impl Shared {
     ) -> impl Future<Output = Result<(ArchiveStamp, Vec<Payment>), Unavailable>> + use<'_, I> {
         let state = self.lock();
         let (stamp, book) = (state.archive_stamp(), &state.machine.book);
-        let ids = if book.has_archive() { book.ids_to_fetch(ids) } else { Vec::new() };
+        // An undo brings back what a wrong start has let expire, and then needs it for the commands of that start.
+        let with_expired = state.machine.probation_at(book.now()).is_some();
+        let may_have_any =
+            if with_expired { book.archived_through() > 0 } else { book.has_archive() };
+        let ids = if may_have_any { book.ids_to_fetch(ids) } else { Vec::new() };
         let asked = self
             .ledger
             .as_ref()
             .filter(|_| !ids.is_empty())
-            .map(|ledger| (book.archive(), ledger))
+            .map(|ledger| (book.archive().with_expired(with_expired), ledger))
             .map(|(archive, ledger)| (ledger.find(ids, archive.digester()), archive));
         drop(state);
         async move {

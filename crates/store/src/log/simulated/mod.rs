@@ -151,7 +151,7 @@ impl Log for SimulatedLog {
 
     fn error(&self, cause: String) -> StorageError {
         // A flipped bit in a snapshot's version looks like a later release.
-        if *self.has_read_damage.lock() {
+        if std::mem::take(&mut *self.has_read_damage.lock()) {
             return StorageError::damaged("simulated", cause);
         }
         StorageError::io("simulated", cause)

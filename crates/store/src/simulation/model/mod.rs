@@ -147,10 +147,13 @@ impl Model {
         }
     }
 
-    /// How many transactions its lists hold.
-    pub fn size(&self) -> usize {
-        let counted = self.controls.controls.iter().map(|control| control.entries.len());
-        self.naive.list.len() + self.controls.payments.len() + counted.sum::<usize>()
+    /// Whether any of its lists is longer than in `before`. A payment that empties a counter shortens another.
+    pub fn has_grown_from(&self, before: &Self) -> bool {
+        let lengths = |Self { naive, controls, .. }: &Self| {
+            let counted = controls.controls.iter().map(|control| control.entries.len());
+            Vec::from_iter([naive.list.len(), controls.payments.len()].into_iter().chain(counted))
+        };
+        lengths(self).iter().zip(lengths(before)).any(|(now, before)| *now > before)
     }
 
     pub fn decide(&mut self, request: &Request) -> Result<Verdict, DecisionFault> {

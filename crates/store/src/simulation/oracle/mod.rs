@@ -131,14 +131,15 @@ impl Oracle {
         let command = command.as_ref().unwrap();
         let needs_memory = |model: &Model, time: Millis| {
             let mut model = model.at(time);
-            let (before, wall) = (model.size(), crate::Clock::now(&self.clock));
+            let (before, wall) = (model.clone(), crate::Clock::now(&self.clock));
             model.apply(Stamp { time: model.naive.now, wall }, command);
             let is_unlisted = matches!(
                 command.without_conditions(),
                 Command::Correct(Correction::Report { .. })
             ) || matches!(command, Command::Decide(request) if request.increments.is_some() || request.is_forced())
                 || matches!(command.without_conditions(), Command::Edit(edit) if edit.overrides().next().is_some());
-            (model.size() > before || is_unlisted) && model.naive.config.memory_limit < 1 << 30
+            (model.has_grown_from(&before) || is_unlisted)
+                && model.naive.config.memory_limit < 1 << 30
         };
         let times = [
             0,
