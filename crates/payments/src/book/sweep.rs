@@ -10,6 +10,8 @@ use std::sync::Arc;
 use window::{Millis, Span};
 
 const PAGES_PER_STEP: usize = 16;
+/// A whole batch leaves for the archive at one moment, and freeing it must not crowd decisions out.
+const PASSED_PAGES_PER_STEP: usize = 2;
 /// Tombstones are few, and are looked at this often.
 const TOMBSTONE_PAUSE: Millis = 60_000;
 /// Working out when memory returns stops after this many releases.
@@ -50,9 +52,10 @@ impl Book {
 
     /// Like [`Self::sweep_step`], for the records alone.
     pub fn sweep_payments(&mut self) -> bool {
-        let mut step =
-            || self.sweep_short() | self.sweep_denied() | self.sweep_oldest() | self.sweep_pass();
-        (0..PAGES_PER_STEP).take_while(|_| step()).count() > 0 || self.sweep_tombstones()
+        let mut expire = || self.sweep_short() | self.sweep_denied() | self.sweep_oldest();
+        let expired = (0..PAGES_PER_STEP).take_while(|_| expire()).count();
+        let passed = (0..PASSED_PAGES_PER_STEP).take_while(|_| self.sweep_pass()).count();
+        expired + passed > 0 || self.sweep_tombstones()
     }
 
     /// What a clear has left, which may take a while to free.

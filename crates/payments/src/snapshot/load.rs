@@ -112,6 +112,7 @@ impl Loader {
             _ => (ledger, scalars.last_event),
         };
         require(table.pages(page.index()..).next().is_none())?;
+        let mut ids = Vec::with_capacity(page.len());
         for (number, bytes) in page.records() {
             let payment = Payment::unpack(number, bytes)
                 .filter(|own| own.revision() <= last)
@@ -121,7 +122,7 @@ impl Loader {
             } else if let Some(id) =
                 payment.id_digest(digester).filter(|_| !matches!(part, Part::ErasedDenials))
             {
-                table.add_to_index(&id, number);
+                ids.push((id, number));
             }
             holds.extend(
                 payment
@@ -130,6 +131,8 @@ impl Loader {
                     .map(|expiry| (expiry, number)),
             );
         }
+        // In a loop of their own, so that the processor can overlap their waits for memory.
+        ids.iter().for_each(|(id, number)| table.add_to_index(id, *number));
         table.add_page(page.into());
         Ok(())
     }

@@ -21,7 +21,7 @@ const KEY_BYTES: usize = 96;
 /// A new counter with a distinct key, and its place in a payment's record.
 const COUNTER_BYTES: usize = 160;
 /// A write that does not fit first frees what has expired or left for the ledger, in up to this many steps.
-const MAX_SWEEP_STEPS: usize = 16;
+const MAX_SWEEP_STEPS: usize = 128;
 
 /// About what recording a transaction adds, if its keys and counters are all new.
 fn estimate(transaction: &Transaction, counters: usize) -> u64 {

@@ -1,15 +1,17 @@
 //! Writes a snapshot of the machine that requests are using, letting them pass between its steps.
 
 use super::Shared;
+use super::time_share::TimeShare;
 use crate::snapshot::{Frames, Writer};
 use std::sync::Arc;
 use tokio::sync::OwnedMutexGuard;
-use tokio::task::yield_now;
+use tokio::time::Instant;
 use window::Millis;
 
 pub(crate) struct LiveSnapshot {
     shared: Arc<Shared>,
     writer: Writer,
+    share: TimeShare,
     /// The machine's time when it began.
     pub time: Millis,
     _turn: OwnedMutexGuard<()>,
@@ -22,7 +24,8 @@ impl LiveSnapshot {
     /// `turn` is that of [`Shared::snapshot_lock`].
     pub fn begin(shared: Arc<Shared>, state: &mut super::State, turn: OwnedMutexGuard<()>) -> Self {
         let writer = Writer::begin(&mut state.machine, shared.tuning.part_bytes);
-        Self { shared, writer, time: state.machine.book.now(), _turn: turn }
+        let (share, time) = (TimeShare::default(), state.machine.book.now());
+        Self { shared, writer, share, time, _turn: turn }
     }
 
     /// Call it before the first bytes. A backup then goes on with [`Self::frames`].
@@ -36,16 +39,20 @@ impl LiveSnapshot {
 
     /// The next bytes. `None` after the last.
     pub async fn next(&mut self) -> Result<Option<Vec<u8>>, Interrupted> {
-        while !self.writer.is_done() {
-            let step =
-                self.writer.step(&mut self.shared.lock().machine, self.shared.tuning.step_items);
-            let chunk = step.ok_or(Interrupted)?;
-            yield_now().await;
-            if !chunk.is_empty() {
-                return Ok(Some(chunk));
+        let (Self { shared, writer, share, .. }, mut chunk) = (self, Vec::new());
+        while !writer.is_done() && chunk.is_empty() {
+            let log_bytes = shared.lock().tail.bytes();
+            share.begin_turn(log_bytes).await;
+            loop {
+                let begun_at = Instant::now();
+                let step = writer.step(&mut shared.lock().machine, shared.tuning.step_items);
+                chunk.extend(step.ok_or(Interrupted)?);
+                if !share.has_time_after(begun_at) || writer.is_done() {
+                    break;
+                }
             }
         }
-        Ok(None)
+        Ok((!chunk.is_empty()).then_some(chunk))
     }
 }
 

@@ -17,6 +17,7 @@ mod shared;
 mod start;
 mod supervisor;
 mod tail;
+mod time_share;
 mod undo;
 
 pub(crate) use inbox::Inbox;

@@ -94,10 +94,7 @@ impl<W: Width> Bucket<W> {
                     });
                 }
                 Content::Entries(entries) => {
-                    if entries.len() == entries.capacity() {
-                        entries.reserve_exact(ENTRIES_PER_GROWTH);
-                    }
-                    entries.push(entry);
+                    insert_entry(entries, entries.len(), entry);
                     return booking.charge(tick, W::ENTRY_BYTES);
                 }
             }
@@ -256,6 +253,13 @@ impl<W: Width> Bucket<W> {
         };
         Bucket { figures: self.figures.widened(), content }
     }
+}
+
+pub(super) fn insert_entry<W>(entries: &mut Vec<W>, position: usize, entry: W) {
+    if entries.len() == entries.capacity() {
+        entries.reserve_exact(ENTRIES_PER_GROWTH);
+    }
+    entries.insert(position, entry);
 }
 
 pub(super) fn summarize_entries<W: Width>(entries: &[W], ticks: Ticks, into: &mut Aggregate<W>) {

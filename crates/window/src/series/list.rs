@@ -1,9 +1,8 @@
 //! The few entries of a quiet series, in order of time.
 
-use super::bucket::{MAX_ENTRIES, summarize_entries};
+use super::bucket::{MAX_ENTRIES, insert_entry, summarize_entries};
 use super::entry::{Entry, Packed, Width};
 use super::figures::Aggregate;
-use super::sparse::insert_exact;
 use crate::Summary;
 use crate::timeline::Ticks;
 use smallvec::SmallVec;
@@ -11,8 +10,8 @@ use smallvec::SmallVec;
 pub(crate) enum List {
     /// Up to three need no allocation.
     Inline(InlineLength, [Packed; 3]),
-    Narrow(Box<[Packed]>),
-    Wide(Box<[Entry]>),
+    Narrow(Vec<Packed>),
+    Wide(Vec<Entry>),
 }
 
 /// As an enum, it leaves the compiler values to tell the kinds of list and series apart by.
@@ -98,8 +97,8 @@ impl List {
                     Two | Three => Three,
                 };
             }
-            (Self::Narrow(entries), Some(packed)) => insert_exact(entries, position, packed),
-            (Self::Wide(entries), _) => insert_exact(entries, position, entry),
+            (Self::Narrow(entries), Some(packed)) => insert_entry(entries, position, packed),
+            (Self::Wide(entries), _) => insert_entry(entries, position, entry),
             (_, None) => {
                 *self = Self::Wide(self.iter().collect());
                 self.insert(entry);

@@ -19,7 +19,10 @@ impl<T> Sparse<T> {
         let position = self.position(slot);
         if !self.has(slot) {
             self.present |= 1 << slot;
-            insert_exact(&mut self.values, position, create());
+            let mut values = std::mem::take(&mut self.values).into_vec();
+            values.reserve_exact(1);
+            values.insert(position, create());
+            self.values = values.into();
         }
         &mut self.values[position]
     }
@@ -87,12 +90,4 @@ impl<T> Sparse<T> {
         let present = u32::from(self.present) & below;
         if present == below { slot as usize } else { present.count_ones() as usize }
     }
-}
-
-/// Grows the slice by one value, with no spare capacity.
-pub(crate) fn insert_exact<T>(slice: &mut Box<[T]>, position: usize, value: T) {
-    let mut values = std::mem::take(slice).into_vec();
-    values.reserve_exact(1);
-    values.insert(position, value);
-    *slice = values.into_boxed_slice();
 }

@@ -230,16 +230,16 @@ fn a_program_that_holds_the_file_open_delays_the_ledger_and_loses_nothing() {
 #[test]
 fn a_clearing_that_came_under_a_wrong_correction_period_finds_its_payment_after_the_undo() {
     let directory = archived();
-    let start = |period| {
+    let start = |period, id_retention| {
         Process::ready_in(
             directory.path(),
-            &["--correction-period", period, "--id-retention", period],
+            &["--correction-period", period, "--id-retention", id_retention],
         )
     };
-    let wrong = start("1s");
+    let wrong = start("1ms", "1ms");
     let clearing = json!({ "id": "pay_19", "eventId": "c", "amount": 9, "final": true });
     wrong.client.post("/transactions/capture", clearing).expect(202);
     wrong.stop();
-    let right = start("400d");
+    let right = start("400d", "10m");
     assert_eq!(each(&right.client.payments("id=pay_19"), "counted"), json!(["9"]));
 }
