@@ -1,7 +1,6 @@
 //! Probes, metrics, backups, and who the caller is.
 
 use super::{Handlers, actor, backup, errors, look};
-use crate::metrics::Snapshot;
 use contract::{ApiError, Caller, RESERVED_ACTORS};
 use stats_api::apis::operations::{
     GetBackupResponse, GetCallerResponse, GetHealthResponse, GetMetricsResponse,
@@ -35,15 +34,9 @@ impl Operations for Handlers {
         // Metrics matter most when storage is away, so they do not fail with it.
         let totals = look(&self.store, |engine| engine.totals(self.store.window())).await;
         let controls = if totals.is_ok() { self.view(|view| view.list()).await.ok() } else { None };
-        let snapshot = Snapshot {
-            is_ready: self.store.ready().is_ok(),
-            usage: self.store.usage(),
-            status: self.store.status(),
-            disk: self.store.disk(),
-            totals: totals.unwrap_or_default(),
-            controls,
-        };
-        self.metrics.render(snapshot).map(GetMetricsResponse::Ok).map_err(ApiError::internal)
+        let text =
+            self.metrics.render(&self.store, totals.unwrap_or_default(), controls.as_deref());
+        text.map(GetMetricsResponse::Ok).map_err(ApiError::internal)
     }
 
     async fn get_backup(

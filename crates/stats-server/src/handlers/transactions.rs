@@ -85,7 +85,7 @@ impl Transactions for Handlers {
             .inspect_err(|_| self.metrics.count_failed(1));
         let verdict = checked
             .map_err(|error| errors::not_recorded(error, is_keyed, |_| "/transaction".into()))?;
-        self.metrics.count_verdict(&verdict);
+        self.metrics.count_decided(verdict.is_retry, verdict.allowed);
         let limits = verdict.limits.iter().map(limit_result).collect();
         Ok(CheckTransactionResponse::Ok(models::CheckResult { allowed: verdict.allowed, limits }))
     }

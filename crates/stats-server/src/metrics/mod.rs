@@ -4,14 +4,14 @@ mod decisions;
 
 use controls::{Listed, Ruling};
 use decisions::DecisionCounts;
-use payments::{Usage, WriteCounts};
+use payments::WriteCounts;
 use prometheus::core::Collector;
 use prometheus::{
     Gauge, GaugeVec, IntCounter, IntCounterVec, IntGauge, Opts, Registry, Result, TextEncoder,
 };
 use std::cmp::Reverse;
-use store::{Disk, Status};
-use window::{Currency, Summary, Verdict};
+use store::Store;
+use window::{Currency, Summary};
 
 /// Senders choose the currencies, so their number needs a bound.
 const MAX_CURRENCIES: usize = 200;
@@ -35,18 +35,6 @@ pub(crate) enum CorrectionKind {
     Capture,
     Reset,
     Erase,
-}
-
-/// What is read from the store for each scrape.
-pub(crate) struct Snapshot {
-    pub is_ready: bool,
-    pub usage: Usage,
-    pub status: Status,
-    /// `None` unless the storage is a directory.
-    pub disk: Option<Disk>,
-    pub totals: Vec<(Option<Currency>, Summary)>,
-    /// `None` while storage is away.
-    pub controls: Option<Vec<Listed>>,
 }
 
 impl Metrics {
@@ -81,16 +69,12 @@ impl Metrics {
         self.expired.inc_by(tally.expired as u64);
     }
 
-    pub fn count_verdict(&self, verdict: &Verdict) {
-        self.count_decided(verdict.is_retry, verdict.allowed);
-    }
-
     pub fn count_ruling(&self, ruling: &Ruling) {
         self.count_decided(ruling.is_retry, ruling.is_allowed());
         self.decisions.count(ruling);
     }
 
-    fn count_decided(&self, is_retry: bool, is_allowed: bool) {
+    pub fn count_decided(&self, is_retry: bool, is_allowed: bool) {
         match (is_retry, is_allowed) {
             (true, _) => self.duplicate.inc(),
             (false, true) => self.accepted.inc(),
@@ -108,13 +92,17 @@ impl Metrics {
     }
 
     /// The Prometheus text. Gauges are made anew each time, so that a currency that has gone quiet disappears.
+    /// `controls` is `None` while storage is away.
     pub fn render(
         &self,
-        Snapshot { is_ready, usage, status, disk, mut totals, controls }: Snapshot,
+        store: &Store,
+        mut totals: Vec<(Option<Currency>, Summary)>,
+        controls: Option<&[Listed]>,
     ) -> Result<String> {
+        let (is_ready, usage, status) = (store.ready().is_ok(), store.usage(), store.status());
         let gauges = new_registry()?;
-        self.decisions.render(&gauges, controls.as_deref())?;
-        let of_disk = disk.map(|disk| {
+        self.decisions.render(&gauges, controls)?;
+        let of_disk = store.disk().map(|disk| {
             [
                 ("ledger_bytes", "The ledger's files.", disk.ledger),
                 ("disk_free_bytes", "What is free on the storage directory's disk.", disk.free),
