@@ -1,9 +1,9 @@
 //! Streams a backup, and logs how that ended.
 
 use super::errors;
-use chrono::{DateTime, Datelike, Timelike};
 use contract::{ApiError, Download};
 use futures_util::stream;
+use jiff::Timestamp;
 use payments::Actor;
 use store::{Backup, BackupError, Store};
 use window::Millis;
@@ -60,8 +60,6 @@ impl Drop for Transfer {
 
 /// It sorts by time, and has no colon, which Windows forbids.
 fn file_name(now: Millis) -> String {
-    let time = DateTime::from_timestamp_millis(now).unwrap_or_default();
-    let (year, month, day) = (time.year(), time.month(), time.day());
-    let (hour, minute, second) = (time.hour(), time.minute(), time.second());
-    format!("realtime-statistic-{year}{month:02}{day:02}T{hour:02}{minute:02}{second:02}Z.backup")
+    let time = Timestamp::from_millisecond(now).unwrap_or_default();
+    format!("realtime-statistic-{}.backup", time.strftime("%Y%m%dT%H%M%SZ"))
 }
