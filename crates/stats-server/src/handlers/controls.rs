@@ -19,18 +19,10 @@ const RECOUNT_PATIENCE: Duration = Duration::from_secs(5);
 
 impl Controls for Handlers {
     async fn list_controls(&self) -> Result<ListControlsResponse, ApiError> {
-        let (list, revision) = self
-            .view(|view| {
-                let list: Vec<_> =
-                    view.list().into_iter().map(|own| with_progress(view, own)).collect();
-                (list, view.revision())
-            })
-            .await?;
-        let list = list
-            .iter()
-            .map(|(listed, progress)| definitions::to_model(listed, *progress))
-            .collect();
-        Ok(ListControlsResponse::Ok(list, etag(revision)))
+        let all =
+            |view: View<'_>| view.list().into_iter().map(|own| with_progress(view, own)).collect();
+        let (list, revision) = self.view(|view| (all(view), view.revision())).await?;
+        Ok(ListControlsResponse::Ok(to_models(list), etag(revision)))
     }
 
     async fn replace_controls(
@@ -47,7 +39,7 @@ impl Controls for Handlers {
         let conditions =
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
         let Edited { controls, revision, .. } = self.edit(&caller, edit, conditions).await?;
-        let list = self.once_counted(controls).await;
+        let list = to_models(self.store.once_counted(controls, RECOUNT_PATIENCE).await);
         let is_counting = list.iter().any(|control| control.state.is_some());
         let answer = if is_counting {
             ReplaceControlsResponse::Counting
@@ -82,8 +74,9 @@ impl Controls for Handlers {
             conditions::of(headers.if_match, headers.if_none_match, headers.idempotency_key);
         let Edited { controls, is_created, revision } =
             self.edit(&caller, edit, conditions).await?;
+        let counted = self.store.once_counted(controls, RECOUNT_PATIENCE).await;
         // A retry may find that the control has been deleted since.
-        let control = self.once_counted(controls).await.pop().ok_or_else(|| unknown(path.name))?;
+        let control = to_models(counted).pop().ok_or_else(|| unknown(path.name))?;
         let answer = match control.state {
             Some(_) => PutControlResponse::Counting,
             None if is_created => PutControlResponse::Created,
@@ -149,7 +142,7 @@ impl Controls for Handlers {
     ) -> Result<GetOverrideResponse, ApiError> {
         let found = self.view(|view| view.overrides_of(&path.name, &path.key)).await?;
         let layers = found.ok_or_else(|| unknown(path.name.clone()))?.ok_or_else(|| {
-            control_errors::key_lacks(format_args!("has no override of {}", path.name))
+            errors::missing("/key", format_args!("has no override of {}", path.name))
         })?;
         let etag = etag(layers.revision);
         Ok(GetOverrideResponse::Ok(overrides::to_model(layers), etag))
@@ -200,7 +193,7 @@ impl Controls for Handlers {
 
     async fn get_block(&self, path: models::GetBlockPath) -> Result<GetBlockResponse, ApiError> {
         let found = self.view(|view| view.blocks_of(&path.key)).await?;
-        let layers = found.ok_or_else(|| control_errors::key_lacks("is not blocked"))?;
+        let layers = found.ok_or_else(|| errors::missing("/key", "is not blocked"))?;
         let etag = etag(layers.revision);
         Ok(GetBlockResponse::Ok(usage::blocks(layers), etag))
     }
@@ -239,11 +232,6 @@ impl Handlers {
         self.store.read_controls(look).await.map_err(errors::unavailable)
     }
 
-    async fn once_counted(&self, controls: Vec<Listed>) -> Vec<models::Control> {
-        let counted = self.store.once_counted(controls, RECOUNT_PATIENCE).await;
-        counted.iter().map(|(listed, progress)| definitions::to_model(listed, *progress)).collect()
-    }
-
     async fn edit(
         &self,
         caller: &Caller<'_>,
@@ -259,6 +247,10 @@ impl Handlers {
 fn with_progress(view: View<'_>, listed: Listed) -> (Listed, Option<u8>) {
     let progress = view.progress(&listed.definition.name);
     (listed, progress)
+}
+
+fn to_models(list: Vec<(Listed, Option<u8>)>) -> Vec<models::Control> {
+    list.iter().map(|(listed, progress)| definitions::to_model(listed, *progress)).collect()
 }
 
 fn unknown(name: Name) -> ApiError {

@@ -1,7 +1,8 @@
 //! Refuses another currency for a control whose overrides have amounts, since 100,000 yen would become as many dollars.
 
-use super::Handlers;
-use contract::{ApiError, Detail};
+use super::control_errors::pointer;
+use super::{Handlers, errors};
+use contract::ApiError;
 use controls::{Definition, Edit, Override};
 
 const PAGE: usize = 1_000;
@@ -24,9 +25,9 @@ impl Handlers {
             .await?;
         for (place, definition) in changed {
             if self.has_override_of_amounts(&definition.name).await? {
-                let path = if is_list { format!("/{place}/currency") } else { "/currency".into() };
+                let path = pointer(is_list.then_some(place), "currency");
                 let message = "cannot change while overrides have amounts in the old one: remove them, or use a new name";
-                return Err(ApiError::validation([Detail::new(path, message)]));
+                return Err(errors::invalid(&path, message));
             }
         }
         Ok(())

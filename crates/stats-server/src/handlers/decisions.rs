@@ -2,13 +2,11 @@
 
 use super::conditions::fill_id;
 use super::{Handlers, actor, control_errors, errors, ledger, page_limit, usage};
-use contract::{ApiError, Caller, Detail};
-use controls::Ruling;
-use payments::{Actor, Approval, DecisionFault, Request};
+use contract::{ApiError, Caller};
+use payments::{Approval, Request};
 use stats_api::apis::decisions::{DecideResponse, Decisions, ListDenialsResponse};
 use stats_api::models;
 use stats_api::models::Parsed;
-use store::WriteError;
 
 impl Decisions for Handlers {
     async fn decide(
@@ -22,7 +20,7 @@ impl Decisions for Handlers {
         if body.id.is_none() && !is_dry_run {
             let message =
                 "is required, so that a retry counts once: send it, or an Idempotency-Key";
-            return Err(ApiError::validation([Detail::new("/id", message)]));
+            return Err(errors::invalid("/id", message));
         }
         let approval = approval(&body)?;
         let mut request = Request::new(
@@ -36,7 +34,12 @@ impl Decisions for Handlers {
         let ruling = if is_dry_run {
             self.store.dry_run(&request).await
         } else {
-            self.decide_and_count(request, actor(&caller)).await
+            let ruling = self.store.decide(request, actor(&caller)).await;
+            match &ruling {
+                Ok(ruling) => self.metrics.count_ruling(ruling),
+                Err(_) => self.metrics.count_failed(1),
+            }
+            ruling
         };
         let ruling = ruling.map_err(|error| {
             errors::not_written(error, |fault| control_errors::not_decided(fault, is_keyed))
@@ -66,24 +69,8 @@ impl Decisions for Handlers {
     }
 }
 
-impl Handlers {
-    async fn decide_and_count(
-        &self,
-        request: Request,
-        actor: Actor,
-    ) -> Result<Ruling, WriteError<DecisionFault>> {
-        let ruling = self.store.decide(request, actor).await;
-        match &ruling {
-            Ok(ruling) => self.metrics.count_ruling(ruling),
-            Err(_) => self.metrics.count_failed(1),
-        }
-        ruling
-    }
-}
-
 fn approval(body: &models::DecisionRequest) -> Result<Approval, ApiError> {
-    let refuse =
-        |path: &str, message: &str| Err(ApiError::validation([Detail::new(path, message)]));
+    let refuse = |path, why| Err(errors::invalid(path, why));
     let timestamp = body.timestamp.as_ref().map(|timestamp| timestamp.0);
     match (body.force.unwrap_or(false), body.allow_partial.unwrap_or(false)) {
         (true, true) => refuse(

@@ -1,6 +1,8 @@
 //! A control between the contract's shape and the domain's.
 
-use contract::{ApiError, Detail};
+use super::control_errors::pointer;
+use super::errors::invalid;
+use contract::ApiError;
 use controls::{
     Calendar, Ceilings, Counts, Definition, KeyList, Listed, Mode, OtherCurrencies, Unit, Window,
     Zone,
@@ -10,9 +12,9 @@ use window::Name;
 
 pub(crate) fn from_list(list: models::ControlList) -> Result<Vec<Definition>, ApiError> {
     let named = |(position, mut model): (usize, models::Control)| {
-        let parent = format!("/{position}");
-        let name = model.name.take().ok_or_else(|| invalid(&parent, "name", "is required"))?;
-        definition(name, model, &parent)
+        let at = Some(position);
+        let name = model.name.take().ok_or_else(|| invalid(&pointer(at, "name"), "is required"))?;
+        definition(name, model, at)
     };
     list.into_iter().enumerate().map(named).collect()
 }
@@ -20,18 +22,22 @@ pub(crate) fn from_list(list: models::ControlList) -> Result<Vec<Definition>, Ap
 /// `name` is the one in the path.
 pub(super) fn from_one(name: Name, model: models::Control) -> Result<Definition, ApiError> {
     if model.name.as_ref().is_some_and(|own| *own != name) {
-        return Err(invalid("", "name", "is not the name in the path: leave it out"));
+        return Err(invalid("/name", "is not the name in the path: leave it out"));
     }
-    definition(name, model, "")
+    definition(name, model, None)
 }
 
-/// `parent` is the JSON Pointer to the control.
-fn definition(name: Name, model: models::Control, parent: &str) -> Result<Definition, ApiError> {
+/// `at` is its place in a list.
+fn definition(
+    name: Name,
+    model: models::Control,
+    at: Option<usize>,
+) -> Result<Definition, ApiError> {
     Ok(Definition {
         name,
         description: model.description,
         per: model.per,
-        window: model.window.map(|model| window(model, parent)).transpose()?,
+        window: model.window.map(|model| window(model, at)).transpose()?,
         ceilings: Ceilings {
             max_sum: model.max_sum.map(|sum| sum.0),
             max_count: model.max_count.map(|count| count.0),
@@ -66,7 +72,7 @@ fn definition(name: Name, model: models::Control, parent: &str) -> Result<Defini
     })
 }
 
-fn window(model: models::ControlWindow, parent: &str) -> Result<Window, ApiError> {
+fn window(model: models::ControlWindow, at: Option<usize>) -> Result<Window, ApiError> {
     let models::CalendarWindow { calendar, time_zone, start_day } = match model {
         models::ControlWindow::Sliding(length) => return Ok(Window::Sliding(length.0)),
         models::ControlWindow::Calendar(calendar) => calendar,
@@ -80,23 +86,20 @@ fn window(model: models::ControlWindow, parent: &str) -> Result<Window, ApiError
         models::Calendar::Lifetime => {
             let given =
                 start_day.map(|_| "window/startDay").or(time_zone.map(|_| "window/timeZone"));
-            let refuse =
-                |field| Err(invalid(parent, field, "has no effect on a lifetime: leave it out"));
+            let refuse = |field| {
+                Err(invalid(&pointer(at, field), "has no effect on a lifetime: leave it out"))
+            };
             return given.map_or(Ok(Window::Lifetime), refuse);
         }
     };
     let zone = Zone::named(time_zone.as_deref().unwrap_or("UTC"))
-        .map_err(|fault| invalid(parent, "window/timeZone", fault))?;
+        .map_err(|fault| invalid(&pointer(at, "window/timeZone"), fault))?;
     Ok(Window::Calendar(Calendar { unit, zone, start_day: start_day.map_or(1, day) }))
 }
 
 /// The schema allows none that is too large.
 pub(super) fn day(Count(day): Count) -> u8 {
     day.try_into().unwrap_or(u8::MAX)
-}
-
-pub(super) fn invalid(parent: &str, field: &str, message: impl std::fmt::Display) -> ApiError {
-    ApiError::validation([Detail::new(format!("{parent}/{field}"), message)])
 }
 
 /// With its defaults written out, where they have an effect.
@@ -150,27 +153,20 @@ pub(super) fn mode_model(mode: Mode) -> models::Mode {
 }
 
 fn window_model(window: &Window) -> models::ControlWindow {
-    let Calendar { unit, zone, start_day } = match window {
+    let (calendar, time_zone, start_day) = match window {
         Window::Sliding(length) => return models::ControlWindow::Sliding(Duration(*length)),
-        Window::Calendar(calendar) => calendar,
-        Window::Lifetime => {
-            let (calendar, time_zone, start_day) = (models::Calendar::Lifetime, None, None);
-            return models::ControlWindow::Calendar(models::CalendarWindow {
-                calendar,
-                time_zone,
-                start_day,
-            });
-        }
+        Window::Lifetime => (models::Calendar::Lifetime, None, None),
+        Window::Calendar(Calendar { unit, zone, start_day }) => (
+            match unit {
+                Unit::Day => models::Calendar::Day,
+                Unit::Week => models::Calendar::Week,
+                Unit::Month => models::Calendar::Month,
+                Unit::Quarter => models::Calendar::Quarter,
+                Unit::Year => models::Calendar::Year,
+            },
+            Some(zone.name().to_owned()),
+            (*start_day > 1).then_some(Count((*start_day).into())),
+        ),
     };
-    models::ControlWindow::Calendar(models::CalendarWindow {
-        calendar: match unit {
-            Unit::Day => models::Calendar::Day,
-            Unit::Week => models::Calendar::Week,
-            Unit::Month => models::Calendar::Month,
-            Unit::Quarter => models::Calendar::Quarter,
-            Unit::Year => models::Calendar::Year,
-        },
-        time_zone: Some(zone.name().to_owned()),
-        start_day: (*start_day > 1).then_some(Count((*start_day).into())),
-    })
+    models::ControlWindow::Calendar(models::CalendarWindow { calendar, time_zone, start_day })
 }

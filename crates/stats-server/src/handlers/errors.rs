@@ -6,11 +6,29 @@ use contract::{ApiError, Detail};
 use controls::Unmet;
 use payments::{CorrectionFault, Refusal};
 use stats_api::models::ErrorCode;
+use std::fmt::Display;
 use std::time::Duration;
 use store::{BackupError, NotWritten, SearchError, TopError, Unavailable, WriteError};
 use window::{HistoryFault, LimitFault, Span, TransactionFault, WindowTooLong};
 
 const UNPROCESSABLE: StatusCode = StatusCode::UNPROCESSABLE_ENTITY;
+
+/// A failure of the one field or parameter at `path`.
+pub(super) fn at(status: StatusCode, code: ErrorCode, path: &str, why: impl Display) -> ApiError {
+    ApiError::of_fields(status, code, [Detail::new(path, why)])
+}
+
+pub(super) fn invalid(path: &str, why: impl Display) -> ApiError {
+    ApiError::validation([Detail::new(path, why)])
+}
+
+pub(super) fn conflict(code: ErrorCode, path: &str, why: impl Display) -> ApiError {
+    at(StatusCode::CONFLICT, code, path, why)
+}
+
+pub(super) fn missing(path: &str, why: impl Display) -> ApiError {
+    at(StatusCode::NOT_FOUND, ErrorCode::NotFound, path, why)
+}
 
 /// `refused` words what is particular to the kind of write.
 pub(super) fn not_written<Fault>(
@@ -54,27 +72,18 @@ pub(super) fn not_recorded(
 }
 
 pub(super) fn not_corrected(fault: CorrectionFault) -> ApiError {
-    let (status, code) = match fault {
-        CorrectionFault::Unknown { .. } => (StatusCode::NOT_FOUND, ErrorCode::UnknownTransaction),
-        CorrectionFault::Voided => (StatusCode::CONFLICT, ErrorCode::TransactionVoided),
-        CorrectionFault::Denied => (StatusCode::CONFLICT, ErrorCode::TransactionDenied),
-        CorrectionFault::Increment => (StatusCode::CONFLICT, ErrorCode::IdConflict),
-        CorrectionFault::TooManyEvents => (StatusCode::CONFLICT, ErrorCode::TooManyEvents),
-        CorrectionFault::EventConflict => {
-            return ApiError::of_fields(
-                StatusCode::CONFLICT,
-                ErrorCode::IdConflict,
-                [Detail::new("/eventId", fault)],
-            );
+    match fault {
+        CorrectionFault::Unknown { .. } => {
+            at(StatusCode::NOT_FOUND, ErrorCode::UnknownTransaction, "/id", fault)
         }
-        CorrectionFault::TooManyAwaited => {
-            return ApiError::capacity(fault).retry_after(Duration::MAX);
-        }
-        CorrectionFault::OtherSign | CorrectionFault::TooLarge => {
-            return ApiError::validation([Detail::new("/amount", fault)]);
-        }
-    };
-    ApiError::of_fields(status, code, [Detail::new("/id", fault)])
+        CorrectionFault::Voided => conflict(ErrorCode::TransactionVoided, "/id", fault),
+        CorrectionFault::Denied => conflict(ErrorCode::TransactionDenied, "/id", fault),
+        CorrectionFault::Increment => conflict(ErrorCode::IdConflict, "/id", fault),
+        CorrectionFault::TooManyEvents => conflict(ErrorCode::TooManyEvents, "/id", fault),
+        CorrectionFault::EventConflict => conflict(ErrorCode::IdConflict, "/eventId", fault),
+        CorrectionFault::TooManyAwaited => ApiError::capacity(fault).retry_after(Duration::MAX),
+        CorrectionFault::OtherSign | CorrectionFault::TooLarge => invalid("/amount", fault),
+    }
 }
 
 pub(super) fn unavailable(why: Unavailable) -> ApiError {
@@ -84,11 +93,7 @@ pub(super) fn unavailable(why: Unavailable) -> ApiError {
 pub(super) fn not_found(error: SearchError) -> ApiError {
     match error {
         SearchError::Unavailable(why) => unavailable(why),
-        SearchError::UnknownControl(_) => ApiError::of_fields(
-            StatusCode::NOT_FOUND,
-            ErrorCode::NotFound,
-            [Detail::new("/control", error)],
-        ),
+        SearchError::UnknownControl(_) => missing("/control", error),
     }
 }
 
@@ -107,66 +112,37 @@ pub(super) fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -
                 TransactionFault::WrongUnit(_) => (UNPROCESSABLE, ErrorCode::TimestampWrongUnit),
                 TransactionFault::Dated => (StatusCode::BAD_REQUEST, ErrorCode::ValidationError),
             };
-            ApiError::of_fields(
-                status,
-                code,
-                [Detail::new(format!("{}/timestamp", pointer(index)), fault)],
-            )
+            at(status, code, &format!("{}/timestamp", pointer(index)), fault)
         }
-        Refusal::IdConflict(index) => ApiError::of_fields(
-            StatusCode::CONFLICT,
-            ErrorCode::IdConflict,
-            [Detail::new(format!("{}/id", pointer(index)), refusal)],
-        ),
+        Refusal::IdConflict(index) => {
+            conflict(ErrorCode::IdConflict, &format!("{}/id", pointer(index)), refusal)
+        }
         Refusal::Limit(index, fault) => match fault {
             LimitFault::Window(fault) => window_too_long(fault, &format!("/limits/{index}")),
-            LimitFault::ForeignKey => {
-                ApiError::validation([Detail::new(format!("/limits/{index}/key"), fault)])
-            }
-            LimitFault::TooMany => {
-                ApiError::validation([Detail::new(format!("/limits/{index}"), fault)])
-            }
+            LimitFault::ForeignKey => invalid(&format!("/limits/{index}/key"), fault),
+            LimitFault::TooMany => invalid(&format!("/limits/{index}"), fault),
         },
     }
 }
 
 /// `parent` is the JSON Pointer to what has the `window`.
-fn window_too_long(fault: WindowTooLong, parent: &str) -> ApiError {
-    ApiError::of_fields(
-        UNPROCESSABLE,
-        ErrorCode::WindowTooLong,
-        [Detail::new(format!("{parent}/window"), fault)],
-    )
+pub(super) fn window_too_long(fault: WindowTooLong, parent: &str) -> ApiError {
+    at(UNPROCESSABLE, ErrorCode::WindowTooLong, &format!("{parent}/window"), fault)
 }
 
-/// Why the engine refuses a read.
-pub(super) trait ReadFault {
-    fn into_api_error(self) -> ApiError;
-}
-
-impl ReadFault for WindowTooLong {
-    fn into_api_error(self) -> ApiError {
-        window_too_long(self, "")
-    }
-}
-
-impl ReadFault for HistoryFault {
-    fn into_api_error(self) -> ApiError {
-        match self {
-            Self::Window(fault) => fault.into_api_error(),
-            Self::StepOffResolution(_) | Self::StepTooShort(_) => {
-                ApiError::validation([Detail::new("/step", self)])
-            }
+pub(super) fn no_history(fault: HistoryFault) -> ApiError {
+    match fault {
+        HistoryFault::Window(fault) => window_too_long(fault, ""),
+        HistoryFault::StepOffResolution(_) | HistoryFault::StepTooShort(_) => {
+            invalid("/step", fault)
         }
     }
 }
 
-impl ReadFault for TopError {
-    fn into_api_error(self) -> ApiError {
-        match self {
-            Self::Window(fault) => fault.into_api_error(),
-            Self::Unavailable(why) => unavailable(why),
-            Self::Busy => ApiError::capacity(self),
-        }
+pub(super) fn no_top(error: TopError) -> ApiError {
+    match error {
+        TopError::Window(fault) => window_too_long(fault, ""),
+        TopError::Unavailable(why) => unavailable(why),
+        TopError::Busy => ApiError::capacity(error),
     }
 }

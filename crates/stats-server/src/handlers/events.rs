@@ -1,7 +1,7 @@
 //! The feed of events.
 
 use super::{Handlers, definitions, errors, ledger, overrides, page_limit, usage};
-use contract::{ApiError, Detail, Waiter};
+use contract::{ApiError, Waiter};
 use controls::Listed;
 use payments::{ANONYMOUS, Change, Cursor, FeedEvent, FeedQuery, Kind, Kinds, Setting, Subject};
 use serde::Serialize;
@@ -45,7 +45,7 @@ impl Events for Handlers {
 
 fn deadline(wait: models::Duration, is_backwards: bool) -> Result<Instant, ApiError> {
     let wait = Duration::from_millis(wait.0.millis().unsigned_abs());
-    let refuse = |message: &str| Err(ApiError::validation([Detail::new("/wait", message)]));
+    let refuse = |why| Err(errors::invalid("/wait", why));
     match wait {
         _ if is_backwards => {
             refuse("cannot go with order=newest, since no event comes before the first")

@@ -1,7 +1,7 @@
 //! The ledger's payments in the contract's shapes.
 
 use super::{Handlers, errors, usage};
-use contract::{ApiError, Detail};
+use contract::ApiError;
 use controls::Page;
 use payments::{Amendment, Entry, EventKind, NetworkEvent, Number, Query, Statement, Status};
 use stats_api::models::{self, PaymentEventType as Type, PaymentStatus};
@@ -36,7 +36,7 @@ pub(super) fn period(
 ) -> Result<(Option<Millis>, Option<Millis>), ApiError> {
     let (from, to) = (from.map(|from| from.0), to.map(|to| to.0));
     if from.zip(to).is_some_and(|(from, to)| to < from) {
-        return Err(ApiError::validation([Detail::new("/to", "is before from: swap the two")]));
+        return Err(errors::invalid("/to", "is before from: swap the two"));
     }
     Ok((from, to))
 }

@@ -25,13 +25,12 @@ pub(crate) use control_errors::not_edited;
 use crate::metrics::Metrics;
 use crate::settings::Settings;
 use contract::{ApiError, Caller};
-use errors::ReadFault;
 use feeds::Feeds;
 use payments::Actor;
 use stats_api::models;
 use std::sync::Arc;
 use store::Store;
-use window::{Currency, Engine, Scope, Span};
+use window::{Currency, Engine, Scope, Span, WindowTooLong};
 
 const DEFAULT_PAGE_ITEMS: usize = 100;
 
@@ -93,10 +92,11 @@ fn page_limit(limit: Option<models::Count>) -> usize {
     limit.map_or(DEFAULT_PAGE_ITEMS, |limit| limit.0 as usize)
 }
 
-/// Reads the totals, or one key, for a request whose parameters the engine may refuse.
-async fn look<T, E: ReadFault>(
+/// Reads the totals, or one key, for a request whose window the engine may refuse.
+async fn look<T>(
     store: &Store,
-    look: impl FnOnce(&Engine) -> Result<T, E>,
+    look: impl FnOnce(&Engine) -> Result<T, WindowTooLong>,
 ) -> Result<T, ApiError> {
-    store.read(look).await.map_err(errors::unavailable)?.map_err(E::into_api_error)
+    let seen = store.read(look).await.map_err(errors::unavailable)?;
+    seen.map_err(|fault| errors::window_too_long(fault, ""))
 }

@@ -1,6 +1,8 @@
 //! An override between the contract's shapes and the domain's.
 
-use super::definitions::{day, invalid};
+use super::control_errors::pointer;
+use super::definitions::day;
+use super::errors::invalid;
 use contract::ApiError;
 use controls::{Ceilings, KeyList, Layers, NewOverride, Override, OwnCalendar, Zone};
 use stats_api::models::{self, Count, Parsed, Time};
@@ -8,30 +10,18 @@ use window::Name;
 
 pub(crate) fn from_list(list: models::OverrideList) -> Result<Vec<NewOverride>, ApiError> {
     let one = |(position, model): (usize, models::KeyOverrideRequest)| {
-        let models::KeyOverrideRequest {
-            key,
-            max_sum,
-            max_count,
-            max_distinct,
-            max_amount,
-            allow_only,
-            deny_any,
-            start_day,
-            time_zone,
-            until,
-        } = model;
         let rest = models::OverrideRequest {
-            max_sum,
-            max_count,
-            max_distinct,
-            max_amount,
-            allow_only,
-            deny_any,
-            start_day,
-            time_zone,
-            until,
+            max_sum: model.max_sum,
+            max_count: model.max_count,
+            max_distinct: model.max_distinct,
+            max_amount: model.max_amount,
+            allow_only: model.allow_only,
+            deny_any: model.deny_any,
+            start_day: model.start_day,
+            time_zone: model.time_zone,
+            until: model.until,
         };
-        from_one(key, rest, Some(position))
+        from_one(model.key, rest, Some(position))
     };
     list.into_iter().enumerate().map(one).collect()
 }
@@ -42,9 +32,8 @@ pub(super) fn from_one(
     model: models::OverrideRequest,
     position: Option<usize>,
 ) -> Result<NewOverride, ApiError> {
-    let zone = model.time_zone.as_deref().map(Zone::named).transpose().map_err(|fault| {
-        invalid(&position.map(|own| format!("/{own}")).unwrap_or_default(), "timeZone", fault)
-    })?;
+    let zone = model.time_zone.as_deref().map(Zone::named).transpose();
+    let zone = zone.map_err(|fault| invalid(&pointer(position, "timeZone"), fault))?;
     let (start_day, time_zone) = (model.start_day.map(day), zone.map(|zone| zone.name().into()));
     let calendar = OwnCalendar { start_day, time_zone, since: 0 };
     let value = Override {
@@ -63,56 +52,35 @@ pub(super) fn from_one(
 }
 
 pub(super) fn to_model(Layers { top, beneath, .. }: Layers<Override>) -> models::Override {
-    let (until, standing) = (top.until.map(Time), beneath.map(limits));
-    let models::StandingOverride {
-        max_sum,
-        max_count,
-        max_distinct,
-        max_amount,
-        allow_only,
-        deny_any,
-        start_day,
-        time_zone,
-    } = limits(top);
+    let (until, top) = (top.until.map(Time), limits(top));
     models::Override {
-        max_sum,
-        max_count,
-        max_distinct,
-        max_amount,
-        allow_only,
-        deny_any,
-        start_day,
-        time_zone,
+        max_sum: top.max_sum,
+        max_count: top.max_count,
+        max_distinct: top.max_distinct,
+        max_amount: top.max_amount,
+        allow_only: top.allow_only,
+        deny_any: top.deny_any,
+        start_day: top.start_day,
+        time_zone: top.time_zone,
         until,
-        standing,
+        standing: beneath.map(limits),
     }
 }
 
 pub(super) fn with_key((key, layers): (Name, Layers<Override>)) -> models::KeyOverride {
-    let models::Override {
-        max_sum,
-        max_count,
-        max_distinct,
-        max_amount,
-        allow_only,
-        deny_any,
-        start_day,
-        time_zone,
-        until,
-        standing,
-    } = to_model(layers);
+    let model = to_model(layers);
     models::KeyOverride {
         key,
-        max_sum,
-        max_count,
-        max_distinct,
-        max_amount,
-        allow_only,
-        deny_any,
-        start_day,
-        time_zone,
-        until,
-        standing,
+        max_sum: model.max_sum,
+        max_count: model.max_count,
+        max_distinct: model.max_distinct,
+        max_amount: model.max_amount,
+        allow_only: model.allow_only,
+        deny_any: model.deny_any,
+        start_day: model.start_day,
+        time_zone: model.time_zone,
+        until: model.until,
+        standing: model.standing,
     }
 }
 

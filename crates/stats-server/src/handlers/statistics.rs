@@ -1,7 +1,6 @@
 //! Reads.
 
-use super::errors::ReadFault;
-use super::{Handlers, Query, figures, look, usage};
+use super::{Handlers, Query, errors, figures, look, usage};
 use contract::ApiError;
 use stats_api::apis::statistics::{
     GetControlStatisticsResponse, GetCurrenciesResponse, GetDecimalStatisticsResponse,
@@ -46,8 +45,8 @@ impl Statistics for Handlers {
     ) -> Result<GetHistoryResponse, ApiError> {
         let (step, query) =
             (query.step.map(|step| step.0), self.query(query.key, query.currency, query.window));
-        let points =
-            look(&self.store, |engine| engine.history(query.scope(), query.window, step)).await?;
+        let read = self.store.read(|engine| engine.history(query.scope(), query.window, step));
+        let points = read.await.map_err(errors::unavailable)?.map_err(errors::no_history)?;
         Ok(GetHistoryResponse::Ok(models::History {
             points: points.iter().map(figures::of_point).collect(),
         }))
@@ -75,7 +74,7 @@ impl Statistics for Handlers {
         let limit = query.limit.map_or(DEFAULT_TOP_KEYS, |limit| limit.0 as usize);
         let query =
             TopQuery { currency, prefix: query.prefix.unwrap_or_default(), window, by, limit };
-        let keys = self.store.top(query).await.map_err(ReadFault::into_api_error)?;
+        let keys = self.store.top(query).await.map_err(errors::no_top)?;
         Ok(GetTopKeysResponse::Ok(models::TopKeys {
             keys: keys.into_iter().map(figures::of_key).collect(),
         }))
