@@ -19,7 +19,6 @@ use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use contract::Policy;
 use sources::Merged;
-use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 use store::{GivenSettings, Storage};
@@ -71,11 +70,6 @@ pub enum LogFormat {
 }
 
 impl Settings {
-    /// What to warn of when listening on `address`.
-    pub fn exposure_warning(&self, address: SocketAddr) -> Option<String> {
-        policy::exposure_warning(&self.policy, address)
-    }
-
     /// What to warn of if one total could outgrow the memory limit.
     pub fn sizing_warning(&self) -> Option<String> {
         sizing_warning(&self.engine)
@@ -124,7 +118,7 @@ fn given_settings(merged: &Merged, demo: bool) -> Result<GivenSettings> {
     given.max_skew = merged.given(&table::MAX_SKEW, parse::span)?;
     given.memory_limit = merged.given(&table::MEMORY_LIMIT, parse::memory)?;
     given.correction_period = merged.given(&table::CORRECTION_PERIOD, parse::correction_period)?;
-    given.denials_kept = merged.given(&table::DENIALS_KEPT, parse::denials)?;
+    given.denials_kept = merged.given(&table::DENIALS_KEPT, |text| parse::count(text, 0))?;
     given.changes_replicas = merged.required(&table::CHANGE_SETTINGS, parse::switch)?;
     let Config { retention, resolution, .. } = given.or_defaults().config;
     ensure!(

@@ -14,6 +14,7 @@ use window::Span;
 pub(super) const AUTO_RESOLUTION: &str = "auto";
 
 const MAX_SPAN: Span = Span::from_secs(366 * 24 * 60 * 60);
+const MAX_COUNT: u64 = 1_000_000;
 const MAX_PEM_SIZE: ByteSize = ByteSize::mib(4);
 
 pub(super) fn host(text: &str) -> Result<String> {
@@ -72,18 +73,13 @@ pub(super) fn switch(text: &str) -> Result<bool> {
     }
 }
 
-pub(super) fn connections(text: &str) -> Result<usize> {
-    text.parse()
-        .ok()
-        .filter(|count| (1..=1_000_000).contains(count))
-        .context("is not a number from 1 to 1000000")
+pub(super) fn count(text: &str, least: u64) -> Result<u64> {
+    let count = text.parse().ok().filter(|count| (least..=MAX_COUNT).contains(count));
+    count.with_context(|| format!("is not a number from {least} to {MAX_COUNT}"))
 }
 
-pub(super) fn denials(text: &str) -> Result<u64> {
-    text.parse()
-        .ok()
-        .filter(|count| *count <= 1_000_000)
-        .context("is not a number from 0 to 1000000")
+pub(super) fn any_text(text: &str) -> Result<String> {
+    Ok(text.to_owned())
 }
 
 pub(super) fn log_format(text: &str) -> Result<LogFormat> {

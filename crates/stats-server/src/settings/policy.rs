@@ -2,17 +2,17 @@
 
 use super::sources::Merged;
 use super::tokens::{self, ROLES};
-use super::{parse, table};
+use super::{Settings, parse, table};
 use anyhow::{Result, ensure};
 use contract::{Access, Issuer, Policy};
-use std::convert::Infallible;
 use std::net::SocketAddr;
 use std::time::Duration;
 
 pub(super) fn policy(merged: &Merged, memory_limit: u64, demo: bool) -> Result<Policy> {
     let mut policy = Policy { access: access(merged, demo)?, ..Policy::default() };
     policy.cors_origins = merged.list(&table::CORS_ORIGIN, parse::origin)?;
-    policy.limits.max_connections = merged.required(&table::MAX_CONNECTIONS, parse::connections)?;
+    policy.limits.max_connections =
+        merged.required(&table::MAX_CONNECTIONS, |text| parse::count(text, 1))? as usize;
     let client_timeout = merged.required(&table::CLIENT_TIMEOUT, parse::positive_span)?;
     policy.limits.client_timeout = Duration::from_millis(client_timeout.millis().unsigned_abs());
     policy.limits.body_budget = body_budget(memory_limit);
@@ -51,25 +51,27 @@ fn how_to_unlock(role: &str) -> String {
     )
 }
 
-/// What the operator should know of who may call, when the service listens on `address`.
-pub(super) fn exposure_warning(policy: &Policy, address: SocketAddr) -> Option<String> {
-    const ADVICE: &str = "set --admin-token and the like, or --jwt-issuer";
-    let is_reachable = !address.ip().to_canonical().is_loopback();
-    if policy.access.has_credentials() {
-        None
-    } else if is_reachable && policy.access.no_auth {
-        Some(format!("anyone who reaches {address} can read, write and delete: {ADVICE}"))
-    } else if policy.cors_origins.iter().any(|origin| origin == "*") {
-        Some(format!(
-            "with --cors-origin *, any page in a browser on this machine can read, write and delete: {ADVICE}"
-        ))
-    } else {
-        is_reachable.then(|| {
-            format!(
-                "protected mode: other machines and containers can only record transactions without keys, and read \
-                 totals. To unlock the rest, {ADVICE}, or --no-auth"
-            )
-        })
+impl Settings {
+    /// What the operator should know of who may call, when the service listens on `address`.
+    pub fn exposure_warning(&self, address: SocketAddr) -> Option<String> {
+        const ADVICE: &str = "set --admin-token and the like, or --jwt-issuer";
+        let is_reachable = !address.ip().to_canonical().is_loopback();
+        if self.policy.access.has_credentials() {
+            None
+        } else if is_reachable && self.policy.access.no_auth {
+            Some(format!("anyone who reaches {address} can read, write and delete: {ADVICE}"))
+        } else if self.policy.cors_origins.iter().any(|origin| origin == "*") {
+            Some(format!(
+                "with --cors-origin *, any page in a browser on this machine can read, write and delete: {ADVICE}"
+            ))
+        } else {
+            is_reachable.then(|| {
+                format!(
+                    "protected mode: other machines and containers can only record transactions without keys, and read \
+                     totals. To unlock the rest, {ADVICE}, or --no-auth"
+                )
+            })
+        }
     }
 }
 
@@ -91,7 +93,6 @@ fn issuer(merged: &Merged) -> Result<Option<Issuer>> {
     let mut issuer = Issuer::new(url, audiences);
     issuer.jwks_url = jwks_url;
     issuer.authorities = authorities;
-    issuer.role_prefix =
-        merged.required(&table::JWT_ROLE_PREFIX, |text| Ok::<_, Infallible>(text.to_owned()))?;
+    issuer.role_prefix = merged.required(&table::JWT_ROLE_PREFIX, parse::any_text)?;
     Ok(Some(issuer))
 }

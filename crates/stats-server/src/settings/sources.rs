@@ -7,7 +7,6 @@ use super::table::{self, Setting};
 use anyhow::{Result, anyhow, ensure};
 use clap::{ArgMatches, Command};
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 pub(super) const CONFIG_VARIABLE: &str = "RTS_CONFIG";
@@ -195,31 +194,27 @@ impl Merged {
     }
 
     /// `parse` words its error as what follows the value: "is not a port".
-    pub fn optional<T, E: Display>(
+    pub fn optional<T>(
         &self,
         setting: &Setting,
-        parse: impl FnOnce(&str) -> Result<T, E>,
+        parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         let Some(Value { origin, text, shown }) = self.value(setting)? else { return Ok(None) };
         parse(text).map(Some).map_err(|error| anyhow!("{origin}: {shown} {error}"))
     }
 
     /// Like [`Self::optional`], but `None` in place of the default.
-    pub fn given<T, E: Display>(
+    pub fn given<T>(
         &self,
         setting: &Setting,
-        parse: impl FnOnce(&str) -> Result<T, E>,
+        parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<Option<T>> {
         let is_given = self.value(setting)?.is_some_and(|value| value.origin != DEFAULT_ORIGIN);
         if is_given { self.optional(setting, parse) } else { Ok(None) }
     }
 
     /// Each item of a list. An error does not quote the item, which may be a secret.
-    pub fn list<T, E: Display>(
-        &self,
-        setting: &Setting,
-        parse: impl Fn(&str) -> Result<T, E>,
-    ) -> Result<Vec<T>> {
+    pub fn list<T>(&self, setting: &Setting, parse: impl Fn(&str) -> Result<T>) -> Result<Vec<T>> {
         let Some(Value { origin, text, .. }) = self.value(setting)? else { return Ok(Vec::new()) };
         let item = |(position, item): (usize, &str)| {
             parse(item.trim()).map_err(|error| anyhow!("{origin}: value {position} {error}"))
@@ -227,10 +222,10 @@ impl Merged {
         (1..).zip(text.split(',')).map(item).collect()
     }
 
-    pub fn required<T, E: Display>(
+    pub fn required<T>(
         &self,
         setting: &Setting,
-        parse: impl FnOnce(&str) -> Result<T, E>,
+        parse: impl FnOnce(&str) -> Result<T>,
     ) -> Result<T> {
         self.optional(setting, parse)?.ok_or_else(|| anyhow!("--{} must be set", setting.flag))
     }

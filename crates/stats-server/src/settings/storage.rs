@@ -4,7 +4,6 @@ use super::sources::Merged;
 use super::{parse, table};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
-use std::convert::Infallible;
 use store::{Postgres, Sentinel, Storage, Valkey};
 
 pub(super) fn storage(merged: &Merged, environment: &BTreeMap<String, String>) -> Result<Storage> {
@@ -19,8 +18,7 @@ pub(super) fn storage(merged: &Merged, environment: &BTreeMap<String, String>) -
         Ok(Storage::Postgres(Postgres::new(text, schema, environment)?.into()))
     })?;
     // Ignored, either would have two programmes share their counters.
-    let is_given =
-        |setting| merged.given(setting, |_| Ok::<_, Infallible>(())).map(|own| own.is_some());
+    let is_given = |setting| merged.given(setting, parse::any_text).map(|own| own.is_some());
     match storage {
         Storage::Postgres(_) => ensure!(
             !is_given(&table::REDIS_PREFIX)?,
@@ -36,8 +34,7 @@ pub(super) fn storage(merged: &Merged, environment: &BTreeMap<String, String>) -
     })?;
     let authorities = merged.optional(&table::REDIS_CA_FILE, parse::certificates)?;
     let primary = merged.optional(&table::REDIS_SENTINEL, parse::word)?;
-    let password = merged
-        .optional(&table::REDIS_SENTINEL_PASSWORD, |text| Ok::<_, Infallible>(text.to_owned()))?;
+    let password = merged.optional(&table::REDIS_SENTINEL_PASSWORD, parse::any_text)?;
     ensure!(
         password.is_none() || primary.is_some(),
         "--redis-sentinel-password needs --redis-sentinel"
