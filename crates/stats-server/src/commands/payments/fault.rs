@@ -16,7 +16,7 @@ pub enum Fault {
 
 /// Stops at a bad row, or lists it and goes on.
 pub struct BadRows {
-    file: String,
+    pub file: String,
     may_skip: bool,
     pub skipped: u64,
 }
@@ -57,10 +57,6 @@ impl Fault {
 impl BadRows {
     pub fn new(file: String, may_skip: bool) -> Self {
         Self { file, may_skip, skipped: 0 }
-    }
-
-    pub fn file(&self) -> &str {
-        &self.file
     }
 
     pub fn report(&mut self, line: u64, fault: Fault) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Finds a file's separator, its header and the columns that the flags name.
 
 use super::fault::{Quoted, is_garbled, listed};
+use super::flags::FileFlags;
 use super::record::{Record, cell_text};
 use anyhow::{Result, bail};
 use std::cmp::Reverse;
@@ -33,8 +34,7 @@ pub struct Layout {
 pub type Wanted<'a> = (&'static str, &'a str);
 
 pub struct Finder<'a> {
-    pub has_header: bool,
-    pub has_short_rows: bool,
+    pub flags: &'a FileFlags,
     pub wanted: &'a [Wanted<'a>],
     /// Is given the positions of the wanted columns.
     pub is_payment: &'a dyn Fn(&Record, &[usize]) -> bool,
@@ -49,7 +49,7 @@ fn folded(name: &str) -> String {
 
 impl Finder<'_> {
     pub fn layout(&self, samples: &[Sample]) -> Result<Layout> {
-        if self.has_header { self.by_header(samples) } else { self.by_number(samples) }
+        if self.flags.no_header { self.by_number(samples) } else { self.by_header(samples) }
     }
 
     /// How many of the wanted columns the row names.
@@ -113,7 +113,7 @@ impl Finder<'_> {
         // A sheet's row ends at its last value.
         let widest = || rows.iter().map(Record::len).max().unwrap_or_default();
         let width =
-            if separator.is_some() && !self.has_short_rows { first.len() } else { widest() };
+            if separator.is_some() && !self.flags.short_rows { first.len() } else { widest() };
         if let Some(((flag, name), _)) =
             self.wanted.iter().zip(&positions).find(|(_, position)| **position >= width)
         {

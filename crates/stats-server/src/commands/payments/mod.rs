@@ -59,12 +59,7 @@ pub fn read(flags: &FileFlags) -> Result<File> {
     let (mut rows, name) = (Rows::new(flags, &wanted)?, source::name_of(&flags.file));
     let (source, bar) = source::open(&flags.file).context(name.clone())?;
     let is_payment = |record: &Record, positions: &[usize]| rows.is_payment(record, positions);
-    let finder = Finder {
-        has_header: !flags.no_header,
-        has_short_rows: flags.short_rows,
-        wanted: &wanted,
-        is_payment: &is_payment,
-    };
+    let finder = Finder { flags, wanted: &wanted, is_payment: &is_payment };
     let mut workbook;
     let (name, table) = match source {
         Source::Text(bytes) => {
@@ -99,7 +94,7 @@ fn read_rows(
     bar: ProgressBar,
 ) -> Result<Payments> {
     let mut payments = Payments::new(flags.key.iter().map(|key| key.kind.clone()).collect());
-    let (name, mut record, mut left_out) = (bad_rows.file().to_owned(), Record::default(), 0);
+    let (name, mut record, mut left_out) = (bad_rows.file.clone(), Record::default(), 0);
     while let Some(line) = table.next_row(&mut record).with_context(|| name.clone())? {
         let positions = &table.layout.positions;
         let is_payment = |record: &_| rows.is_payment(record, positions);
@@ -129,7 +124,7 @@ fn check_whole(
         bad_rows.report(line, fault)?;
     }
     rows.unmet_conditions().for_each(|warning| note(format_args!("warning: {warning}")));
-    let name = bad_rows.file();
+    let name = &bad_rows.file;
     ensure!(payments.len() > 0, "{name} has no payments");
     if rows.doubts.are_most_negative() {
         let fix = if flags.negate { "leave out" } else { "add" };

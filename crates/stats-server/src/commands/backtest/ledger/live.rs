@@ -38,10 +38,6 @@ struct Misfits {
     first: Option<String>,
 }
 
-pub fn controls(reader: &Reader) -> Result<Vec<Control>> {
-    reader.get("/controls", &[])
-}
-
 /// The policy must be in force. Its own overrides of a control replace the service's. Returns the warnings.
 pub fn install(
     reader: &Reader,

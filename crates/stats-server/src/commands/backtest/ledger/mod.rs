@@ -50,7 +50,7 @@ pub fn run(flags: &Flags, url: &str, policy: &Policy) -> Result<Results> {
     let mut run = Run {
         reader: &reader,
         policy,
-        live: &live::controls(&reader)?,
+        live: &reader.get::<Vec<_>>("/controls", &[])?,
         range,
         replay: None,
         findings: Findings::new(&policy.definitions, zone),
