@@ -25,21 +25,16 @@ pub fn check(sh: &Shell) -> Result<()> {
 /// The metrics of a server that has the tests' controls, and has allowed one decision and denied another.
 fn scrape(sh: &Shell) -> Result<String> {
     let server = server::start_debug(sh, &[])?;
-    let url = &server.url;
     let controls = json!([
         {"name": "card-testing", "window": "1h", "maxCount": 1},
         {"name": "daily-spend", "window": "1h", "maxSum": 1},
         {"name": "trial", "window": "1h", "maxCount": 1, "mode": "shadow"},
     ]);
-    ureq::put(format!("{url}/controls"))
-        .content_type("application/json")
-        .send(controls.to_string())?;
+    server.put("/controls", controls)?;
     for id in ["allowed", "denied"] {
-        ureq::post(format!("{url}/decisions"))
-            .content_type("application/json")
-            .send(json!({"id": id, "amount": 1}).to_string())?;
+        server.post("/decisions", json!({"id": id, "amount": 1}))?;
     }
-    Ok(ureq::get(format!("{url}/metrics")).call()?.body_mut().read_to_string()?)
+    server.get("/metrics")
 }
 
 #[derive(Debug, PartialEq)]

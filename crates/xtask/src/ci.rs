@@ -41,7 +41,7 @@ pub fn run(sh: &Shell, only: &[String], junit: bool) -> Result<()> {
         ("readme", readme::check),
     ];
     if !only.is_empty() {
-        return in_turn(sh, tools::chosen("checks", checks, only)?);
+        return in_turn(sh, tools::chosen("checks", checks, |check| check.0, only)?);
     }
     let here = checks.iter().filter(|(name, _)| !ASIDE.contains(name));
     let (first, rest): (Vec<_>, Vec<_>) = here.partition(|(name, _)| FIRST.contains(name));
@@ -80,8 +80,7 @@ fn test(sh: &Shell) -> Result<()> {
 
 /// `cargo test` leaves these out, as they need openssl.
 fn test_tls_issuer(sh: &Shell) -> Result<()> {
-    Ok(cmd!(sh, "cargo test --quiet --locked --workspace --test service -- --ignored jwt::")
-        .run()?)
+    Ok(storages::service_tests(sh).args(["--ignored", "jwt::"]).run()?)
 }
 
 /// nextest writes the report, but does not run the examples in the documentation.

@@ -22,10 +22,8 @@ pub fn run(sh: &Shell) -> Result<()> {
 /// schemathesis takes the 503 of a new storage for a failure.
 fn ready_to_decide(sh: &Shell, flags: &[&str]) -> Result<Server> {
     let server = server::start_debug(sh, flags)?;
-    ureq::put(format!("{}/controls", server.url))
-        .header("Authorization", format!("Bearer {ADMIN_TOKEN}"))
-        .content_type("application/json")
-        .send("[]")?;
+    let request = ureq::put(format!("{}/controls", server.url));
+    server::send_json(request.header("Authorization", format!("Bearer {ADMIN_TOKEN}")), "[]")?;
     Ok(server)
 }
 

@@ -13,7 +13,7 @@
 //! mutating, so that changes reach the parsers. Add a new command to `crates/store/src/fuzzing/samples.rs`.
 
 use crate::tools;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use xshell::{Shell, cmd};
 
 const TARGETS: [&str; 3] = ["body", "snapshot", "log"];
@@ -23,14 +23,11 @@ const LIMITS: [&str; 3] = ["-timeout=10", "-max_len=8192", "-len_control=0"];
 
 /// Runs the targets named in `only`, or all if it is empty. Each goes on from the corpus of its earlier runs.
 pub fn run(sh: &Shell, only: &[String], seconds: u32) -> Result<()> {
-    let is_known = |name: &String| TARGETS.contains(&name.as_str());
-    ensure!(only.iter().all(is_known), "the targets are {}", TARGETS.join(", "));
+    let chosen = tools::chosen("targets", &TARGETS, |name| name, only)?;
     let (cargo_fuzz, dir) = (tools::cargo_fuzz(sh)?, tools::target_dir(sh).join("fuzz"));
     let seconds = seconds.to_string();
     use_product_versions(sh)?;
-    for target in
-        TARGETS.iter().filter(|name| only.is_empty() || only.iter().any(|own| own == *name))
-    {
+    for target in chosen {
         let corpus = sh.create_dir(dir.join("corpus").join(target))?;
         // Sanitizers need a nightly compiler, and find nothing in safe Rust.
         cmd!(sh, "{cargo_fuzz} run --sanitizer none --codegen-units 16 --target-dir {dir} {target} {corpus} -- {LIMITS...} -max_total_time={seconds} -print_final_stats=1")

@@ -15,6 +15,8 @@ mod install;
 mod lint;
 mod pipeline;
 mod postgres;
+#[path = "../../bench/src/process.rs"]
+mod process;
 mod readme;
 mod rules;
 mod server;

@@ -1,10 +1,13 @@
 //! A server process on loopback that ends when dropped.
 
+use crate::process::{cpu_seconds_of, memory_of};
 use crate::tools;
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 use std::io::{BufRead, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use ureq::{RequestBuilder, typestate::WithBody};
 use xshell::{Shell, cmd};
 
 pub struct Server {
@@ -27,23 +30,19 @@ pub fn start_debug(sh: &Shell, flags: &[&str]) -> Result<Server> {
     Server::start(cmd!(sh, "{binary} --port 0 --storage {data} {flags...}").into())
 }
 
-/// A figure of a process's status, such as `VmHWM`, in bytes.
-pub fn memory_of(process: u32, name: &str) -> Result<f64> {
-    let status = std::fs::read_to_string(format!("/proc/{process}/status"))?;
-    let kib = status
-        .lines()
-        .find_map(|line| line.strip_prefix(name)?.strip_prefix(':')?.strip_suffix("kB"));
-    Ok(kib.with_context(|| format!("no {name}"))?.trim().parse::<f64>()? * 1_024.0)
-}
-
-/// With those of its children that have ended.
-pub fn cpu_seconds_of(process: u32) -> Result<f64> {
-    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
-    let times = stat.rsplit(')').next().unwrap_or_default().split_whitespace().skip(11).take(4);
-    Ok(times.map(str::parse::<f64>).sum::<Result<f64, _>>()? / 100.0)
+/// Returns the answer's body.
+pub fn send_json(request: RequestBuilder<WithBody>, body: impl ToString) -> Result<String> {
+    let request = request.content_type("application/json");
+    Ok(request.send(body.to_string())?.body_mut().read_to_string()?)
 }
 
 impl Server {
+    /// Runs `command`, and waits for nothing.
+    pub fn spawn(command: &mut Command, url: String) -> Result<Self> {
+        let child = command.spawn().with_context(|| format!("could not run {command:?}"))?;
+        Ok(Self { child, url })
+    }
+
     /// Runs `command` and waits for the start-up line that names its URL.
     pub fn start(command: Command) -> Result<Self> {
         Self::start_until(command, |line| {
@@ -56,11 +55,7 @@ impl Server {
         mut command: Command,
         url_in: impl Fn(&str) -> Option<String>,
     ) -> Result<Self> {
-        let child = command
-            .stdout(Stdio::piped())
-            .spawn()
-            .with_context(|| format!("could not run {command:?}"))?;
-        let mut server = Self { child, url: String::new() };
+        let mut server = Self::spawn(command.stdout(Stdio::piped()), String::new())?;
         let mut lines = BufReader::new(server.child.stdout.take().context("no output")?)
             .lines()
             .map_while(Result::ok);
@@ -75,13 +70,22 @@ impl Server {
         Ok(ureq::get(format!("{}{target}", self.url)).call()?.body_mut().read_to_string()?)
     }
 
+    pub fn get_json(&self, target: &str) -> Result<Value> {
+        Ok(serde_json::from_str(&self.get(target)?)?)
+    }
+
+    pub fn post(&self, target: &str, json: impl ToString) -> Result<String> {
+        send_json(ureq::post(format!("{}{target}", self.url)), json)
+    }
+
+    pub fn put(&self, target: &str, json: impl ToString) -> Result<String> {
+        send_json(ureq::put(format!("{}{target}", self.url)), json)
+    }
+
     /// Records, reads and opens Swagger UI, on a server that starts empty.
     pub fn do_main_job(&self) -> Result<()> {
-        for body in [r#"{"amount":0.1}"#, r#"{"amount":"0.2"}"#] {
-            ureq::post(format!("{}/transactions", self.url))
-                .content_type("application/json")
-                .send(body)?;
-        }
+        self.post("/transactions", r#"{"amount":0.1}"#)?;
+        self.post("/transactions", r#"{"amount":"0.2"}"#)?;
         let statistics = self.get("/statistics")?;
         ensure!(
             statistics == r#"{"sum":0.3,"avg":0.15,"max":0.2,"min":0.1,"count":2}"#,

@@ -76,9 +76,7 @@ pub fn check(sh: &Shell) -> Result<()> {
 }
 
 fn valkey_server(sh: &Shell) -> Result<Option<PathBuf>> {
-    if tools::is_installed(sh, "valkey-server") {
-        Ok(Some("valkey-server".into()))
-    } else if tools::is_installed(sh, "micromamba") {
+    if tools::is_installed(sh, "valkey-server") || tools::is_installed(sh, "micromamba") {
         Ok(Some(tools::valkey(sh)?))
     } else {
         println!("NOT TESTED on Valkey, only on Redis: install valkey-server or micromamba");

@@ -80,7 +80,11 @@ pub fn is_installed(sh: &Shell, program: &str) -> bool {
     cmd!(sh, "{program} --version").read().is_ok()
 }
 
+/// The system's, if it has one.
 pub fn valkey(sh: &Shell) -> Result<PathBuf> {
+    if is_installed(sh, "valkey-server") {
+        return Ok("valkey-server".into());
+    }
     Ok(conda_forge(sh, "valkey", VALKEY)?.join("bin/valkey-server"))
 }
 
@@ -146,14 +150,13 @@ fn install_once(
 /// The entries that `only` names, or all if it is empty.
 pub fn chosen<'a, T>(
     what: &str,
-    all: &'a [(&str, T)],
+    all: &'a [T],
+    name: fn(&T) -> &str,
     only: &[String],
-) -> Result<Vec<&'a (&'a str, T)>> {
-    let names: Vec<&str> = all.iter().map(|(name, _)| *name).collect();
+) -> Result<Vec<&'a T>> {
+    let names: Vec<&str> = all.iter().map(name).collect();
     let is_known = |name: &String| names.contains(&name.as_str());
     ensure!(only.iter().all(is_known), "the {what} are {}", names.join(", "));
-    Ok(all
-        .iter()
-        .filter(|(name, _)| only.is_empty() || only.iter().any(|own| own == name))
-        .collect())
+    let is_chosen = |entry: &&T| only.is_empty() || only.iter().any(|own| own == name(entry));
+    Ok(all.iter().filter(is_chosen).collect())
 }

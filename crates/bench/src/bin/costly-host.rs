@@ -4,7 +4,7 @@
 //! by which those raised the peak memory, and the seconds to export the rules and to plan an import beside them.
 
 use anyhow::{Context, Result, bail, ensure};
-use bench::process::memory;
+use bench::process::memory_of;
 use edge::import::{File, Format};
 use edge::{Budget, HostRules, Outcome, PAGE_BYTES, Request, Tracer, item_bytes};
 use serde_json::{Value, json};
@@ -32,7 +32,7 @@ fn trace(items: &[Value]) -> Result<[f64; 3]> {
         .with_header("accents", &"é".repeat(8_192))
         .with_header("break", "\u{2028}");
 
-    let (before, start) = (memory("VmRSS")?, Instant::now());
+    let (before, start) = (memory_of("self", "VmRSS")?, Instant::now());
     let rules = HostRules::new(items);
     let loaded = Instant::now();
     let (mut tracer, mut budget) = (Tracer::new(request).with_notes(), Budget::for_trace());
@@ -43,7 +43,7 @@ fn trace(items: &[Value]) -> Result<[f64; 3]> {
     let trace = tracer.finish();
     let is_whole = trace.outcome == Outcome::Loop && trace.steps.len() == 21;
     ensure!(is_whole || trace.gave_up, "the trace ended early, and does not say so");
-    Ok([loading, tracing, (memory("VmHWM")? - before) / 1e6])
+    Ok([loading, tracing, (memory_of("self", "VmHWM")? - before) / 1e6])
 }
 
 fn seconds_to_export(items: &[Value]) -> Result<f64> {

@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, bail, ensure};
 use bench::month::{CONTROLS, CURRENCY, Month, Payment, START};
-use bench::process::{cpu_seconds, memory};
+use bench::process::{cpu_seconds_of, memory_of};
 use controls::{Definition, Edit};
 use payments::{Correction, FeedQuery, Kinds, Query, Request, Statement, Status};
 use realtime_statistic::control_file::{self, Format};
@@ -40,12 +40,7 @@ fn main() -> Result<()> {
     // On a worker, where the service's requests run too.
     let task = match verb.as_str() {
         "load" => runtime.spawn(load(month, payments, storage)),
-        "restart" => runtime.spawn(restart(
-            month,
-            payments,
-            storage,
-            serde_json::from_reader(std::io::stdin())?,
-        )),
+        "restart" => runtime.spawn(restart(month, payments, storage)),
         _ => bail!("{verb} is neither load nor restart"),
     };
     runtime.block_on(task)?
@@ -102,7 +97,7 @@ async fn load(month: Month, payments: u64, storage: Storage) -> Result<()> {
                 (allowed, cents) = (allowed + 1, cents + amount);
             }
             if (number + 1) % month.cards == 0 {
-                marks.push(json!({"cpu": cpu_seconds()?, "resident": memory("VmRSS")?, "peak": memory("VmHWM")?, "logical": store.usage().bytes}));
+                marks.push(json!({"cpu": cpu_seconds_of("self")?, "resident": memory_of("self", "VmRSS")?, "peak": memory_of("self", "VmHWM")?, "logical": store.usage().bytes}));
             }
         }
     }
@@ -120,7 +115,8 @@ async fn load(month: Month, payments: u64, storage: Storage) -> Result<()> {
     std::process::exit(0)
 }
 
-async fn restart(month: Month, payments: u64, storage: Storage, loaded: Value) -> Result<()> {
+async fn restart(month: Month, payments: u64, storage: Storage) -> Result<()> {
+    let loaded: Value = serde_json::from_reader(std::io::stdin())?;
     let clock = Arc::new(ManualClock::new(month.payment(payments - 1).time));
     let start = Instant::now();
     let store = open(&storage, clock).await?;
@@ -197,15 +193,11 @@ fn request_for(payment: &Payment) -> Result<Request> {
 async fn verify_sums(store: &Store, month: Month, allowed_cents: u64) -> Result<()> {
     let mut held = 0;
     for card in month.card_keys() {
-        held += monthly_cents(store, &card).await?;
+        let usages = store.read_controls(|view| view.key(&card, &[]).controls).await?;
+        let monthly = usages.iter().find(|own| own.usage.control == MONTHLY);
+        let (sum, _) = monthly.and_then(|own| own.usage.sum()).context("no monthly sum")?;
+        held += (sum.to_f64() * 100.0).round() as u64;
     }
     ensure!(held == allowed_cents, "{allowed_cents} cents were allowed, and {held} counted");
     Ok(())
-}
-
-async fn monthly_cents(store: &Store, card: &str) -> Result<u64> {
-    let usages = store.read_controls(|view| view.key(card, &[]).controls).await?;
-    let monthly = usages.iter().find(|own| own.usage.control == MONTHLY);
-    let (sum, _) = monthly.and_then(|own| own.usage.sum()).context("no monthly sum")?;
-    Ok((sum.to_f64() * 100.0).round() as u64)
 }

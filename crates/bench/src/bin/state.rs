@@ -4,7 +4,7 @@
 //! freed memory stays resident.
 
 use anyhow::{Context, Result, bail, ensure};
-use bench::process::memory;
+use bench::process::memory_of;
 use fastrand::Rng;
 use payments::{Book, Correction};
 use std::time::Instant;
@@ -68,7 +68,7 @@ fn with_a_million(fill: impl Fn(u64, &mut Transaction)) -> Result<Book> {
 
 /// The same traffic is recorded without ids and with them, and both books are kept.
 fn bytes_per_id() -> Result<f64> {
-    let mut sizes = vec![memory("VmRSS")?];
+    let mut sizes = vec![memory_of("self", "VmRSS")?];
     let mut books = Vec::new();
     for has_id in [false, true] {
         books.push(with_a_million(|number, transaction| {
@@ -76,7 +76,7 @@ fn bytes_per_id() -> Result<f64> {
                 [card(number % 100_000), format!("merchant:{}", number % 999).into()].into();
             transaction.id = has_id.then(|| format!("pay_{number}").into());
         })?);
-        sizes.push(memory("VmRSS")?);
+        sizes.push(memory_of("self", "VmRSS")?);
     }
     void(&mut books[1], "pay_0".into())?;
     Ok(((sizes[2] - sizes[1]) - (sizes[1] - sizes[0])) / MILLION as f64)
@@ -88,7 +88,8 @@ fn mebibytes_of_a_month(per_step: u64) -> Result<f64> {
     let month = Span::from_secs(31 * 24 * 3_600);
     let mut config = Config::new(month);
     config.coarsens_with_age = true;
-    let (before, mut book, mut rng) = (memory("VmRSS")?, empty(config), Rng::with_seed(1));
+    let (before, mut book, mut rng) =
+        (memory_of("self", "VmRSS")?, empty(config), Rng::with_seed(1));
     let (mut age, mut sent) = (month.millis(), 0);
     while age > 0 {
         age -= (age / MILLION as i64).max(1);
@@ -101,19 +102,16 @@ fn mebibytes_of_a_month(per_step: u64) -> Result<f64> {
     }
     ensure!(book.engine.read(Scope::default(), month)?.count() == sent);
     ensure!(book.engine.distribution(None, month)?.count() == sent);
-    Ok((memory("VmRSS")? - before) / f64::from(1 << 20))
-}
-
-fn in_keys_of(per_key: u64) -> Result<Book> {
-    with_a_million(|number, transaction| {
-        transaction.keys.push(card(number % (MILLION / per_key)));
-        transaction.id = Some(number.to_string().into());
-    })
+    Ok((memory_of("self", "VmRSS")? - before) / f64::from(1 << 20))
 }
 
 /// Voids a tenth of the transactions, in random order.
 fn nanos_per_void(per_key: u64) -> Result<f64> {
-    let (mut book, mut numbers) = (in_keys_of(per_key)?, Vec::from_iter(0..MILLION));
+    let mut book = with_a_million(|number, transaction| {
+        transaction.keys.push(card(number % (MILLION / per_key)));
+        transaction.id = Some(number.to_string().into());
+    })?;
+    let mut numbers = Vec::from_iter(0..MILLION);
     Rng::with_seed(2).shuffle(&mut numbers);
     let tenth = &numbers[..numbers.len() / 10];
     let voids: Vec<Name> = tenth.iter().map(|number| number.to_string().into()).collect();

@@ -1,10 +1,11 @@
 //! PostgreSQL on the servers' core, and what an issuer would run on it without the service.
 
 use super::issuer::{CARDS, DAILY_LIMIT, MOSTLY, PROBES, SPENT_EVERY};
-use super::load::Run;
+use super::load::{CONNECTIONS, Run, total};
 use super::rig::{AMOUNT, Rig, SERVER_CORE};
 use crate::postgres::{PostgresServer, system_programs};
-use crate::server::{cpu_seconds_of, free_port};
+use crate::process::cpu_seconds_of;
+use crate::server::free_port;
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
@@ -61,8 +62,21 @@ impl<'a> Database<'a> {
         self.server.sql("VACUUM ANALYZE cards").map(drop)
     }
 
+    /// The function's turns with 64 connections or with 8, whichever suit it better. Each round starts with `first`.
+    pub fn best_turns(
+        &self,
+        seconds: u64,
+        mut first: impl FnMut() -> Result<()>,
+    ) -> Result<Vec<Run>> {
+        let [many, few] = self.rig.alternate([
+            &mut || first().and_then(|()| self.decide(CONNECTIONS, seconds)),
+            &mut || self.decide(CONNECTIONS / 8, seconds),
+        ])?;
+        Ok(if total(&few) > total(&many) { few } else { many })
+    }
+
     /// Random payments of the service's cards, from this many connections.
-    pub fn decide(&self, connections: u64, seconds: u64) -> Result<Run> {
+    fn decide(&self, connections: u64, seconds: u64) -> Result<Run> {
         let kinds = ["card", "ip", "device", "merchant"];
         let draws = kinds.map(|kind| format!("\\set {kind} random(0, {CARDS} - 1)\n")).concat();
         let keys =

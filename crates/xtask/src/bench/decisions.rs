@@ -1,10 +1,10 @@
 //! Decisions under an issuer's four controls: their later events, among many controls, and beside a flood.
 
-use super::issuer::{self, CONTROLS, MOSTLY, ORDINARY, Traffic, decide};
-use super::load::{Run, describe, wrk};
+use super::issuer::{self, CONTROLS, MOSTLY, ORDINARY, Traffic, decide, filled};
+use super::load::{Run, wrk};
+use super::report::Report;
 use super::report::Target::{AtLeast, AtMost};
-use super::report::{Report, median_ratio};
-use super::rig::{AMOUNT, Rig, settle};
+use super::rig::{AMOUNT, MIB, Rig, settle};
 use super::{load, rig};
 use crate::server::Server;
 use anyhow::{Result, ensure};
@@ -16,11 +16,6 @@ const DENIALS: Traffic = Traffic(9_999.0, r#""card:#","device:#","merchant:#""#)
 
 /// More than the denials and the denied ids that are kept.
 const FLOOD: u64 = 400_000;
-
-fn filled(rig: &Rig<'_>, name: &str, controls: &str) -> Result<Server> {
-    let server = issuer::start(rig, name, controls)?;
-    issuer::fill(&server).map(|()| server)
-}
 
 fn ordinary(rig: &Rig<'_>, server: &Server) -> Result<Run> {
     let run = decide(rig, server, &[ORDINARY], MOSTLY)?;
@@ -35,17 +30,8 @@ pub fn later_events(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         rig.alternate([&mut || lives(rig, &server, turns.next().unwrap_or_default())])?;
     let [held, raised, cleared] =
         [0, 1, 2].map(|kind| Vec::from_iter(rounds.iter().map(|round| round[kind])));
-    for (what, runs) in [
-        ("An increment's time ÷ a decision's", raised),
-        ("A clearing's time ÷ a decision's", cleared),
-    ] {
-        report.row(
-            what,
-            median_ratio(&held, &runs, Run::rate),
-            AtMost(1.5),
-            format!("{}; against {}", describe(&runs), describe(&held)),
-        );
-    }
+    report.compare_times("An increment's time ÷ a decision's", &raised, &held, AtMost(1.5));
+    report.compare_times("A clearing's time ÷ a decision's", &cleared, &held, AtMost(1.5));
     Ok(())
 }
 
@@ -79,12 +65,8 @@ pub fn among_many(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let (few, many) = (filled(rig, "issuer", CONTROLS)?, filled(rig, "thousand", &thousand)?);
     let [alone, among] =
         rig.alternate([&mut || ordinary(rig, &few), &mut || ordinary(rig, &many)])?;
-    report.row(
-        "A decision's time under 1,000 controls of which four apply ÷ under four alone",
-        median_ratio(&alone, &among, Run::rate),
-        AtMost(1.2),
-        format!("{}; against {}", describe(&among), describe(&alone)),
-    );
+    let what = "A decision's time under 1,000 controls of which four apply ÷ under four alone";
+    report.compare_times(what, &among, &alone, AtMost(1.2));
     Ok(())
 }
 
@@ -125,7 +107,7 @@ pub fn beside_floods(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
             sent += decide(rig, &server, &[ONE_KEY, DENIALS], 0.0..=0.01)?.count;
         }
         // The memory that is counted against the limit leaves the denials out.
-        anyhow::Ok((sent, server.memory("VmHWM")? / f64::from(1 << 20)))
+        anyhow::Ok((sent, server.memory("VmHWM")? / MIB))
     };
     let ((few, early), (many, late)) = (flood_until(FLOOD)?, flood_until(3 * FLOOD)?);
     let detail = format!("{late:.0} MiB after {many}; against {early:.0} MiB after {few}");

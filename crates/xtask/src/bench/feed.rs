@@ -5,7 +5,7 @@ use super::load::{CONNECTIONS, Run, alongside};
 use super::report::Target::{AtLeast, AtMost};
 use super::report::{Report, median};
 use super::rig::{AMOUNT, Rig, settle};
-use crate::server::Server;
+use crate::server::{Server, send_json};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -22,7 +22,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn at_end(server: &'a Server) -> Result<Self> {
-        let page: Value = serde_json::from_str(&server.get("/events?order=newest&limit=1")?)?;
+        let page = server.get_json("/events?order=newest&limit=1")?;
         let next = page["events"][0]["cursor"].as_str().context("there is no event")?.into();
         Ok(Self { agent: ureq::agent(), server, next, count: 0 })
     }
@@ -48,8 +48,7 @@ impl<'a> Reader<'a> {
 }
 
 pub fn one_reader(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let server = issuer::start(rig, "feed", CONTROLS)?;
-    issuer::fill(&server)?;
+    let server = issuer::filled(rig, "feed", CONTROLS)?;
     let decide = || issuer::decide(rig, &server, &[ORDINARY], MOSTLY);
     let (mut lags, mut catch_ups) = (Vec::new(), Vec::new());
     let [followed, alone] = rig.alternate([
@@ -102,12 +101,7 @@ fn wakes(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         let decide = || {
             std::thread::sleep(Duration::from_millis(5));
             let (sent, request) = (Instant::now(), agent.post(format!("{}/decisions", server.url)));
-            request
-                .content_type("application/json")
-                .send(body.to_string())?
-                .body_mut()
-                .read_to_vec()?;
-            Ok(sent)
+            send_json(request, &body).map(|_| sent)
         };
         let (sent, read) = alongside(decide, || reader.read("5s").map(|_| Instant::now()))?;
         millis.push((read - sent).as_secs_f64() * 1e3);

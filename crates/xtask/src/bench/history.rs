@@ -3,39 +3,45 @@
 use super::issuer::{self, CARDS, CONTROLS, MOSTLY, ORDINARY};
 use super::load::{self, Run, post_batches};
 use super::report::Target::{AtLeast, AtMost};
-use super::report::{Report, median};
-use super::rig::{self, LOAD_CORE, Rig, SERVER_CORE, pinned};
+use super::report::{Report, THOUSANDS_A_SECOND, Unit, median};
+use super::rig::{self, LOAD_CORE, MIB, Rig, SERVER_CORE, pinned};
+use crate::process::memory_of;
 use crate::tools;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-const COLUMNS: &str = "--id id --time time --amount amount --currency USD --key card --key ip --key device --key merchant --json";
-const MIB: f64 = (1 << 20) as f64;
+pub const COLUMNS: &str = "--id id --time time --amount amount --currency USD --key card --key ip --key device --key merchant";
 
-struct Finished {
-    printed: Value,
-    seconds: f64,
-    peak_bytes: f64,
+/// This control has no state.
+pub const CAP: &str = "- {name: cap, currency: USD, maxAmount: 500}";
+
+pub struct Finished {
+    pub printed: Value,
+    pub seconds: f64,
+    pub peak_bytes: f64,
 }
 
-fn write_month(rig: &Rig<'_>, folder: &Path, arguments: &[u64]) -> Result<PathBuf> {
-    let file = folder.join(format!("{}.csv", arguments[0]));
+/// Returns the name of the file.
+fn write_month(rig: &Rig<'_>, folder: &Path, arguments: &[u64]) -> Result<String> {
+    let file = format!("{}.csv", arguments[0]);
     let mut command = Command::new(rig.built("payments-csv"));
-    let status =
-        command.args(arguments.iter().map(u64::to_string)).stdout(File::create(&file)?).status()?;
-    ensure!(status.success(), "payments-csv failed");
+    command.args(arguments.iter().map(u64::to_string)).stdout(File::create(folder.join(&file))?);
+    ensure!(command.status()?.success(), "payments-csv failed");
     Ok(file)
 }
 
-fn run(command: &mut Command) -> Result<Finished> {
+/// Runs a subcommand of the service in `folder`, and has it print JSON.
+pub fn run(rig: &Rig<'_>, core: &str, folder: &Path, words: &str) -> Result<Finished> {
+    let mut command = pinned(core, rig.built("realtime-statistic"));
+    command.current_dir(folder).args(words.split(' ')).arg("--json");
     let (start, mut peak_bytes) = (Instant::now(), f64::NAN);
-    let mut child = command.args(COLUMNS.split(' ')).stdout(Stdio::piped()).spawn()?;
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
     while child.try_wait()?.is_none() {
-        peak_bytes = crate::server::memory_of(child.id(), "VmHWM").unwrap_or(peak_bytes);
+        peak_bytes = memory_of(child.id(), "VmHWM").unwrap_or(peak_bytes);
         std::thread::sleep(Duration::from_millis(5));
     }
     let (seconds, output) = (start.elapsed().as_secs_f64(), child.wait_with_output()?);
@@ -46,14 +52,10 @@ fn run(command: &mut Command) -> Result<Finished> {
 /// Each file is run once, however many rounds there are.
 pub fn backtest(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let folder = tools::scratch_dir(rig.sh, "bench/history")?;
-    let backtest = |file: &Path, rows: u64, controls: &str| {
+    let backtest = |file: &str, rows: u64, controls: &str| {
         rig.sh.write_file(folder.join("controls.yaml"), controls)?;
-        let mut command = pinned(SERVER_CORE, rig.built("realtime-statistic"));
-        let done = run(command
-            .arg("backtest")
-            .arg(file)
-            .arg("--controls")
-            .arg(folder.join("controls.yaml")))?;
+        let words = format!("backtest {file} --controls controls.yaml {COLUMNS}");
+        let done = run(rig, SERVER_CORE, &folder, &words)?;
         let denied = done.printed["denied"].as_u64().unwrap_or(0);
         let is_right =
             done.printed["transactions"] == rows && (rows / 1_000..rows / 100).contains(&denied);
@@ -63,21 +65,14 @@ pub fn backtest(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let (file, rows) = (write_month(rig, &folder, &[CARDS])?, 10 * CARDS);
     let tenth = backtest(&write_month(rig, &folder, &[CARDS / 10])?, rows / 10, CONTROLS)?;
     let full = backtest(&file, rows, CONTROLS)?;
-    // This control has no state.
-    let stateless = backtest(&file, rows, "- {name: cap, currency: USD, maxAmount: 500}")?;
+    let stateless = backtest(&file, rows, CAP)?;
     rig.sh.remove_path(&folder)?;
 
-    let server = issuer::start(rig, "issuer", CONTROLS)?;
-    issuer::fill(&server)?;
+    let server = issuer::filled(rig, "issuer", CONTROLS)?;
     let [served] = rig.alternate([&mut || issuer::decide(rig, &server, &[ORDINARY], MOSTLY)])?;
     let (rate, served) = (rows as f64 / full.seconds, median(served.iter().map(Run::rate)));
-    let detail = format!("{:.0}k/s; against {:.0}k/s", rate / 1_000.0, served / 1_000.0);
-    report.row(
-        "A backtest of the issuer's month, out of order ÷ `POST /decisions`",
-        rate / served,
-        AtLeast(5.0),
-        detail,
-    );
+    let what = "A backtest of the issuer's month, out of order ÷ `POST /decisions`";
+    report.compare_in(THOUSANDS_A_SECOND, what, [&[rate / 1e3], &[served / 1e3]], AtLeast(5.0));
     let detail = format!("{:.0} MiB with the state", full.peak_bytes / MIB);
     report.row(
         "… bytes a row beyond the state",
@@ -85,13 +80,8 @@ pub fn backtest(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         AtMost(100.0),
         detail,
     );
-    let detail = format!("{:.1} s; against {:.1} s", full.seconds, tenth.seconds);
-    report.row(
-        "… time ÷ at a tenth of the size",
-        full.seconds / tenth.seconds,
-        AtMost(12.0),
-        detail,
-    );
+    let what = "… time ÷ at a tenth of the size";
+    report.compare_in(Unit(" s", 1), what, [&[full.seconds], &[tenth.seconds]], AtMost(12.0));
     let detail = format!("{:.0} MiB at a tenth", tenth.peak_bytes / MIB);
     report.row("… peak resident", full.peak_bytes / tenth.peak_bytes, AtMost(12.0), detail);
     Ok(())
@@ -101,10 +91,9 @@ pub fn backtest(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
 pub fn import(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let folder = tools::scratch_dir(rig.sh, "bench/history")?;
     let file = write_month(rig, &folder, &[CARDS / 10, rig::now() - 61_000])?;
-    let text = rig.sh.read_file(&file)?;
-    let rows: Vec<&str> = text.lines().skip(1).collect();
+    let text = rig.sh.read_file(folder.join(&file))?;
     let mut items: Vec<(&str, String)> =
-        rows.into_iter().map(item).collect::<Option<_>>().context("a row lacks a cell")?;
+        text.lines().skip(1).map(item).collect::<Option<_>>().context("a row lacks a cell")?;
     items.sort_unstable();
     let count = items.len() as u64;
     let batches: Vec<String> =
@@ -113,15 +102,10 @@ pub fn import(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let [imported, raw] = rig.alternate([
         &mut || {
             let server = issuer::start(rig, "issuer", CONTROLS)?;
-            let mut command = pinned(LOAD_CORE, rig.built("realtime-statistic"));
-            let done = run(command.arg("import").arg(&file).args(["--url", &server.url]))?;
-            let count = done.printed["accepted"].as_u64().unwrap_or(0);
-            Ok(Run {
-                count,
-                seconds: done.seconds,
-                cpu_seconds: server.cpu_seconds()?,
-                p99_micros: 0.0,
-            })
+            let words = format!("import {file} --url {} {COLUMNS}", server.url);
+            let Finished { printed, seconds, .. } = run(rig, LOAD_CORE, &folder, &words)?;
+            let count = printed["accepted"].as_u64().unwrap_or(0);
+            Ok(Run { count, seconds, cpu_seconds: server.cpu_seconds()?, p99_micros: 0.0 })
         },
         &mut || post_batches(&issuer::start(rig, "issuer", CONTROLS)?, &batches),
     ])?;

@@ -1,6 +1,6 @@
 //! Runs the programs of the `bench` crate that use no socket.
 
-use super::report::{Report, Target, median, median_ratio};
+use super::report::{Report, THOUSANDS_A_SECOND, Target};
 use super::rig::{LOAD_CORE, Rig, SERVER_CORE};
 use anyhow::{Context, Result};
 use xshell::cmd;
@@ -22,11 +22,10 @@ fn median_nanos(table: &str, name: &str) -> Option<f64> {
 }
 
 pub fn threads(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let rate = |threads, cores| Ok(rig.figures(cores, "in-process", threads)?[0]);
+    let rate = |threads, cores| Ok(rig.figures(cores, "in-process", threads)?[0] / 1e3);
     let both = format!("{SERVER_CORE},{LOAD_CORE}");
     let [one, two] = rig.alternate([&mut || rate("1", SERVER_CORE), &mut || rate("2", &both)])?;
-    let ratio = median_ratio(&two, &one, |rate| *rate);
-    let detail = format!("{:.0}k/s; against {:.0}k/s", median(two) / 1e3, median(one) / 1e3);
-    report.row("Two threads ÷ one, single writes in process", ratio, Target::AtLeast(1.3), detail);
+    let what = "Two threads ÷ one, single writes in process";
+    report.compare_in(THOUSANDS_A_SECOND, what, [&two, &one], Target::AtLeast(1.3));
     Ok(())
 }

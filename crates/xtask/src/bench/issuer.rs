@@ -46,11 +46,15 @@ pub fn start(rig: &Rig<'_>, name: &str, controls: &str) -> Result<Server> {
     start_with(rig, name, controls, &[UNSYNCED])
 }
 
+/// Like [`start`], and after [`fill`].
+pub fn filled(rig: &Rig<'_>, name: &str, controls: &str) -> Result<Server> {
+    let server = start(rig, name, controls)?;
+    fill(&server).map(|()| server)
+}
+
 pub fn start_with(rig: &Rig<'_>, name: &str, controls: &str, flags: &[&str]) -> Result<Server> {
     let data = tools::scratch_dir(rig.sh, &format!("bench/{name}"))?;
-    let server = rig.service(&data.to_string_lossy(), flags)?;
-    rig::wait_until(|| server.get("/ready").is_ok())?;
-    set_up(server, controls)
+    set_up(rig.ready_service(&data.to_string_lossy(), flags)?, controls)
 }
 
 pub fn set_up(server: Server, controls: &str) -> Result<Server> {
@@ -60,9 +64,7 @@ pub fn set_up(server: Server, controls: &str) -> Result<Server> {
     for (id, amount, [card, ip, device], denied_by) in PROBES {
         let keys = [format!("card:p{card}"), format!("ip:p{ip}"), format!("device:p{device}")];
         let body = json!({"id": id, "amount": amount, "currency": "USD", "keys": keys});
-        let request = ureq::post(format!("{}/decisions", server.url));
-        let mut answer = request.content_type("application/json").send(body.to_string())?;
-        let answer: Value = serde_json::from_slice(&answer.body_mut().read_to_vec()?)?;
+        let answer: Value = serde_json::from_str(&server.post("/decisions", &body)?)?;
         let is_right = answer["deniedBy"][0].as_str().unwrap_or_default() == denied_by
             && answer["controls"].as_array().is_some_and(|applied| applied.len() == 4);
         ensure!(is_right, "{body} got {answer}");

@@ -1,14 +1,12 @@
 //! An issuer's months, through the `issuer-month` program of the `bench` crate.
 
-use super::report::{Report, Target::AtMost};
-use super::rig::{Rig, SERVER_CORE};
+use super::issuer::CARDS;
+use super::report::{Report, Target::AtMost, Unit};
+use super::rig::{MIB, Rig, SERVER_CORE};
 use crate::tools;
 use anyhow::Result;
 use serde_json::Value;
 use xshell::cmd;
-
-const CARDS: u64 = 1_000_000;
-const MIB: f64 = (1 << 20) as f64;
 
 /// What the program printed.
 struct Figures(Value);
@@ -35,38 +33,18 @@ pub fn months(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     report.row("… at 30 million ÷ at 10", at_30 / at_10, AtMost(1.15), format!("{at_30:.0} MiB"));
     let cpu = |million| full.after(million, "cpu") - full.after(million - 1, "cpu");
     let millis = |name| late.of(name) * 1e3;
-    for (what, large, small, unit, target) in [
-        (
-            "Restart after a kill at 30 million ÷ at 3",
-            late.of("seconds"),
-            early.of("seconds"),
-            "s",
-            2.0,
-        ),
-        ("CPU a decision over the last million of 30 ÷ over the third", cpu(30), cpu(3), "µs", 1.6),
-        (
-            "p99 of a card's latest 100 payments ÷ a decision's",
-            millis("list"),
-            millis("decision"),
-            "ms",
-            20.0,
-        ),
-        ("… of a void of an old payment", millis("void"), millis("decision"), "ms", 20.0),
-        (
-            "A control's last 100 changes among 30 million payments ÷ among 300,000",
-            millis("changes"),
-            tiny.of("changes") * 1e3,
-            "ms",
-            1.5,
-        ),
-    ] {
-        report.row(
-            what,
-            large / small,
-            AtMost(target),
-            format!("{large:.2} {unit}; against {small:.2} {unit}"),
-        );
-    }
+    let mut compare = |what, large, small, unit, most| {
+        report.compare_in(Unit(unit, 2), what, [&[large], &[small]], AtMost(most));
+    };
+    let what = "Restart after a kill at 30 million ÷ at 3";
+    compare(what, late.of("seconds"), early.of("seconds"), " s", 2.0);
+    let what = "CPU a decision over the last million of 30 ÷ over the third";
+    compare(what, cpu(30), cpu(3), " µs", 1.6);
+    let what = "p99 of a card's latest 100 payments ÷ a decision's";
+    compare(what, millis("list"), millis("decision"), " ms", 20.0);
+    compare("… of a void of an old payment", millis("void"), millis("decision"), " ms", 20.0);
+    let what = "A control's last 100 changes among 30 million payments ÷ among 300,000";
+    compare(what, millis("changes"), tiny.of("changes") * 1e3, " ms", 1.5);
     report.row("Bytes of disk a payment", late.of("disk") / full.of("allowed"), AtMost(250.0), "");
     Ok(())
 }

@@ -1,25 +1,15 @@
 //! `backtest --url`, against a backtest of the same decisions as a file.
 
+use super::history::{self, CAP, COLUMNS, Finished};
 use super::issuer::{self, CONTROLS, ORDINARY};
 use super::report::Target::{AtLeast, AtMost};
-use super::report::{Report, median, median_ratio};
-use super::rig::{self, LOAD_CORE, Rig, pinned};
+use super::report::{MEBIBYTES, Report, THOUSANDS_A_SECOND};
+use super::rig::{self, LOAD_CORE, MIB, Rig};
 use crate::tools;
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
-use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 const DECISIONS: u64 = 2_000_000;
 const KINDS: [&str; 4] = ["card", "ip", "device", "merchant"];
-const COLUMNS: &str = "--id id --time time --amount amount --currency USD --key card --key ip --key device --key merchant";
-const MIB: f64 = (1 << 20) as f64;
-
-struct Finished {
-    printed: Value,
-    seconds: f64,
-    peak_bytes: f64,
-}
 
 pub fn against_file(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let (server, mut count) =
@@ -30,21 +20,9 @@ pub fn against_file(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     rig::settle(&server)?;
     let folder = tools::scratch_dir(rig.sh, "bench/history")?;
     rig.sh.write_file(folder.join("live.yaml"), CONTROLS)?;
-    // This control has no state.
-    rig.sh.write_file(folder.join("cap.yaml"), "- {name: cap, currency: USD, maxAmount: 500}")?;
-    let backtest = |words: &str| {
-        let mut command = pinned(LOAD_CORE, rig.built("realtime-statistic"));
-        command.current_dir(&folder).args(["backtest", "--json"]).args(words.split(' '));
-        let (start, mut peak_bytes) = (Instant::now(), f64::NAN);
-        let mut child = command.stdout(Stdio::piped()).spawn()?;
-        while child.try_wait()?.is_none() {
-            peak_bytes = crate::server::memory_of(child.id(), "VmHWM").unwrap_or(peak_bytes);
-            std::thread::sleep(Duration::from_millis(5));
-        }
-        let (seconds, output) = (start.elapsed().as_secs_f64(), child.wait_with_output()?);
-        ensure!(output.status.success(), "{command:?} failed");
-        Ok(Finished { printed: serde_json::from_slice(&output.stdout)?, seconds, peak_bytes })
-    };
+    rig.sh.write_file(folder.join("cap.yaml"), CAP)?;
+    let backtest =
+        |words: &str| history::run(rig, LOAD_CORE, &folder, &format!("backtest {words}"));
     let of_ledger = |words: &str| backtest(&format!("--url {} --controls {words}", server.url));
 
     let first = of_ledger("live.yaml --out out.csv")?.printed;
@@ -62,23 +40,16 @@ pub fn against_file(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     }])?;
     let has_all = |run: &Finished| run.printed["transactions"] == rows.len();
     ensure!(url.iter().chain(&file).all(has_all), "not every decision was read");
-    let rate = |run: &Finished| rows.len() as f64 / run.seconds;
-    let [ours, theirs] = [&url, &file].map(|runs| median(runs.iter().map(rate)) / 1_000.0);
-    report.row(
-        "`backtest --url` of two million decisions ÷ of the same as CSV",
-        median_ratio(&url, &file, rate),
-        AtLeast(0.5),
-        format!("{ours:.0}k/s; against {theirs:.0}k/s"),
-    );
+    let rate = |run: &Finished| rows.len() as f64 / run.seconds / 1e3;
+    let [url, file] = [url, file].map(|runs| Vec::from_iter(runs.iter().map(rate)));
+    let what = "`backtest --url` of two million decisions ÷ of the same as CSV";
+    report.compare_in(THOUSANDS_A_SECOND, what, [&url, &file], AtLeast(0.5));
 
     let end = rows[rows.len() / 10].split(',').next().unwrap_or_default();
     let (tenth, whole) = (of_ledger(&format!("cap.yaml --to {end}"))?, of_ledger("cap.yaml")?);
-    report.row(
-        "… peak resident beyond the state ÷ at a tenth of the history",
-        whole.peak_bytes / tenth.peak_bytes,
-        AtMost(1.2),
-        format!("{:.0} MiB; against {:.0} MiB", whole.peak_bytes / MIB, tenth.peak_bytes / MIB),
-    );
+    let [whole, tenth] = [whole, tenth].map(|run| run.peak_bytes / MIB);
+    let what = "… peak resident beyond the state ÷ at a tenth of the history";
+    report.compare_in(MEBIBYTES, what, [&[whole], &[tenth]], AtMost(1.2));
     Ok(rig.sh.remove_path(&folder)?)
 }
 

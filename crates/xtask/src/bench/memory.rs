@@ -2,11 +2,9 @@
 
 use super::batches::out_of_order;
 use super::load::{self, post_batches};
-use super::report::{Report, Target};
-use super::rig::{self, AMOUNT, LONG_RETENTION, Rig, verify};
+use super::report::{MEBIBYTES, Report, Target};
+use super::rig::{self, AMOUNT, LONG_RETENTION, MIB, Rig, verify};
 use anyhow::{Result, ensure};
-
-const MIB: f64 = (1 << 20) as f64;
 
 /// The same million is sent a hundred times, into a full minute. Peaks are compared, as buffers come and go.
 pub fn flat(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
@@ -17,13 +15,8 @@ pub fn flat(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     post_batches(&server, million.iter().cycle().take(99 * million.len()))?;
     verify(&server, 100_000_000, 0)?;
     let last = server.memory("VmHWM")? / MIB;
-    let detail = format!("{last:.0} MiB; against {first:.0} MiB");
-    report.row(
-        "Peak resident at 100 million transactions ÷ at 1 million",
-        last / first,
-        Target::AtMost(1.1),
-        detail,
-    );
+    let what = "Peak resident at 100 million transactions ÷ at 1 million";
+    report.compare_in(MEBIBYTES, what, [&[last], &[first]], Target::AtMost(1.1));
     Ok(())
 }
 

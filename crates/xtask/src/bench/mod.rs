@@ -108,7 +108,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
 
 /// Runs the benchmarks named in `only`, or all if it is empty.
 pub fn run(sh: &Shell, only: &[String], rounds: usize) -> Result<()> {
-    let chosen = tools::chosen("benchmarks", BENCHMARKS, only)?;
+    let chosen = tools::chosen("benchmarks", BENCHMARKS, |benchmark| benchmark.0, only)?;
     cmd!(
         sh,
         "cargo build --profile production --locked --package realtime-statistic --package bench"

@@ -1,11 +1,11 @@
 //! A card programme's policies: a control that is counted from history, and one with many overrides.
 
 use super::issuer::{self, CARDS, CONTROLS, Traffic, posting, verified};
-use super::load::{self, Run, describe, total, wrk_for};
+use super::load::{self, Run, total, wrk_for};
+use super::report::Report;
 use super::report::Target::{AtLeast, AtMost};
-use super::report::{Report, median_ratio};
-use super::rig::{AMOUNT, Rig, UNSYNCED, settle, wait_until};
-use crate::server::Server;
+use super::rig::{AMOUNT, Rig, UNSYNCED, settle};
+use crate::server::{Server, send_json};
 use crate::tools;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
@@ -73,17 +73,17 @@ pub fn recount(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
 fn add_monthly(server: &Server) -> Result<()> {
     let control = json!({"per": "card", "window": {"calendar": "month", "timeZone": ZONES[0]},
                          "currency": "USD", "maxSum": 9_000});
-    put(&ureq::agent(), server, "/controls/added", &control)
+    server.put("/controls/added", control).map(drop)
 }
 
 fn is_counting(server: &Server) -> Result<bool> {
-    Ok(read(server, "/controls/added")?["state"] == "counting")
+    Ok(server.get_json("/controls/added")?["state"] == "counting")
 }
 
 /// The added control must agree with the monthly one that was there all along.
 fn verify_recount(server: &Server) -> Result<()> {
     for card in (0..CARDS).step_by(9_973) {
-        let key = read(server, &format!("/keys/card:{card:012}"))?;
+        let key = server.get_json(&format!("/keys/card:{card:012}"))?;
         let sum = |name: &str| {
             let control = key["controls"].as_array()?.iter().find(|own| own["name"] == name)?;
             control["sum"].as_str()
@@ -107,7 +107,7 @@ pub fn overrides(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     );
     let bulk = seconds(|| cards.chunks(BULK).try_for_each(|some| post_bulk(&full, some)))?;
     let single = seconds(|| one_by_one(&programme(rig, "single", json!(["company"]))?))?;
-    let key = read(&full, "/keys/card:000000000003?with=company:000000000014")?;
+    let key = full.get_json("/keys/card:000000000003?with=company:000000000014")?;
     let control = &key["controls"][0];
     ensure!(control["maxSum"] == "8000" && control["startDay"] == 15, "{key}");
 
@@ -125,12 +125,9 @@ pub fn overrides(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         settle(server).map(|()| run)
     };
     let [without, with] = rig.alternate([&mut || decide(&plain), &mut || decide(&full)])?;
-    report.row(
-        "A decision's time with 2,000 companies' calendars and 300,000 overrides ÷ with none",
-        median_ratio(&without, &with, Run::rate),
-        AtMost(1.25),
-        format!("{}; against {}", describe(&with), describe(&without)),
-    );
+    let what =
+        "A decision's time with 2,000 companies' calendars and 300,000 overrides ÷ with none";
+    report.compare_times(what, &with, &without, AtMost(1.25));
     let detail = format!("{bulk:.2} s; against {single:.1} s");
     report.row(
         "Loading those overrides in bulk ÷ one by one",
@@ -144,35 +141,23 @@ pub fn overrides(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
 /// A service with one monthly control.
 fn programme(rig: &Rig<'_>, name: &str, inherit_from: Value) -> Result<Server> {
     let data = tools::scratch_dir(rig.sh, &format!("bench/{name}"))?;
-    let server = rig.service(&data.to_string_lossy(), &[UNSYNCED])?;
-    wait_until(|| server.get("/ready").is_ok())?;
+    let server = rig.ready_service(&data.to_string_lossy(), &[UNSYNCED])?;
     let control = json!({"per": "card", "inheritFrom": inherit_from, "window": {"calendar": "month"},
                          "currency": "USD", "maxSum": 1_000});
-    put(&ureq::agent(), &server, "/controls/cycle", &control).map(|()| server)
+    server.put("/controls/cycle", control).map(|_| server)
 }
 
 fn post_bulk(server: &Server, overrides: &[Value]) -> Result<()> {
-    let request = ureq::post(format!("{}/controls/cycle/overrides", server.url));
-    request.content_type("application/json").send(serde_json::to_string(overrides)?)?;
-    Ok(())
+    server.post("/controls/cycle/overrides", serde_json::to_string(overrides)?).map(drop)
 }
 
 /// On one connection, like the bulk requests.
 fn one_by_one(server: &Server) -> Result<()> {
     let (agent, value) = (ureq::agent(), json!({"maxSum": 8_000}));
     (0..OVERRIDES).try_for_each(|card| {
-        put(&agent, server, &format!("/keys/card:{:012}/overrides/cycle", 3 * card), &value)
+        let url = format!("{}/keys/card:{:012}/overrides/cycle", server.url, 3 * card);
+        send_json(agent.put(url), &value).map(drop)
     })
-}
-
-fn put(agent: &ureq::Agent, server: &Server, path: &str, body: &Value) -> Result<()> {
-    let request = agent.put(format!("{}{path}", server.url)).content_type("application/json");
-    request.send(body.to_string())?.body_mut().read_to_vec()?;
-    Ok(())
-}
-
-fn read(server: &Server, path: &str) -> Result<Value> {
-    Ok(serde_json::from_str(&server.get(path)?)?)
 }
 
 fn seconds(work: impl FnOnce() -> Result<()>) -> Result<f64> {

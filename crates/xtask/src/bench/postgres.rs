@@ -4,8 +4,8 @@ use super::database::Database;
 use super::issuer::{self, BATCH_ITEMS, CARDS, CONTROLS, MOSTLY, ORDINARY, posting};
 use super::load::{self, CONNECTIONS, Run, post_batches, total, wrk_on};
 use super::report::Target::{self, AtLeast, AtMost};
-use super::report::{Report, median};
-use super::rig::{self, AMOUNT, Rig, metric, wait_until};
+use super::report::{Report, Unit, median};
+use super::rig::{self, AMOUNT, MIB, Rig, metric, wait_until};
 use crate::server::Server;
 use anyhow::{Result, ensure};
 use std::time::Instant;
@@ -21,8 +21,7 @@ const LOG_BYTES: &str =
 const LEDGER_BYTES: &str = "sum(pg_total_relation_size('rts.' || name)) FROM unnest('{records,summaries,key_index}'::text[]) AS name";
 
 fn replica(rig: &Rig<'_>, database: &Database<'_>) -> Result<Server> {
-    let server = rig.service(&database.server.url(), &ROOMY)?;
-    wait_until(|| server.get("/ready").is_ok()).map(|()| server)
+    rig.ready_service(&database.server.url(), &ROOMY)
 }
 
 fn drain(server: &Server) -> Result<()> {
@@ -56,24 +55,20 @@ pub fn decisions(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         AtMost(3.0),
     );
 
-    let (mut of_database, mut wal_bytes) = (Vec::new(), 0.0);
+    let (mut ours, mut of_database, mut wal_bytes) = (Vec::new(), Vec::new(), 0.0);
     let cpu = || anyhow::Ok((server.cpu_seconds()?, database.cpu_seconds()?));
     let wal = || database.figure("pg_current_wal_lsn() - '0/0'");
-    let [ours, many, few] = rig.alternate([
-        &mut || {
-            let (before, wal_before) = (cpu()?, wal()?);
-            let run = decide(CONNECTIONS, &format!("{TURN_SECONDS}s"))?;
-            // What is left for the ledger counts too, with the time that it keeps the core busy.
-            let (end, after) = (cpu()?, drain(&server).and_then(|()| cpu())?);
-            of_database.push((after.1 - before.1) * 1e6 / run.count as f64);
-            wal_bytes += wal()? - wal_before;
-            let seconds = run.seconds + (after.0 + after.1) - (end.0 + end.1);
-            Ok(Run { seconds, cpu_seconds: after.0 - before.0, ..run })
-        },
-        &mut || database.decide(CONNECTIONS, TURN_SECONDS / 2),
-        &mut || database.decide(CONNECTIONS / 8, TURN_SECONDS / 2),
-    ])?;
-    let best = if total(&few) > total(&many) { few } else { many };
+    let best = database.best_turns(TURN_SECONDS / 2, || {
+        let (before, wal_before) = (cpu()?, wal()?);
+        let run = decide(CONNECTIONS, &format!("{TURN_SECONDS}s"))?;
+        // What is left for the ledger counts too, with the time that it keeps the core busy.
+        let (end, after) = (cpu()?, drain(&server).and_then(|()| cpu())?);
+        of_database.push((after.1 - before.1) * 1e6 / run.count as f64);
+        wal_bytes += wal()? - wal_before;
+        let seconds = run.seconds + (after.0 + after.1) - (end.0 + end.1);
+        ours.push(Run { seconds, cpu_seconds: after.0 - before.0, ..run });
+        Ok(())
+    })?;
     report.compare("… decisions ÷ a PL/pgSQL function", &ours, &best, AtLeast(3.0));
     report.row("… µs of PostgreSQL's CPU a decision", median(of_database), Target::None, "");
     report.row("… bytes of WAL a decision", wal_bytes / total(&ours) as f64, Target::None, "");
@@ -110,8 +105,7 @@ pub fn long_history(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         rig::settle(&server)?;
         let [starts] = rig.alternate([&mut || {
             let (start, mut new) = (Instant::now(), replica(rig, &database)?);
-            let figures =
-                [start.elapsed().as_secs_f64(), new.memory("VmHWM")? / f64::from(1 << 20)];
+            let figures = [start.elapsed().as_secs_f64(), new.memory("VmHWM")? / MIB];
             ensure!(
                 new.get("/transactions?id=pay-000000000007")?.contains("counted"),
                 "it lacks a payment"
@@ -121,14 +115,11 @@ pub fn long_history(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
         anyhow::Ok([0, 1].map(|place| median(starts.iter().map(|own| own[place]))))
     };
     let (small, large) = (new_replicas(0..1)?, new_replicas(1..10)?);
-    for (place, (what, unit)) in [("start", "s"), ("peak memory", "MiB")].into_iter().enumerate() {
-        let (large, small) = (large[place], small[place]);
-        report.row(
-            format!("On PostgreSQL: a new replica's {what} at ten million payments ÷ at one"),
-            large / small,
-            AtMost(1.5),
-            format!("{large:.2} {unit}; against {small:.2} {unit}"),
-        );
+    for (place, (what, unit)) in [("start", " s"), ("peak memory", " MiB")].into_iter().enumerate()
+    {
+        let what =
+            format!("On PostgreSQL: a new replica's {what} at ten million payments ÷ at one");
+        report.compare_in(Unit(unit, 2), &what, [&[large[place]], &[small[place]]], AtMost(1.5));
     }
     let (payments, bytes) =
         (database.figure("count(*) FROM rts.payments")?, database.figure(LEDGER_BYTES)?);

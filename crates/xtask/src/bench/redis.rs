@@ -28,12 +28,6 @@ pub struct Redis<'a> {
     port: String,
 }
 
-fn valkey(rig: &Rig<'_>) -> Result<Command> {
-    let is_installed = tools::is_installed(rig.sh, "valkey-server");
-    let program = if is_installed { "valkey-server".into() } else { tools::valkey(rig.sh)? };
-    Ok(pinned(SERVER_CORE, program))
-}
-
 impl<'a> Redis<'a> {
     /// Without persistence, which is Redis at its fastest.
     pub fn start(rig: &'a Rig<'a>, core: &str) -> Result<Self> {
@@ -42,12 +36,12 @@ impl<'a> Redis<'a> {
 
     /// Valkey 9, also without persistence.
     pub fn start_valkey(rig: &'a Rig<'a>) -> Result<Self> {
-        Self::run(rig, valkey(rig)?)
+        Self::run(rig, pinned(SERVER_CORE, tools::valkey(rig.sh)?))
     }
 
     /// Valkey, with an append-only file that is as durable as the service is by default.
     pub fn start_durable(rig: &'a Rig<'a>) -> Result<Self> {
-        let mut command = valkey(rig)?;
+        let mut command = pinned(SERVER_CORE, tools::valkey(rig.sh)?);
         command.args(["--appendonly", "yes", "--appendfsync", "always", "--dir"]);
         command.arg(tools::scratch_dir(rig.sh, "bench/valkey")?);
         Self::run(rig, command)

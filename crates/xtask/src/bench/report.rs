@@ -13,6 +13,12 @@ pub enum Target {
     None,
 }
 
+/// What follows a figure, and its decimal places.
+pub struct Unit(pub &'static str, pub usize);
+
+pub const MEBIBYTES: Unit = Unit(" MiB", 0);
+pub const THOUSANDS_A_SECOND: Unit = Unit("k/s", 0);
+
 pub struct Report {
     missed: usize,
 }
@@ -42,6 +48,20 @@ impl Report {
     pub fn compare(&mut self, what: impl Display, ours: &[Run], theirs: &[Run], target: Target) {
         let detail = format!("{}; against {}", describe(ours), describe(theirs));
         self.row(what, median_ratio(ours, theirs, Run::rate), target, detail);
+    }
+
+    /// The ratio of the times that a request takes.
+    pub fn compare_times(&mut self, what: &str, ours: &[Run], theirs: &[Run], target: Target) {
+        let detail = format!("{}; against {}", describe(ours), describe(theirs));
+        self.row(what, median_ratio(theirs, ours, Run::rate), target, detail);
+    }
+
+    /// The ratio of two figures, each measured once or in every round.
+    pub fn compare_in(&mut self, unit: Unit, what: &str, figures: [&[f64]; 2], target: Target) {
+        let (Unit(unit, places), [ours, theirs]) = (unit, figures);
+        let show = |all: &[f64]| format!("{:.places$}{unit}", median(all.iter().copied()));
+        let detail = format!("{}; against {}", show(ours), show(theirs));
+        self.row(what, median_ratio(ours, theirs, |figure| *figure), target, detail);
     }
 
     /// The ratio of two 99th percentiles.

@@ -23,6 +23,8 @@ pub const LONG_RETENTION: [&str; 2] = ["--retention", "10m"];
 /// Bare hyper and the peers wait for no disk, so the targets are for a service that does not either.
 pub const UNSYNCED: &str = "--fsync=false";
 
+pub const MIB: f64 = (1 << 20) as f64;
+
 const DATA: &str = "bench/data";
 
 pub struct Rig<'a> {
@@ -58,6 +60,12 @@ impl Rig<'_> {
         let mut command = pinned(SERVER_CORE, self.built("realtime-statistic"));
         command.args(["--port", "0", "--storage", storage]).args(flags);
         Server::start(command)
+    }
+
+    /// Like [`Self::service`], once it is ready.
+    pub fn ready_service(&self, storage: &str, flags: &[&str]) -> Result<Server> {
+        let server = self.service(storage, flags)?;
+        wait_until(|| server.get("/ready").is_ok()).map(|()| server)
     }
 
     pub fn bare_hyper(&self) -> Result<Server> {
@@ -109,8 +117,7 @@ pub fn pinned(cores: &str, program: impl AsRef<OsStr>) -> Command {
 
 /// How many transactions the server holds, once their sum is found to fit.
 pub fn held(server: &Server) -> Result<u64> {
-    let retention =
-        &serde_json::from_str::<Value>(&server.get("/statistics/currencies")?)?["retentionMillis"];
+    let retention = &server.get_json("/statistics/currencies")?["retentionMillis"];
     let text = server.get(&format!("/statistics?window={retention}ms"))?;
     let figures: Value = serde_json::from_str(&text)?;
     let count = figures["count"].as_u64().unwrap_or(0);

@@ -6,19 +6,15 @@ use super::redis::Redis;
 use super::report::{Report, Target::AtLeast};
 use super::requests::{read, write};
 use super::rig::{Rig, SERVER_CORE, verified};
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 pub fn against_memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let (log, peer) = (Redis::start(rig, SERVER_CORE)?, Redis::start(rig, SERVER_CORE)?);
     let (memory, shared) = (rig.in_memory(&[])?, rig.service(&log.server.url, &[])?);
     let read_filled = |server| {
-        let mut reads = None;
-        verified(server, 0, || {
-            let filled = post_batches(server, out_of_order(100_000, 50_000))?;
-            reads = Some(read(rig, server)?);
-            Ok(filled)
-        })?;
-        reads.context("nothing was read")
+        let filled = post_batches(server, out_of_order(100_000, 50_000))?;
+        let reads = read(rig, server)?;
+        verified(server, 0, || Ok(filled)).map(|_| reads)
     };
     let [own_reads, reads, own_writes, writes, adds, batches] = rig.alternate([
         &mut || read_filled(&memory),

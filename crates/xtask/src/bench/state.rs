@@ -1,6 +1,6 @@
 //! The state alone, through the `state` program of the `bench` crate.
 
-use super::report::{Report, Target, median, median_ratio};
+use super::report::{Report, Target, Unit};
 use super::rig::{Rig, SERVER_CORE};
 use anyhow::Result;
 
@@ -23,11 +23,7 @@ pub fn memory(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
 pub fn speed(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let [large, small] =
         rig.alternate([&mut || figure(rig, "void 1000000"), &mut || figure(rig, "void 10")])?;
-    report.row(
-        "A void in a key of a million transactions ÷ in one of ten",
-        median_ratio(&large, &small, |nanos| *nanos),
-        Target::AtMost(5.0),
-        format!("{:.0} ns; against {:.0} ns", median(large), median(small)),
-    );
+    let what = "A void in a key of a million transactions ÷ in one of ten";
+    report.compare_in(Unit(" ns", 0), what, [&large, &small], Target::AtMost(5.0));
     Ok(())
 }

@@ -3,10 +3,10 @@
 use super::database::Database;
 use super::issuer::{self, CARDS, CONTROLS, ORDINARY, posting};
 use super::issuer_script::Script;
-use super::load::{CONNECTIONS, Run, alongside, describe, total, wrk_for};
+use super::load::{Run, alongside, describe, wrk_for};
 use super::report::Target::{AtLeast, AtMost};
 use super::report::{Report, median};
-use super::rig::{LOAD_CORE, Rig, metric, settle, stolen_seconds};
+use super::rig::{LOAD_CORE, MIB, Rig, metric, settle, stolen_seconds};
 use crate::server::Server;
 use crate::tools;
 use anyhow::{Context, Result, ensure};
@@ -30,13 +30,8 @@ struct Sample {
     ledger_lag: f64,
 }
 
-/// The turns of Valkey's script, and of PostgreSQL's function.
-#[derive(Default)]
-struct Peers(Vec<Run>, Vec<Run>);
-
 pub fn decisions(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
-    let mut peers = Peers::default();
-    peers.take_turns(rig)?;
+    let before = turns_of_peers(rig)?;
     let server = issuer::start_with(rig, "sustained", CONTROLS, &["--memory-limit", "2GiB"])?;
     issuer::fill(&server)?;
     let (lua, time) = (posting(&[ORDINARY]), format!("{MINUTES}m"));
@@ -50,10 +45,10 @@ pub fn decisions(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let stolen_in_all = stolen_seconds()? - stolen;
     drop(server);
     rig.sh.remove_path(tools::target_dir(rig.sh).join("bench/sustained"))?;
-    peers.take_turns(rig)?;
+    let after = turns_of_peers(rig)?;
     for (peer, turns, target) in [
-        ("Valkey with Lua and `appendfsync always`", peers.0, 1.5),
-        ("a PL/pgSQL function on PostgreSQL", peers.1, 8.0),
+        ("Valkey with Lua and `appendfsync always`", [before.0, after.0].concat(), 1.5),
+        ("a PL/pgSQL function on PostgreSQL", [before.1, after.1].concat(), 8.0),
     ] {
         report.row(
             format!("… all ten minutes ÷ {peer}"),
@@ -68,21 +63,14 @@ pub fn decisions(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-impl Peers {
-    /// Neither outlasts its turns, or its chores would run on the service's core.
-    fn take_turns(&mut self, rig: &Rig<'_>) -> Result<()> {
-        let script = Script::start(rig)?;
-        let [scripted] = rig.alternate([&mut || script.decide()])?;
-        self.0.extend(scripted);
-        drop(script);
-        let database = Database::start(rig)?;
-        database.add_function()?;
-        let [many, few] = rig.alternate([&mut || database.decide(CONNECTIONS, 5), &mut || {
-            database.decide(CONNECTIONS / 8, 5)
-        }])?;
-        self.1.extend(if total(&few) > total(&many) { few } else { many });
-        Ok(())
-    }
+/// Valkey's script, and PostgreSQL's function. Neither outlasts its turns, or its chores would run on the service's core.
+fn turns_of_peers(rig: &Rig<'_>) -> Result<(Vec<Run>, Vec<Run>)> {
+    let script = Script::start(rig)?;
+    let [scripted] = rig.alternate([&mut || script.decide()])?;
+    drop(script);
+    let database = Database::start(rig)?;
+    database.add_function()?;
+    Ok((scripted, database.best_turns(5, || Ok(()))?))
 }
 
 fn watch(server: &Server) -> Result<Vec<Sample>> {
@@ -93,7 +81,7 @@ fn watch(server: &Server) -> Result<Vec<Sample>> {
         Ok(Sample {
             allowed: metric(server, r#"rts_decisions_total{outcome="allowed"}"#)? as f64,
             seconds: start.elapsed().as_secs_f64(),
-            resident_mib: server.memory("VmRSS")? / f64::from(1 << 20),
+            resident_mib: server.memory("VmRSS")? / MIB,
             ledger_lag: metric(server, "rts_ledger_lag_events")? as f64,
         })
     };

@@ -1,7 +1,7 @@
 //! The top of a million keys, for many callers at once.
 
 use super::load::{self, post_batches};
-use super::report::{Report, Target, median, median_ratio};
+use super::report::{Report, Target, Unit};
 use super::rig::{AMOUNT, LONG_RETENTION, Rig, settle};
 use crate::server::Server;
 use anyhow::{Context, Result, ensure};
@@ -24,12 +24,8 @@ pub fn for_many_callers(rig: &Rig<'_>, report: &mut Report) -> Result<()> {
     let [alone, together] = rig.alternate([&mut || millis_to_answer(&server, 1), &mut || {
         millis_to_answer(&server, CALLERS)
     }])?;
-    report.row(
-        "Top of a million keys: 64 callers at once ÷ one scan",
-        median_ratio(&together, &alone, |millis| *millis),
-        Target::AtMost(3.0),
-        format!("{:.0} ms; against {:.0} ms", median(together), median(alone)),
-    );
+    let what = "Top of a million keys: 64 callers at once ÷ one scan";
+    report.compare_in(Unit(" ms", 0), what, [&together, &alone], Target::AtMost(3.0));
     Ok(())
 }
 

@@ -38,7 +38,7 @@ pub fn check(sh: &Shell) -> Result<()> {
     .run()?;
     let moto = Moto::start(sh)?;
     cmd!(sh, "cargo test --quiet --locked --workspace --test rules -- --ignored")
-        .env("MOTO_URL", &moto.url)
+        .env("MOTO_URL", &moto.server.url)
         .run()?;
     drop(moto);
 

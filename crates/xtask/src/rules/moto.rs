@@ -1,19 +1,18 @@
 //! moto, which plays AWS on loopback.
 
-use crate::server::free_port;
+use crate::server::{Server, free_port};
 use crate::tools;
 use anyhow::{Result, bail};
 use serde_json::{Value, json};
 use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Duration;
 use xshell::Shell;
 
 pub const REGION: &str = "eu-west-1";
 
 pub struct Moto {
-    pub url: String,
-    child: Child,
+    pub server: Server,
 }
 
 impl Moto {
@@ -24,13 +23,11 @@ impl Moto {
         command
             .args(["--host", "127.0.0.1", "--port", &port.to_string()])
             .env("AWS_EC2_METADATA_DISABLED", "true");
-        let moto = Self {
-            url: format!("http://127.0.0.1:{port}"),
-            child: command.stdout(Stdio::null()).stderr(log).spawn()?,
-        };
+        let url = format!("http://127.0.0.1:{port}");
+        let server = Server::spawn(command.stdout(Stdio::null()).stderr(log), url)?;
         for _ in 0..600 {
             if TcpStream::connect(("127.0.0.1", port)).is_ok() {
-                return Ok(moto);
+                return Ok(Self { server });
             }
             std::thread::sleep(Duration::from_millis(100));
         }
@@ -40,7 +37,7 @@ impl Moto {
     /// With these, the AWS SDK contacts nothing else.
     pub fn settings(&self) -> [(&str, &str); 5] {
         [
-            ("AWS_ENDPOINT_URL", &self.url),
+            ("AWS_ENDPOINT_URL", &self.server.url),
             ("AWS_REGION", REGION),
             ("AWS_ACCESS_KEY_ID", "test"),
             ("AWS_SECRET_ACCESS_KEY", "test"),
@@ -49,16 +46,10 @@ impl Moto {
     }
 
     pub fn create_table(&self, name: &str, keys: &[&str]) -> Result<()> {
-        let (schema, types): (Vec<_>, Vec<_>) = keys
-            .iter()
-            .zip(["HASH", "RANGE"])
-            .map(|(key, kind)| {
-                (
-                    json!({ "AttributeName": key, "KeyType": kind }),
-                    json!({ "AttributeName": key, "AttributeType": "S" }),
-                )
-            })
-            .unzip();
+        let role = |(key, kind)| json!({ "AttributeName": key, "KeyType": kind });
+        let schema: Value = keys.iter().zip(["HASH", "RANGE"]).map(role).collect();
+        let types: Value =
+            keys.iter().map(|key| json!({ "AttributeName": key, "AttributeType": "S" })).collect();
         let table = json!({ "TableName": name, "KeySchema": schema, "AttributeDefinitions": types, "BillingMode": "PAY_PER_REQUEST" });
         self.call("CreateTable", &table)
     }
@@ -71,7 +62,7 @@ impl Moto {
     }
 
     fn call(&self, action: &str, request: &Value) -> Result<()> {
-        ureq::post(&self.url)
+        ureq::post(&self.server.url)
             .header(
                 "authorization",
                 format!("AWS4-HMAC-SHA256 Credential=test/20260101/{REGION}/dynamodb/aws4_request"),
@@ -80,12 +71,5 @@ impl Moto {
             .content_type("application/x-amz-json-1.0")
             .send(request.to_string())?;
         Ok(())
-    }
-}
-
-impl Drop for Moto {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }

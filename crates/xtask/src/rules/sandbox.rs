@@ -54,9 +54,7 @@ impl Sandbox {
                 "type": "erMatchRule", "priority": priority, "statusCode": 301, "redirectURL": "/sale",
                 "matches": [{ "matchType": "path", "matchOperator": "equals", "matchValue": source }],
             });
-            ureq::post(format!("{}/targets/{target_id}/hosts/{host}/rules", server.url))
-                .content_type("application/json")
-                .send(rule.to_string())?;
+            server.post(&format!("/targets/{target_id}/hosts/{host}/rules"), rule)?;
         }
         Ok(Self { server, target_id, moto })
     }
