@@ -1,7 +1,7 @@
-//! Appends values in postcard's encoding.
+//! Appends and takes values in postcard's encoding.
 
 use postcard::ser_flavors::Flavor;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 struct Appending<'a>(&'a mut Vec<u8>);
 
@@ -41,4 +41,12 @@ pub fn put(value: &impl Serialize, bytes: &mut Vec<u8>) {
 pub fn to_bytes(value: &impl Serialize, mut bytes: Vec<u8>) -> Vec<u8> {
     put(value, &mut bytes);
     bytes
+}
+
+/// Takes a value from the start of `bytes`.
+#[inline]
+pub fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
+    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
+    *bytes = rest;
+    Some(value)
 }

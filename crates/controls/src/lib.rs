@@ -82,7 +82,7 @@ pub use definition::{
     OwnCalendar, Unit, UnknownZone, Window, Zone,
 };
 pub use digester::{Digest, Digester, KeyDigest};
-pub use encoding::{put, to_bytes};
+pub use encoding::{put, take, to_bytes};
 pub use keys::EVERYONE;
 pub use leaps::{Closure, Leaps, SHORTEST_LEAP};
 pub use ruling::{BLOCK, ControlUsage, Grounds, Reasons, Ruling};

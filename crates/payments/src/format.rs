@@ -4,7 +4,7 @@
 
 use crate::life::{Amended, Amendment, EventKind, NetworkEvent};
 use crate::payment::{Id, Key, Number, Payment};
-use controls::{Contributions, is_in_range, put};
+use controls::{Contributions, is_in_range, put, take};
 use serde::{Deserialize, Serialize};
 use window::{Amount, Currency, Exceeded, Name, Placement, Span};
 
@@ -311,13 +311,6 @@ impl Key {
 #[inline]
 fn put_any(value: Option<impl Serialize>, bytes: &mut Vec<u8>) {
     value.iter().for_each(|value| put(value, bytes));
-}
-
-#[inline]
-pub(crate) fn take<'a, T: Deserialize<'a>>(bytes: &mut &'a [u8]) -> Option<T> {
-    let (value, rest) = postcard::take_from_bytes(bytes).ok()?;
-    *bytes = rest;
-    Some(value)
 }
 
 /// The outer `None` is a failure.

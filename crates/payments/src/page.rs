@@ -1,8 +1,7 @@
 //! The packed payments of 128 consecutive numbers: the unit that memory, snapshots, backups and the ledger's file share.
 
-use crate::format::take;
 use crate::payment::{Number, Payment};
-use controls::put;
+use controls::{put, take};
 use std::ops::Range;
 
 const BITS: u32 = 7;

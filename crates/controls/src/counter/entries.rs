@@ -4,8 +4,8 @@
 //! a change unpacks and packs them all. This is a stored format.
 
 use super::CounterCell;
-use crate::KeyDigest;
 use crate::bounds::is_in_range;
+use crate::{KeyDigest, take};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use smallvec::SmallVec;
 use window::Millis;
@@ -82,12 +82,11 @@ impl Iterator for Reader<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Entry> {
-        let ((older, head), mut rest): ((i64, u64), _) = take(self.bytes)?;
+        let mut rest = self.bytes;
+        let (older, head): (i64, u64) = take(&mut rest)?;
         let time = self.time.checked_sub(older).filter(|time| *time >= self.horizon)?;
-        let (mut nanos, place) = (0, (head & KEY_MASK) as usize);
-        if head & HAS_AMOUNT != 0 {
-            (nanos, rest) = take(rest)?;
-        }
+        let nanos = if head & HAS_AMOUNT == 0 { 0 } else { take(&mut rest)? };
+        let place = (head & KEY_MASK) as usize;
         if place == self.keys.len() + 1 {
             let key;
             (key, rest) = rest.split_first_chunk()?;
@@ -97,11 +96,6 @@ impl Iterator for Reader<'_> {
         (self.bytes, self.time) = (rest, time);
         Some(Entry { cell: CounterCell { time, count: head >> COUNT_SHIFT, nanos }, key })
     }
-}
-
-#[inline]
-fn take<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Option<(T, &'a [u8])> {
-    postcard::take_from_bytes(bytes).ok()
 }
 
 impl Unpacked {

@@ -4,9 +4,7 @@
 //! `Arc`s, which snapshots and readers share. This is a stored format.
 
 use super::{Actor, FeedEvent, FeedQuery, Kind, Kinds, Position, Subject};
-use crate::format::take;
-use controls::put;
-use controls::{Block, Definition, KeyList, Layers, Listed, Override, is_in_range};
+use controls::{Block, Definition, KeyList, Layers, Listed, Override, is_in_range, put, take};
 use itertools::Itertools;
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};

@@ -1,13 +1,12 @@
 //! Makes records of what format 2 kept of payments: digests in the engine, other digests in the controls, and denials.
 
 use super::load::require;
-use crate::format::take;
 use crate::life::{Amended, Amendment};
 use crate::payment::{Id, Key, Payment};
 use crate::payments::Payments;
 use controls::{
     Contribution, Controls, EVERYONE, Format2Part, Grounds, KeyDigest, Ruling, is_in_range,
-    read_in_range,
+    read_in_range, take,
 };
 use serde::Deserialize;
 use std::collections::VecDeque;
