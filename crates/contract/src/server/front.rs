@@ -1,7 +1,6 @@
 //! What every request passes on its way to the router and back: CORS, the request id, and the log of failures.
 
 use super::failure_log::FailureLog;
-use super::route_words::RouteWords;
 use super::{Routes, safety_net};
 use crate::metrics::HttpMetrics;
 use crate::{ApiError, Contract};
@@ -21,7 +20,6 @@ const MAX_REQUEST_ID_BYTES: usize = 200;
 
 pub(super) struct Front {
     pub routes: Routes,
-    words: RouteWords,
     cors: Option<CorsLayer>,
     metrics: HttpMetrics,
     log: FailureLog,
@@ -31,8 +29,8 @@ impl Front {
     pub fn new(router: Router, contract: &Contract) -> Self {
         let origins = &contract.policy.cors_origins;
         let cors = (!origins.is_empty()).then(|| cors(origins));
-        let (words, metrics) = (RouteWords::of(contract.paths()), contract.metrics.clone());
-        Self { routes: Routes::of_router(router), words, cors, metrics, log: FailureLog::new() }
+        let (log, metrics) = (FailureLog::new(contract.paths()), contract.metrics.clone());
+        Self { routes: Routes::of_router(router), cors, metrics, log }
     }
 
     /// Neither this nor `route` is an `async fn`, whose future would carry a copy of the request.
@@ -59,8 +57,7 @@ impl Front {
                 }
                 // A caller's own mistake is logged only if it sent an id to find it by.
                 if id.is_some() {
-                    let path = crate::error::shorten(&self.words.mask(uri.path()), 200);
-                    self.log.write(error, Some((&method, &path)), id.as_ref());
+                    self.log.write(error, Some((&method, uri.path())), id.as_ref());
                 }
             }
             if let Some(id) = id {

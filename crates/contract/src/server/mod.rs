@@ -4,7 +4,6 @@ mod connection;
 mod connections;
 mod failure_log;
 mod front;
-mod route_words;
 mod routes;
 mod safety_net;
 mod signals;
