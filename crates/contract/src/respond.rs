@@ -1,14 +1,35 @@
 //! Successful responses, for generated stubs.
 
-use crate::{ApiError, Download};
+use crate::ApiError;
 use axum::body::Body;
 use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderName, HeaderValue, StatusCode};
 use axum::response::Response;
+use futures_util::Stream;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 
 /// Room for most answers, and still a size that the allocator keeps at hand.
 const USUAL_BYTES: usize = 1024;
+
+const UNSAFE_IN_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+
+/// A file that is sent while it is made. Its chunks are polled only as fast as the client reads.
+pub struct Download {
+    name: String,
+    body: Body,
+}
+
+impl Download {
+    /// An error among the chunks resets the connection, so that the client cannot take a part for the whole.
+    pub fn new<E: Into<axum::BoxError> + 'static>(
+        name: &str,
+        chunks: impl Stream<Item = Result<Vec<u8>, E>> + Send + 'static,
+    ) -> Self {
+        let name = utf8_percent_encode(name, UNSAFE_IN_NAME).to_string();
+        Self { name, body: Body::from_stream(chunks) }
+    }
+}
 
 /// A response without a body.
 pub fn empty(status: u16) -> Result<Response, ApiError> {
@@ -33,8 +54,10 @@ pub fn csv(status: u16, body: String) -> Result<Response, ApiError> {
 }
 
 /// A file for the client to save.
-pub fn download(file: Download) -> Result<Response, ApiError> {
-    file.respond()
+pub fn download(Download { name, body }: Download) -> Result<Response, ApiError> {
+    with_content(200, "application/octet-stream", body)
+        .and_then(header("content-disposition", Some(format!("attachment; filename=\"{name}\""))))
+        .and_then(header("cache-control", Some("no-store".into())))
 }
 
 /// Adds this header to a response, if there is a value.
