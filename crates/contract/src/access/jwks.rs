@@ -6,23 +6,23 @@ use super::{Issuer, unauthorized};
 use crate::ApiError;
 use axum::http::StatusCode;
 use jsonwebtoken::jwk::{Jwk, PublicKeyUse};
-use jsonwebtoken::{Algorithm, AlgorithmFamily, DecodingKey};
+use jsonwebtoken::{AlgorithmFamily, DecodingKey, Validation};
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Instant;
 
+const LEEWAY_SECONDS: u64 = 5;
+
 pub(super) struct Key {
     pub decoding: DecodingKey,
-    /// What the key is for, whatever a token claims.
-    pub algorithms: Vec<Algorithm>,
-    /// The values of `iss` that it signs for.
-    pub issuer_names: Vec<String>,
+    /// The algorithms that the key is for, whatever a token claims, and the values of `iss` that it signs for.
+    pub validation: Validation,
 }
 
 pub(super) struct KeyCache {
-    issuer: Issuer,
+    pub issuer: Issuer,
     fetched: Mutex<Fetched>,
     /// When the last fetch ended. Held during a fetch, so that there is one at a time.
     last_attempt: Arc<tokio::sync::Mutex<Option<Instant>>>,
@@ -117,6 +117,11 @@ fn signing_key(json: &Value, issuer_names: &[String]) -> Option<(String, Arc<Key
         Some(name) => vec![name.parse().ok()?],
         None => decoding.family().algorithms().to_vec(),
     };
-    let key = Key { decoding, algorithms, issuer_names: issuer_names.to_vec() };
-    Some((jwk.common.key_id.unwrap_or_default(), Arc::new(key)))
+    let mut validation = Validation { algorithms, ..Validation::default() };
+    validation.set_issuer(issuer_names);
+    validation.set_required_spec_claims(&["exp", "iss"]);
+    // The verifier checks the audience itself, as Cognito's access tokens have `client_id` in its place.
+    (validation.leeway, validation.validate_nbf, validation.validate_aud) =
+        (LEEWAY_SECONDS, true, false);
+    Some((jwk.common.key_id.unwrap_or_default(), Arc::new(Key { decoding, validation })))
 }

@@ -6,21 +6,17 @@ use crate::ApiError;
 use crate::error::shorten;
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use jsonwebtoken::errors::ErrorKind;
-use jsonwebtoken::{Algorithm, AlgorithmFamily, Validation, get_current_timestamp};
+use jsonwebtoken::{Algorithm, AlgorithmFamily, get_current_timestamp};
 use parking_lot::Mutex;
 use serde_json::Value;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-const LEEWAY_SECONDS: u64 = 5;
 const MAX_REMEMBERED: usize = 4_096;
 const MAX_ALGORITHM_CHARS: usize = 20;
 
 pub(super) struct JwtVerifier {
-    issuer: Issuer,
     roles: Vec<&'static str>,
-    /// The scope or group that grants each role, by rank.
-    grants: Vec<String>,
     keys: Arc<KeyCache>,
     /// A signature costs as much as dozens of requests, and callers send the same token for an hour.
     remembered: Mutex<HashMap<String, Verified>>,
@@ -36,14 +32,7 @@ struct Verified {
 
 impl JwtVerifier {
     pub fn new(issuer: Issuer, roles: &[&'static str]) -> Self {
-        let grants = roles.iter().map(|role| format!("{}{role}", issuer.role_prefix)).collect();
-        Self {
-            roles: roles.to_vec(),
-            grants,
-            keys: KeyCache::new(issuer.clone()),
-            issuer,
-            remembered: Mutex::default(),
-        }
+        Self { roles: roles.to_vec(), keys: KeyCache::new(issuer), remembered: Mutex::default() }
     }
 
     pub async fn identify(&self, token: &str) -> Result<(Option<Rank>, Arc<str>), ApiError> {
@@ -77,25 +66,20 @@ impl JwtVerifier {
             .map_err(|_| unauthorized("the token is not known, and is no signed JWT"))?;
         let key_id = header.kid.unwrap_or_default();
         let key = self.keys.get(&key_id).await?;
-        let mut validation = Validation::default();
-        validation.algorithms.clone_from(&key.algorithms);
-        validation.set_issuer(&key.issuer_names);
-        validation.set_required_spec_claims(&["exp", "iss"]);
-        // The audience is checked below, as Cognito's access tokens have `client_id` in its place.
-        (validation.leeway, validation.validate_nbf, validation.validate_aud) =
-            (LEEWAY_SECONDS, true, false);
-        let decoded = jsonwebtoken::decode::<Value>(token, &key.decoding, &validation);
+        let decoded = jsonwebtoken::decode::<Value>(token, &key.decoding, &key.validation);
         let claims = decoded.map_err(|error| unauthorized(explain(error.kind())))?.claims;
 
         if let Some(kind) = claims::other_kind(&claims) {
             return Err(unauthorized(format_args!("that is {kind}: send the access token")));
         }
-        if !claims::has_our_audience(&claims, &self.issuer) {
+        let issuer = &self.keys.issuer;
+        if !claims::has_our_audience(&claims, issuer) {
             return Err(unauthorized("the token is meant for another audience or client"));
         }
-        let granted = claims::granted(&claims, &self.issuer);
-        let rank =
-            granted.filter_map(|word| self.grants.iter().position(|grant| grant == word)).max();
+        let rank = claims::granted(&claims, issuer)
+            .filter_map(|word| word.strip_prefix(&issuer.role_prefix))
+            .filter_map(|name| self.roles.iter().position(|role| *role == name))
+            .max();
         let actor = actor::of_claims(&claims, rank.map_or("", |rank| self.roles[rank])).into();
         Ok(Verified { rank, actor, expires: claims["exp"].as_u64().unwrap_or(0), key_id, key })
     }
