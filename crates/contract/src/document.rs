@@ -195,27 +195,19 @@ impl Contract {
         &self,
         declared: Vec<(&str, &Value)>,
     ) -> Result<ParameterRules, ContractError> {
-        let (mut properties, mut required) = (Map::new(), Vec::new());
-        let (mut integers, mut booleans, mut arrays) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut properties, mut types, mut required) = (Map::new(), Map::new(), Vec::new());
         for (name, parameter) in declared {
             if parameter["required"] == true {
                 required.push(name);
             }
-            match self.resolve(&parameter["schema"])["type"].as_str() {
-                Some("integer") => integers.push(name.to_owned()),
-                Some("boolean") => booleans.push(name.to_owned()),
-                Some("array") => arrays.push(name.to_owned()),
-                _ => {}
-            }
+            types.insert(name.to_owned(), self.resolve(&parameter["schema"])["type"].clone());
             properties.insert(name.to_owned(), parameter["schema"].clone());
         }
         let schema = json!({ "properties": properties, "required": required, "additionalProperties": false });
         Ok(ParameterRules {
             schema: Schema::compile(&schema, &self.json)?,
             names: properties.keys().cloned().collect(),
-            integers,
-            booleans,
-            arrays,
+            types,
             may_be_empty: required.is_empty(),
         })
     }

@@ -29,7 +29,7 @@ pub struct ApiError {
     pub(crate) code: &'static str,
     message: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    details: Vec<Detail>,
+    pub(crate) details: Vec<Detail>,
 }
 
 /// One fault in a request.
@@ -91,6 +91,11 @@ impl ApiError {
         Self::of_fields(StatusCode::BAD_REQUEST, "VALIDATION_ERROR", details)
     }
 
+    /// 400 `VALIDATION_ERROR`, for one [`Detail`].
+    pub fn invalid(path: impl AsRef<str>, message: impl Display) -> Self {
+        Self::validation([Detail::new(path, message)])
+    }
+
     /// 400 `BAD_REQUEST`.
     pub fn bad_request(message: impl Display) -> Self {
         Self::new(StatusCode::BAD_REQUEST, "BAD_REQUEST", message)
@@ -98,18 +103,6 @@ impl ApiError {
 
     pub(crate) fn into_bad_request(self) -> Self {
         Self { details: self.details, ..Self::bad_request(self.message) }
-    }
-
-    /// The same fields at fault, with another reason for those whose path `is_meant`.
-    pub(crate) fn with_detail_message(
-        self,
-        message: &str,
-        is_meant: impl Fn(&str) -> bool,
-    ) -> Self {
-        let details = self.details.into_iter().map(|detail| {
-            if is_meant(&detail.path) { Detail::new(&detail.path, message) } else { detail }
-        });
-        Self::of_fields(self.status, self.code, details)
     }
 
     /// 400 `INVALID_JSON`.

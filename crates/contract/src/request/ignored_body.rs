@@ -23,7 +23,10 @@ impl IgnoredBody {
     /// tried to avoid.
     pub fn explain(&self, error: ApiError, declared: &[String]) -> ApiError {
         let is_unknown = |path: &str| declared.iter().all(|name| pointer("", name) != path);
-        error.with_detail_message(&self.refusal, is_unknown)
+        let details = error.details.into_iter().map(|detail| {
+            if is_unknown(&detail.path) { Detail::new(detail.path, &self.refusal) } else { detail }
+        });
+        ApiError::of_fields(error.status, error.code, details)
     }
 
     pub async fn inspect(&self, intake: &Intake, request: Request) -> Result<(), ApiError> {
@@ -44,7 +47,6 @@ impl IgnoredBody {
             [b'[', inside @ .., b']'] => !self.refuses_empty_list && inside.trim_ascii().is_empty(),
             _ => false,
         };
-        let refusal = || ApiError::validation([Detail::new("", &self.refusal)]);
-        holds_nothing.then_some(()).ok_or_else(refusal)
+        if holds_nothing { Ok(()) } else { Err(ApiError::invalid("", &self.refusal)) }
     }
 }

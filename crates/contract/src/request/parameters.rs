@@ -1,8 +1,8 @@
 //! Reads the parameters of one place: the query string, the path, the headers or the cookies.
 
 use super::Schema;
+use crate::ApiError;
 use crate::error::pointer;
-use crate::{ApiError, Detail};
 use axum::extract::RawPathParams;
 use axum::http::header::COOKIE;
 use axum::http::{HeaderMap, StatusCode};
@@ -18,12 +18,8 @@ pub(crate) struct ParameterRules {
     /// An object with one field per parameter.
     pub schema: Schema,
     pub names: Vec<String>,
-    /// The parameters whose text stands for an integer.
-    pub integers: Vec<String>,
-    /// Those whose text stands for true or false.
-    pub booleans: Vec<String>,
-    /// Those that are repeated for each of their strings.
-    pub arrays: Vec<String>,
+    /// The `type` of each, which says what its text stands for. An array is repeated for each of its strings.
+    pub types: Map<String, Value>,
     pub may_be_empty: bool,
 }
 
@@ -83,7 +79,8 @@ impl ParameterRules {
     fn decode<T: DeserializeOwned>(&self, pairs: Vec<(String, String)>) -> Result<T, ApiError> {
         let mut parameters = Map::new();
         for (name, text) in pairs {
-            if self.arrays.contains(&name) {
+            let kind = self.types.get(&name).and_then(Value::as_str);
+            if kind == Some("array") {
                 let items = parameters.entry(name).or_insert(Value::Array(Vec::new()));
                 items.as_array_mut().into_iter().for_each(|items| items.push(text.as_str().into()));
                 continue;
@@ -91,9 +88,9 @@ impl ParameterRules {
             if parameters.contains_key(&name) {
                 return Err(refuse(&name, "is given twice: send it once"));
             }
-            let value = match (text.parse::<i64>(), text.parse::<bool>()) {
-                (Ok(integer), _) if self.integers.contains(&name) => Value::from(integer),
-                (_, Ok(boolean)) if self.booleans.contains(&name) => Value::from(boolean),
+            let value = match kind {
+                Some("integer") if let Ok(integer) = text.parse::<i64>() => Value::from(integer),
+                Some("boolean") if let Ok(boolean) = text.parse::<bool>() => Value::from(boolean),
                 _ => Value::from(text),
             };
             parameters.insert(name, value);
@@ -128,7 +125,7 @@ fn joined(headers: &HeaderMap, name: &str, separator: &str) -> String {
 }
 
 fn refuse(name: &str, message: &str) -> ApiError {
-    ApiError::validation([Detail::new(pointer("", name), message)])
+    ApiError::invalid(pointer("", name), message)
 }
 
 /// Strict, because replacing bad bytes would look up something other than what was asked for.

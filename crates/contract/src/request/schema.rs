@@ -3,7 +3,7 @@
 use super::explain;
 use super::field_search::find_reserved;
 use crate::error::{cause, pointer};
-use crate::{ApiError, ContractError, Detail};
+use crate::{ApiError, ContractError};
 use jsonschema::json::JsonText;
 use jsonschema::{Draft, PatternOptions, Validator};
 use serde::de::{DeserializeOwned, IgnoredAny};
@@ -48,7 +48,7 @@ impl Schema {
             JsonText::parse(text.as_bytes()).map_err(|error| unreadable::<T>(text, &error))?;
         if !self.validator.is_valid(document.root()) {
             if let Ok(Some(path)) = find_reserved(text) {
-                return Err(ApiError::validation([Detail::new(path, "is unknown: leave it out")]));
+                return Err(ApiError::invalid(path, "is unknown: leave it out"));
             }
             let errors: Vec<_> = if text.len() <= MAX_FULLY_EXPLAINED_BYTES {
                 self.validator.iter_errors(document.root()).collect()
@@ -121,12 +121,10 @@ fn undecodable<T: DeserializeOwned>(text: &str, error: &serde_json::Error) -> Ap
     let (path, message) = first_fault::<T>(text)
         .or_else(|| first_fault::<Value>(text))
         .unwrap_or_else(|| (String::new(), error.to_string()));
-    ApiError::validation([match message.strip_prefix("duplicate field `") {
-        Some(name) => {
-            Detail::new(pointer(&path, name.trim_end_matches('`')), "is given twice: send it once")
-        }
-        None => Detail::new(path, message),
-    }])
+    let Some(name) = message.strip_prefix("duplicate field `") else {
+        return ApiError::invalid(path, message);
+    };
+    ApiError::invalid(pointer(&path, name.trim_end_matches('`')), "is given twice: send it once")
 }
 
 fn first_fault<T: DeserializeOwned>(text: &str) -> Option<(String, String)> {

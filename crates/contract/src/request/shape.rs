@@ -1,6 +1,6 @@
 //! Counts the values in a JSON text before it is parsed, since they decide how much memory parsing takes.
 
-use crate::{ApiError, Detail};
+use crate::ApiError;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -120,7 +120,7 @@ impl ShapeLimit {
         } else {
             "holds more JSON values than any valid body: /docs says what to send".to_owned()
         };
-        Err(ApiError::validation([Detail::new("", message)]))
+        Err(ApiError::invalid("", message))
     }
 }
 
