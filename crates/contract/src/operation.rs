@@ -4,21 +4,14 @@ use crate::access::{Guard, Protection};
 use crate::events::Streams;
 use crate::metrics::OperationMetrics;
 use crate::request::{BodyRules, IgnoredBody, Intake, ParameterRules, RawBodyRules};
-use crate::{ApiError, Caller, Charge, Detail, Events, RawBody, Waiter};
+use crate::{ApiError, Caller, Charge, Events, RawBody, Waiter};
 use axum::RequestExt;
-use axum::body::{Body, Bytes, HttpBody};
 use axum::extract::{RawPathParams, Request};
-use axum::http::header::CONTENT_LENGTH;
 use axum::http::{HeaderMap, HeaderName, Uri};
 use axum::response::{IntoResponse, Response};
-use http_body_util::BodyExt;
-use hyper::body::Frame;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use std::sync::Arc;
 use std::time::Instant;
-
-/// A page of about a megabyte, and what it is made from.
-pub(crate) const LARGE_ANSWER_BYTES: usize = 4 << 20;
 
 /// The compiled rules of one operation of a [`Contract`](crate::Contract).
 pub struct Operation {
@@ -46,15 +39,11 @@ pub struct Operation {
 impl Operation {
     /// Runs the stub, and counts and times its answer.
     pub async fn answer(&self, stub: impl Future<Output = Result<Response, ApiError>>) -> Response {
+        if self.has_large_answer {
+            return self.waiter().answer(stub).await;
+        }
         let start = Instant::now();
-        let charge = match self.has_large_answer {
-            true => Some(self.intake.charge(LARGE_ANSWER_BYTES).await),
-            false => None,
-        };
-        let response = match charge.transpose() {
-            Ok(charge) => holding(stub.await.into_response(), charge),
-            Err(busy) => busy.into_response(),
-        };
+        let response = stub.await.into_response();
         self.metrics.observe(response.status(), start.elapsed());
         response
     }
@@ -96,7 +85,7 @@ impl Operation {
         let found = self.unhonoured_headers.iter().find(|(name, _)| headers.contains_key(name));
         found.map_or(Ok(()), |(_, path)| {
             let message = "is not supported by this operation, so nothing was changed";
-            Err(ApiError::validation([Detail::new(path, message)]))
+            Err(ApiError::invalid(path, message))
         })
     }
 
@@ -159,27 +148,6 @@ impl Operation {
     pub async fn ignored_body(&self, request: Request) -> Result<(), ApiError> {
         declared(&self.ignored_body)?.inspect(&self.intake, request).await
     }
-}
-
-/// Keeps the charge until the last of the answer has been sent.
-pub(crate) fn holding(response: Response, charge: Option<Charge>) -> Response {
-    struct Held(Bytes, #[expect(dead_code, reason = "it is only dropped")] Option<Charge>);
-    impl AsRef<[u8]> for Held {
-        fn as_ref(&self) -> &[u8] {
-            &self.0
-        }
-    }
-    let Some(mut charge) = charge else { return response };
-    let length = response.body().size_hint().lower();
-    // Its buffer may be half empty.
-    charge.shrink_to(2 * length as usize);
-    let mut charge = Some(charge);
-    let hold = move |frame: Frame<Bytes>| {
-        frame.map_data(|bytes| Bytes::from_owner(Held(bytes, charge.take())))
-    };
-    let mut response = response.map(|body| Body::new(body.map_frame(hold)));
-    response.headers_mut().insert(CONTENT_LENGTH, length.into());
-    response
 }
 
 pub(crate) fn declared<T>(rules: &Option<T>) -> Result<&T, ApiError> {

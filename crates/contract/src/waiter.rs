@@ -1,14 +1,20 @@
 //! Requests that wait for something to answer with.
 
-use crate::operation::{LARGE_ANSWER_BYTES, holding};
 use crate::{ApiError, Charge, Operation};
+use axum::body::{Body, Bytes, HttpBody};
+use axum::http::header::CONTENT_LENGTH;
 use axum::response::{IntoResponse, Response};
+use http_body_util::BodyExt;
+use hyper::body::Frame;
 use parking_lot::Mutex;
 use std::time::Duration;
 use tokio::time::Instant;
 
-/// One request to an operation with `x-waits`. Its answer may be large, so it holds a share of the body budget, but
-/// not while it waits: a few waiting requests would take all of it.
+/// A page of about a megabyte, and what it is made from.
+const LARGE_ANSWER_BYTES: usize = 4 << 20;
+
+/// One request to an operation with `x-waits` or `x-large-answer`. It holds a share of the body budget for its answer,
+/// but not while it waits: a few waiting requests would take all of it.
 pub struct Waiter<'a> {
     operation: &'a Operation,
     charge: Mutex<Option<Charge>>,
@@ -58,6 +64,27 @@ impl<'a> Waiter<'a> {
         *self.charge.lock() = Some(charge);
         Ok(())
     }
+}
+
+/// Keeps the charge until the last of the answer has been sent.
+fn holding(response: Response, charge: Option<Charge>) -> Response {
+    struct Held(Bytes, #[expect(dead_code, reason = "it is only dropped")] Option<Charge>);
+    impl AsRef<[u8]> for Held {
+        fn as_ref(&self) -> &[u8] {
+            &self.0
+        }
+    }
+    let Some(mut charge) = charge else { return response };
+    let length = response.body().size_hint().lower();
+    // Its buffer may be half empty.
+    charge.shrink_to(2 * length as usize);
+    let mut charge = Some(charge);
+    let hold = move |frame: Frame<Bytes>| {
+        frame.map_data(|bytes| Bytes::from_owner(Held(bytes, charge.take())))
+    };
+    let mut response = response.map(|body| Body::new(body.map_frame(hold)));
+    response.headers_mut().insert(CONTENT_LENGTH, length.into());
+    response
 }
 
 #[cfg(test)]
