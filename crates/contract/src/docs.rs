@@ -1,7 +1,7 @@
 //! Serves the contract and Swagger UI, both from the binary.
 
 use axum::Router;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::{Html, IntoResponse, Redirect, Response};
@@ -9,7 +9,7 @@ use axum::routing::get;
 use bytes::Bytes;
 use flate2::bufread::GzDecoder;
 use parking_lot::Mutex;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::io::Read;
 use std::sync::Arc;
 use utoipa_swagger_ui::Config;
@@ -35,7 +35,7 @@ const PAGE: [(&str, &str, &str); 10] = [
 ];
 
 /// The files of Swagger UI that have been asked for, by their packed bytes.
-type Unpacked = Arc<Mutex<HashMap<Vec<u8>, Bytes>>>;
+static UNPACKED: Mutex<BTreeMap<Vec<u8>, Bytes>> = Mutex::new(BTreeMap::new());
 
 /// `/openapi.json`, byte for byte as it was bundled, and Swagger UI at `/docs`.
 pub fn swagger_ui(document: &'static str) -> Router {
@@ -43,17 +43,14 @@ pub fn swagger_ui(document: &'static str) -> Router {
         // Relative, so that it keeps the path prefix of a proxy.
         .route("/docs", get(async || Redirect::to("docs/")))
         .route("/docs/", get(async || Html(INDEX)))
-        .route("/docs/{*rest}", get(file).with_state(Unpacked::default()))
+        .route("/docs/{*rest}", get(file))
         .route(
             "/openapi.json",
             get(move || async move { ([(CONTENT_TYPE, "application/json")], document) }),
         )
 }
 
-async fn file(
-    State(unpacked): State<Unpacked>,
-    Path(name): Path<String>,
-) -> Result<Response, StatusCode> {
+async fn file(Path(name): Path<String>) -> Result<Response, StatusCode> {
     if let Some(&(_, media_type, text)) = PAGE.iter().find(|(own, ..)| *own == name) {
         return Ok(([(CONTENT_TYPE, media_type)], text).into_response());
     }
@@ -61,7 +58,7 @@ async fn file(
         .or(Err(StatusCode::INTERNAL_SERVER_ERROR))?
         .ok_or(StatusCode::NOT_FOUND)?;
     let bytes = if file.gzpipped {
-        unpack(&unpacked, &file.bytes).or(Err(StatusCode::INTERNAL_SERVER_ERROR))?
+        unpack(&file.bytes).or(Err(StatusCode::INTERNAL_SERVER_ERROR))?
     } else {
         file.bytes.into_owned().into()
     };
@@ -70,8 +67,8 @@ async fn file(
 
 /// The binary holds the files in gzip, which saves 3 MB, but not every client can read that. Each file is unpacked
 /// only once, because anyone may ask for it.
-fn unpack(unpacked: &Unpacked, packed: &[u8]) -> std::io::Result<Bytes> {
-    let mut files = unpacked.lock();
+fn unpack(packed: &[u8]) -> std::io::Result<Bytes> {
+    let mut files = UNPACKED.lock();
     if let Some(file) = files.get(packed) {
         return Ok(file.clone());
     }

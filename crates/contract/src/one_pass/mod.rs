@@ -6,6 +6,7 @@
 mod reader;
 
 use crate::operation::declared;
+use crate::request::Media;
 use crate::{ApiError, Charge, Operation};
 use axum::extract::Request;
 use serde::de::DeserializeOwned;
@@ -37,7 +38,9 @@ impl Operation {
     ) -> Result<bool, String> {
         let rules = declared(&self.body).map_err(|error| format!("{error:?}"))?;
         let validated = rules.decode_bytes::<T>(content_type, bytes);
-        match rules.decode_bytes_in_one_pass(content_type, bytes, decoder) {
+        let media = Media::of(Some(content_type), &rules.media_types).ok();
+        let media = media.filter(|_| bytes.len() <= rules.max_bytes);
+        match media.and_then(|media| media.decode_in_one_pass(bytes, 0, Some(decoder))) {
             None => Ok(false),
             Some(value) if validated.as_ref().is_ok_and(|it| *it == value) => Ok(true),
             Some(value) => Err(format!("the decoder gives {value:?}, the validator {validated:?}")),

@@ -101,16 +101,4 @@ impl BodyRules {
         self.max_shape.check(&text)?;
         self.schema.decode(&text)
     }
-
-    /// What `decoder` alone makes of a body that is at hand.
-    pub fn decode_bytes_in_one_pass<T>(
-        &self,
-        content_type: &str,
-        bytes: &[u8],
-        decoder: Decoder<T>,
-    ) -> Option<T> {
-        let media = Media::of(Some(content_type), &self.media_types).ok()?;
-        (bytes.len() <= self.max_bytes)
-            .then(|| media.decode_in_one_pass(bytes, 0, Some(decoder)))?
-    }
 }

@@ -18,7 +18,7 @@ mod yaml;
 pub(crate) use body::BodyRules;
 pub(crate) use ignored_body::IgnoredBody;
 pub(crate) use intake::Intake;
-pub(crate) use media::MediaTypes;
+pub(crate) use media::{Media, MediaTypes};
 pub(crate) use parameters::{ParameterRules, names_in_query};
 pub(crate) use raw_body::RawBodyRules;
 pub(crate) use schema::Schema;
