@@ -8,7 +8,8 @@ use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// The values of `matchType`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::EnumString)]
+#[strum(serialize_all = "camelCase")]
 #[allow(missing_docs)]
 pub enum MatchType {
     Path,
@@ -21,7 +22,8 @@ pub enum MatchType {
 }
 
 /// The values of `matchOperator`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, strum::EnumString)]
+#[strum(serialize_all = "camelCase")]
 #[allow(missing_docs)]
 pub enum Operator {
     Equals,
@@ -91,23 +93,10 @@ pub fn lower_case(text: &str) -> String {
 impl Condition {
     /// An error completes the sentence "The rule cannot be read, as …".
     pub(crate) fn read(stored: &Value) -> Result<Self, &'static str> {
-        let match_type = match stored["matchType"].as_str() {
-            Some("path") => MatchType::Path,
-            Some("hostname") => MatchType::Hostname,
-            Some("protocol") => MatchType::Protocol,
-            Some("regex") => MatchType::Regex,
-            Some("header") => MatchType::Header,
-            Some("cookie") => MatchType::Cookie,
-            Some("country") => MatchType::Country,
-            _ => return Err("a condition has no known matchType"),
-        };
-        let operator = match stored["matchOperator"].as_str() {
-            Some("equals") => Operator::Equals,
-            Some("notEquals") => Operator::NotEquals,
-            Some("contains") => Operator::Contains,
-            Some("regex") => Operator::Regex,
-            _ => return Err("a condition has no known matchOperator"),
-        };
+        let match_type = stored["matchType"].as_str().and_then(|name| name.parse().ok());
+        let match_type = match_type.ok_or("a condition has no known matchType")?;
+        let operator = stored["matchOperator"].as_str().and_then(|name| name.parse().ok());
+        let operator = operator.ok_or("a condition has no known matchOperator")?;
         let value = stored["matchValue"].as_str().ok_or("a condition's matchValue is no string")?;
         let case_sensitive = is_truthy(&stored["caseSensitive"]);
         let comparison = if match_type == MatchType::Regex || operator == Operator::Regex {

@@ -1,7 +1,7 @@
 //! A request, as a browser sends it and the edge function sees it.
 
 use percent_encoding::{AsciiSet, CONTROLS};
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use url::{Position, Url};
 
@@ -18,8 +18,10 @@ const COUNTRY_HEADER: &str = "cloudfront-viewer-country";
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Request {
     url: Url,
-    headers: Arc<HashMap<String, String>>,
-    country: Option<String>,
+    /// The headers that were added.
+    pub(crate) headers: Arc<BTreeMap<String, String>>,
+    /// The country that was set, and not one from a header.
+    pub(crate) given_country: Option<String>,
 }
 
 /// Why no browser could request a URL from CloudFront.
@@ -49,13 +51,13 @@ impl Request {
         if url == Err(url::ParseError::RelativeUrlWithoutBase) {
             return Err(BadUrl::NotHttp);
         }
-        Ok(Self { url: as_sent(url?)?, headers: Arc::default(), country: None })
+        Ok(Self { url: as_sent(url?)?, headers: Arc::default(), given_country: None })
     }
 
     /// The request that a browser makes for this `Location`, with the same headers and country.
     pub fn follow(&self, location: &str) -> Result<Self, BadUrl> {
         let url = as_sent(self.url.join(location)?)?;
-        Ok(Self { url, headers: self.headers.clone(), country: self.country.clone() })
+        Ok(Self { url, headers: self.headers.clone(), given_country: self.given_country.clone() })
     }
 
     /// Adds a header. The edge reads only a name's first value, and `Host` is always the URL's.
@@ -67,7 +69,7 @@ impl Request {
 
     /// Sets the viewer's country, as an ISO code in any case.
     pub fn with_country(mut self, code: &str) -> Self {
-        self.country = Some(code.trim().to_ascii_uppercase()).filter(|code| !code.is_empty());
+        self.given_country = Some(code.trim().to_ascii_uppercase()).filter(|code| !code.is_empty());
         self
     }
 
@@ -105,16 +107,6 @@ impl Request {
         }
     }
 
-    /// The headers that were added, in any order.
-    pub(crate) fn headers(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.headers.iter().map(|(name, value)| (name.as_str(), value.as_str()))
-    }
-
-    /// The country that was set, and not one from a header.
-    pub(crate) fn given_country(&self) -> Option<&str> {
-        self.country.as_deref()
-    }
-
     pub(crate) fn cookie(&self, name: &str) -> Option<&str> {
         let mut cookies = self.header("cookie").split(';').filter_map(|each| each.split_once('='));
         cookies.find(|(own, _)| own.trim() == name).map(|(_, value)| value.trim())
@@ -122,7 +114,7 @@ impl Request {
 
     pub(crate) fn country(&self) -> Option<&str> {
         let header = || Some(self.header(COUNTRY_HEADER)).filter(|code| !code.is_empty());
-        self.country.as_deref().or_else(header)
+        self.given_country.as_deref().or_else(header)
     }
 
     /// Whether the viewer says something about the protocol that the edge function cannot see.

@@ -1,7 +1,7 @@
 //! A finding, and the limits on its size.
 
 use crate::{Request, Rule};
-use serde_json::Value;
+use serde_json::json;
 
 /// The most findings about one rule's conditions, and about its origin.
 const MAX_OF_A_KIND: usize = 10;
@@ -9,8 +9,9 @@ const MAX_OF_A_KIND: usize = 10;
 /// A message has up to four quotations, and stays below 1,000 characters.
 const MAX_QUOTED_CHARS: usize = 200;
 
-/// The kind of a finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// The kind of a finding. As text, it is spelt as in the API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, strum::AsRefStr)]
+#[strum(serialize_all = "SCREAMING_SNAKE_CASE")]
 pub enum FindingCode {
     /// A request comes back to this redirect without end.
     Loop,
@@ -30,23 +31,6 @@ pub enum FindingCode {
     RejectedByCloudfront,
     /// Some checks could not be made, so the rule may have other faults.
     Unchecked,
-}
-
-impl FindingCode {
-    /// As the API spells it.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Self::Loop => "LOOP",
-            Self::Chain => "CHAIN",
-            Self::Shadowed => "SHADOWED",
-            Self::NeverMatches => "NEVER_MATCHES",
-            Self::Surprising => "SURPRISING",
-            Self::Unsafe => "UNSAFE",
-            Self::BeyondEdgePage => "BEYOND_EDGE_PAGE",
-            Self::RejectedByCloudfront => "REJECTED_BY_CLOUDFRONT",
-            Self::Unchecked => "UNCHECKED",
-        }
-    }
 }
 
 /// One fault of one rule.
@@ -124,12 +108,10 @@ pub(super) fn quote(text: &str) -> String {
 /// An example's URL, with the visitor's headers and country as a trace takes them.
 pub(super) fn quote_request(url: &str, visitor: &Request) -> String {
     let mut text = quote(url);
-    if visitor.headers().next().is_some() {
-        let mut headers = Value::from_iter(visitor.headers());
-        headers.sort_all_objects();
-        text += &format!(" with the headers {}", quote(&headers.to_string()));
+    if !visitor.headers.is_empty() {
+        text += &format!(" with the headers {}", quote(&json!(*visitor.headers).to_string()));
     }
-    if let Some(country) = visitor.given_country() {
+    if let Some(country) = &visitor.given_country {
         text += &format!(" from the country {}", quote(country));
     }
     text

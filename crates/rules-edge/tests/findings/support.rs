@@ -73,7 +73,7 @@ pub fn summary(findings: &[Finding]) -> String {
         |sk: &str| format!("{:0>1}", sk.trim_start_matches(|c: char| !('1'..='9').contains(&c)));
     let line = |finding: &Finding| {
         let other = finding.other_sk.as_ref().map(|sk| format!(">{}", position(sk)));
-        format!("{} {}{}", finding.code.as_str(), position(&finding.sk), other.unwrap_or_default())
+        format!("{} {}{}", finding.code.as_ref(), position(&finding.sk), other.unwrap_or_default())
     };
     findings.iter().map(line).collect::<Vec<_>>().join(", ")
 }

@@ -4,7 +4,8 @@ use aws_sdk_dynamodb::Error;
 use aws_sdk_dynamodb::error::{DisplayErrorContext, ProvideErrorMetadata, SdkError};
 use std::fmt;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
 pub struct Fault {
     /// DynamoDB's name for it. Empty if DynamoDB did not answer.
     pub code: String,
@@ -64,11 +65,5 @@ where
         let reasons =
             reasons.iter().map(|reason| reason.code().unwrap_or("None").to_owned()).collect();
         Self { code, reasons, cause: DisplayErrorContext(&error).to_string() }
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.cause)
     }
 }
