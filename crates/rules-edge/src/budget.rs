@@ -22,6 +22,11 @@ impl Budget {
         Self::new(40_000_000)
     }
 
+    /// Enough for the findings of well over 10,000 ordinary rules: about two seconds of a core.
+    pub fn for_findings() -> Self {
+        Self::new(200_000_000)
+    }
+
     /// The steps not spent yet.
     pub fn left(&self) -> u64 {
         self.left

@@ -71,7 +71,7 @@ impl<'a> Examples<'a> {
             self.rule.kind == Kind::Redirect && self.rule.template().is_some_and(has_groups);
         // A rule that matches its own target loops, however hard its source is to guess.
         let target = self.rule.template().filter(|it| !target_varies && it.starts_with('/'));
-        let paths = [WORD, NUMBER].into_iter().flat_map(|filler| self.paths(filler));
+        let paths = [WORD, NUMBER].into_iter().flat_map(|filler| self.paths(filler, &[]));
         let applied = paths
             .chain(target.map(String::from))
             .unique()
@@ -79,13 +79,8 @@ impl<'a> Examples<'a> {
         applied.take(if target_varies { JOURNEYS_PER_RULE } else { 1 }).collect()
     }
 
-    /// Paths, with any query, that the rule may match.
-    pub fn paths(&self, filler: &'a str) -> impl Iterator<Item = String> {
-        self.paths_without(filler, &[])
-    }
-
-    /// The same, with these groups left empty where a regex allows it.
-    pub fn paths_without<'b>(
+    /// Paths, with any query, that the rule may match. These groups are left empty where a regex allows it.
+    pub fn paths<'b>(
         &'b self,
         filler: &'b str,
         empty_groups: &'b [usize],

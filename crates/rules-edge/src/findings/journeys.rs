@@ -10,7 +10,10 @@ use crate::{Action, BadUrl, Budget, Effect, HostRules, Kind, Request, Rule};
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-/// What each rule adds to the reserve for journeys that are longer than that.
+/// The work for one rule. It is apart from the answer's, so that a rule is judged alike wherever an answer ends.
+const RULE_STEPS: u64 = 8_000_000;
+
+/// What each rule adds to the reserve for journeys that are longer than a browser follows.
 const RESERVE_STEPS_PER_RULE: u64 = 4_000;
 
 /// The reserve of a small host.
@@ -24,7 +27,6 @@ pub(super) struct Journeys<'a> {
     loops: Vec<Loop<'a>>,
     /// Shared, so that many rules that lead into one long chain cannot each walk all of it.
     reserve: Budget,
-    reserve_when_taken: u64,
 }
 
 /// What happens to a request.
@@ -65,18 +67,15 @@ impl<'a> Journeys<'a> {
     pub fn new(site: Site<'a>) -> Self {
         let rules = site.rules.on_page(Kind::Redirect).len() as u64;
         let steps = MIN_RESERVE_STEPS + rules * RESERVE_STEPS_PER_RULE;
-        Self {
-            site,
-            known: HashMap::new(),
-            loops: Vec::new(),
-            reserve: Budget::new(steps),
-            reserve_when_taken: steps,
-        }
+        Self { site, known: HashMap::new(), loops: Vec::new(), reserve: Budget::new(steps) }
     }
 
-    /// The steps spent from the reserve since the last call.
-    pub fn take_extra_steps(&mut self) -> u64 {
-        std::mem::replace(&mut self.reserve_when_taken, self.reserve.left()) - self.reserve.left()
+    /// Runs the checks of one rule on a budget of their own. Also gives their steps, with those from the reserve.
+    pub fn metered<T>(&mut self, checks: impl FnOnce(&mut Self, &mut Budget) -> T) -> (T, usize) {
+        let (mut share, reserve) = (Budget::new(RULE_STEPS), self.reserve.left());
+        let found = checks(self, &mut share);
+        let steps = (RULE_STEPS - share.left()) + (reserve - self.reserve.left());
+        (found, usize::try_from(steps).unwrap_or(usize::MAX))
     }
 
     /// One finding for each rule that was in a loop, in the order of their keys.

@@ -20,12 +20,6 @@ use itertools::Itertools;
 use journeys::Journeys;
 use std::cmp::Reverse;
 
-/// The work of one answer: about two seconds of a core.
-const ANSWER_STEPS: u64 = 200_000_000;
-
-/// The work for one rule. It is apart from the answer's, so that a rule is judged alike wherever an answer ends.
-const RULE_STEPS: u64 = 8_000_000;
-
 /// Leaves room in Lambda's 6 MB for the findings of the last rule.
 const ANSWER_BYTES: usize = 4 << 20;
 
@@ -40,13 +34,6 @@ const LOOPS_CONDITION_BYTES: usize = 8 << 20;
 
 /// What indexing costs for each byte of a condition. An import may search, and so index, several times.
 const INDEX_STEPS: usize = 6;
-
-impl Budget {
-    /// Enough for the findings of well over 10,000 ordinary rules.
-    pub fn for_findings() -> Self {
-        Self::new(ANSWER_STEPS)
-    }
-}
 
 /// A host whose rules are judged.
 #[derive(Clone, Copy)]
@@ -71,12 +58,12 @@ impl<'a> Site<'a> {
             if must_stop {
                 return Findings { findings, unfinished_from: Some(rule.sk.clone()) };
             }
-            let mut share = Budget::new(RULE_STEPS);
-            let found = self.judge(rule, home.as_ref(), &mut journeys, &mut share);
+            let (found, steps) = journeys
+                .metered(|journeys, share| self.judge(rule, home.as_ref(), journeys, share));
             bytes += found.iter().map(Finding::json_bytes).sum::<usize>();
             findings.extend(found);
             regex_bytes += if rule.disabled { 0 } else { rule.regex_bytes() };
-            must_stop = settle(budget, &share, &mut journeys).is_err()
+            must_stop = budget.spend(steps).is_err()
                 || bytes > ANSWER_BYTES
                 || regex_bytes > ANSWER_REGEX_BYTES;
         }
@@ -96,12 +83,13 @@ impl<'a> Site<'a> {
         budget.spend(INDEX_STEPS * bytes)?;
         let mut journeys = Journeys::new(*self);
         for rule in rules {
-            let mut share = Budget::new(RULE_STEPS);
-            let examples = Examples::new(self.rules, rule, &home, &mut share);
-            for (request, effect) in examples.applied(&mut share) {
-                journeys.judge(rule, &request, &effect, examples.are_plain(), &mut share);
-            }
-            settle(budget, &share, &mut journeys)?;
+            let ((), steps) = journeys.metered(|journeys, share| {
+                let examples = Examples::new(self.rules, rule, &home, share);
+                for (request, effect) in examples.applied(share) {
+                    journeys.judge(rule, &request, &effect, examples.are_plain(), share);
+                }
+            });
+            budget.spend(steps)?;
         }
         Ok(journeys.into_loops())
     }
@@ -193,12 +181,6 @@ impl<'a> Site<'a> {
         );
         Some(Finding::new(FindingCode::BeyondEdgePage, rule, message))
     }
-}
-
-/// Charges the work for one rule to the answer.
-fn settle(budget: &mut Budget, share: &Budget, journeys: &mut Journeys<'_>) -> Result<(), GaveUp> {
-    let steps = RULE_STEPS - share.left() + journeys.take_extra_steps();
-    budget.spend(usize::try_from(steps).unwrap_or(usize::MAX))
 }
 
 fn rejections(rule: &Rule) -> Vec<Finding> {

@@ -13,7 +13,7 @@ pub(super) fn judge(
     budget: &mut Budget,
 ) -> Option<Finding> {
     let home = examples.home();
-    let example = examples.paths(WORD).find_map(|path| examples.request(&path, budget));
+    let example = examples.paths(WORD, &[]).find_map(|path| examples.request(&path, budget));
     let request = example.as_ref().unwrap_or(home);
     let whole = Claim { rule, narrowed: None, home };
     let other = whole

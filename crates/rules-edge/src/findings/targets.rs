@@ -99,7 +99,7 @@ pub(super) fn open_redirect(
     let (sampling_steps, mut tried) = (4 * rule.regex_bytes(), HashSet::new());
     for (empty_groups, escape) in tries {
         budget.spend(sampling_steps).ok()?;
-        let paths = examples.paths_without(escape, empty_groups);
+        let paths = examples.paths(escape, empty_groups);
         let mut new_paths = paths.filter(|path| tried.insert(path.clone()));
         if let Some(finding) = new_paths.find_map(|path| leaves_site(rule, examples, &path, budget))
         {
