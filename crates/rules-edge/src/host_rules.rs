@@ -97,13 +97,6 @@ impl HostRules {
         &self.rules(kind)[self.phase(kind).on_page..]
     }
 
-    /// The rule with this `sk`.
-    pub fn get(&self, sk: &str) -> Option<&Rule> {
-        [&self.redirects.rules, &self.rewrites.rules].into_iter().find_map(|rules| {
-            rules.get(rules.binary_search_by(|rule| rule.sk.as_str().cmp(sk)).ok()?)
-        })
-    }
-
     /// The enabled rules on the page that match, and seldom many others, in the order of `sk`.
     pub fn candidates<'a>(
         &'a self,

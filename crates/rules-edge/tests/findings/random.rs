@@ -1,7 +1,7 @@
 //! Random hosts, whose findings are held against what the trace does with every URL of a small world.
 
 use crate::support::*;
-use edge::{Budget, FindingCode, Outcome, Request};
+use edge::{Budget, FindingCode, Kind, Outcome, Request};
 use serde_json::Value;
 use std::collections::HashSet;
 
@@ -45,7 +45,8 @@ fn the_trace_bears_out_every_finding() {
         let items = Vec::from_iter((0..5).map(|_| rule(&mut random)));
         let rules = host(&items);
         for finding in findings_of(site(&rules)) {
-            let (rule, budget) = (rules.get(&finding.sk).unwrap(), &mut Budget::for_trace());
+            let rule = rules.rules(Kind::Redirect).iter().find(|rule| rule.sk == finding.sk);
+            let (rule, budget) = (rule.unwrap(), &mut Budget::for_trace());
             let example = || {
                 trace(&rules, quoted(&finding)[0])
                     .filter(|it| it.steps.first().is_some_and(|it| it.sk == finding.sk))

@@ -37,7 +37,8 @@ fn a_draft_takes_its_place_and_replaces_what_is_there() {
     let all = [stored, drafts].concat();
     let found = ["/a", "/b", "/c"].map(|url| winner(&all, &get(url)));
     assert_eq!(found, ["REDIRECT#00003", "REDIRECT#00001", "REDIRECT#00002"]);
-    assert_eq!(HostRules::new(&all).get("REDIRECT#00002").unwrap().conditions[0].value, "/c");
+    let second = HostRules::new(&all).rules(Kind::Redirect)[1].clone();
+    assert_eq!([&second.sk, &second.conditions[0].value], ["REDIRECT#00002", "/c"]);
 }
 
 #[test]
