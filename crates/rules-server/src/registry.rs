@@ -60,7 +60,7 @@ impl Registry {
         loop {
             let item = self.item(id).await?;
             let (unchanged, old_claim) =
-                (Condition::unchanged(&item, &["roleArn", "edgeFunctionArn"]), claim(&read(item)?));
+                (Condition::unchanged(&item, ["roleArn", "edgeFunctionArn"]), claim(&read(item)?));
             let release = Change::Delete(strings([("id", &old_claim)]), Condition::default());
             let changes = match new {
                 None => vec![Change::Delete(strings([("id", id)]), unchanged), release],

@@ -13,17 +13,11 @@ pub const REWRITE: &str = "REWRITE#";
 const LAST_PRIORITY: u64 = 99_999;
 
 /// Every attribute that the contract gives a stored rule.
-pub static ATTRIBUTES: LazyLock<Vec<String>> = LazyLock::new(|| {
+pub static ATTRIBUTES: LazyLock<BTreeSet<String>> = LazyLock::new(|| {
     let contract: Value = serde_json::from_str(rules_api::DOCUMENT).unwrap_or_default();
     let fields = |kind: &str| contract["components"]["schemas"][kind]["properties"].as_object();
-    let mut names: Vec<String> = ["Redirect", "Rewrite"]
-        .into_iter()
-        .filter_map(fields)
-        .flat_map(|fields| fields.keys().cloned())
-        .collect();
-    names.sort();
-    names.dedup();
-    names
+    let fields = ["Redirect", "Rewrite"].into_iter().filter_map(fields).flatten();
+    fields.map(|(name, _)| name.clone()).collect()
 });
 
 /// The item to store for a validated body. `addressed` is the `sk` in the path, if there is one.
@@ -53,8 +47,10 @@ pub fn with_drafts(
         taken.insert(key(&rule));
         addressed_keys.extend(addressed);
         if placed.insert(key(&rule), rule).is_some() {
-            let fault = Detail::new(format!("{at}/priority"), "is taken by an earlier draft");
-            return Err(ApiError::validation([fault]));
+            return Err(ApiError::invalid(
+                format!("{at}/priority"),
+                "is taken by an earlier draft",
+            ));
         }
     }
     stored.retain(|rule| !addressed_keys.contains(&key(rule)) && !placed.contains_key(&key(rule)));

@@ -3,11 +3,12 @@
 use super::Item;
 use std::collections::HashMap;
 
+/// DynamoDB refuses each of the three if it is there and empty.
 #[derive(Clone, Default)]
 pub struct Condition {
-    clauses: Vec<String>,
-    names: HashMap<String, String>,
-    values: Item,
+    pub(super) expression: Option<String>,
+    pub(super) names: Option<HashMap<String, String>>,
+    pub(super) values: Option<Item>,
 }
 
 impl Condition {
@@ -21,17 +22,14 @@ impl Condition {
     }
 
     /// The item has these attributes still, and has gained none of those in `possible`.
-    pub fn unchanged(item: &Item, possible: &[impl AsRef<str>]) -> Self {
+    pub fn unchanged(item: &Item, possible: impl IntoIterator<Item: AsRef<str>>) -> Self {
         let mut condition = Self::default();
         for (position, (attribute, value)) in item.iter().enumerate() {
-            condition.values.insert(format!(":v{position}"), value.clone());
+            condition.values.get_or_insert_default().insert(format!(":v{position}"), value.clone());
             condition = condition.and(attribute, |name| format!("{name} = :v{position}"));
         }
-        possible
-            .iter()
-            .map(AsRef::as_ref)
-            .filter(|attribute| !item.contains_key(*attribute))
-            .fold(condition, Self::and_lacks)
+        let lacked = possible.into_iter().filter(|name| !item.contains_key(name.as_ref()));
+        lacked.fold(condition, |condition, name| condition.and_lacks(name.as_ref()))
     }
 
     fn and_lacks(self, attribute: &str) -> Self {
@@ -39,23 +37,11 @@ impl Condition {
     }
 
     fn and(mut self, attribute: &str, clause: impl FnOnce(&str) -> String) -> Self {
-        let name = format!("#n{}", self.names.len());
-        self.clauses.push(clause(&name));
-        self.names.insert(name, attribute.to_owned());
+        let names = self.names.get_or_insert_default();
+        let name = format!("#n{}", names.len());
+        let earlier = self.expression.map_or(String::new(), |earlier| earlier + " AND ");
+        self.expression = Some(earlier + &clause(&name));
+        names.insert(name, attribute.to_owned());
         self
-    }
-
-    // DynamoDB refuses each of the three if it is there and empty.
-
-    pub(super) fn expression(&self) -> Option<String> {
-        (!self.clauses.is_empty()).then(|| self.clauses.join(" AND "))
-    }
-
-    pub(super) fn names(&self) -> Option<HashMap<String, String>> {
-        (!self.names.is_empty()).then(|| self.names.clone())
-    }
-
-    pub(super) fn values(&self) -> Option<Item> {
-        (!self.values.is_empty()).then(|| self.values.clone())
     }
 }

@@ -41,9 +41,9 @@ macro_rules! on_condition {
     ($builder:expr, $table:expr, $condition:expr) => {
         $builder
             .table_name(&$table.name)
-            .set_condition_expression($condition.expression())
-            .set_expression_attribute_names($condition.names())
-            .set_expression_attribute_values($condition.values())
+            .set_condition_expression($condition.expression.clone())
+            .set_expression_attribute_names($condition.names.clone())
+            .set_expression_attribute_values($condition.values.clone())
     };
 }
 

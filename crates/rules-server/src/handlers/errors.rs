@@ -49,18 +49,18 @@ pub fn of_rule(error: RuleError, target: &Target) -> ApiError {
             ErrorCode::RulesChanged,
             "the order does not name exactly the host's rules of this type: read them again",
         ),
-        RuleError::TooManyMoves => ApiError::validation([Detail::new(
+        RuleError::TooManyMoves => ApiError::invalid(
             "/order",
             format_args!(
                 "moves more than the {MAX_TRANSACTION_ITEMS} rules or {} MB that can move at once: reorder in \
                  smaller steps, or give one rule a new priority",
                 (MAX_TRANSACTION_BYTES / 2) >> 20
             ),
-        )]),
-        RuleError::UnknownPage => ApiError::validation([Detail::new(
+        ),
+        RuleError::UnknownPage => ApiError::invalid(
             "/page",
             "is no page of this list: send first, or the last answer's Next-Page",
-        )]),
+        ),
         RuleError::HostTooLarge => ApiError::capacity(format_args!(
             "the host has over {MAX_HOST_PAGES} MB of rules or over {} of them, and the edge reads 1 MB of each type: \
              list them with ?page=first, and delete some",
@@ -75,6 +75,7 @@ pub fn of_rule(error: RuleError, target: &Target) -> ApiError {
             target,
             ". A part may be done: send the same request again for the rest",
         ),
+        RuleError::Other(error) => error,
     }
 }
 

@@ -29,7 +29,7 @@ impl RuleTable {
     pub async fn list_fenced(&self, host: &str) -> Result<(Vec<Rule>, Fence), RuleError> {
         // First and by itself: unlike a Query, GetItem is serialised with transactions.
         let fence = match self.table.get(marker(host)).await? {
-            Some(marker) => Fence { condition: Condition::unchanged(&marker, &[TOKEN]), marker },
+            Some(marker) => Fence { condition: Condition::unchanged(&marker, [TOKEN]), marker },
             None => Fence { marker: marker(host), condition: Condition::is_free("pk") },
         };
         // A Query is no snapshot: it can miss a rule that is being moved, which the import would then create again.
@@ -77,7 +77,7 @@ impl RuleTable {
             changes.push(Change::Put(written(rule)?, Condition::is_free("pk")));
         }
         self.table.write(&changes).await?;
-        Ok(Fence { condition: Condition::unchanged(&marker, &[TOKEN]), marker })
+        Ok(Fence { condition: Condition::unchanged(&marker, [TOKEN]), marker })
     }
 }
 

@@ -24,21 +24,17 @@ impl RuleTable {
             let Page { items, next } = self.table.scan_keys(after).await?;
             for item in &items {
                 let (host, sk) = keys_of(item)?;
-                let (redirects, rewrites) = hosts.entry(host.to_owned()).or_insert((0, 0));
-                *redirects += u32::from(sk.starts_with(REDIRECT));
-                *rewrites += u32::from(sk.starts_with(REWRITE));
+                let empty = || HostSummary { host: host.to_owned(), redirects: 0, rewrites: 0 };
+                let summary = hosts.entry(host.to_owned()).or_insert_with(empty);
+                summary.redirects += u32::from(sk.starts_with(REDIRECT));
+                summary.rewrites += u32::from(sk.starts_with(REWRITE));
             }
             after = next;
             if after.is_none() || page.is_some() {
                 break;
             }
         }
-        let hosts = hosts.into_iter().map(|(host, (redirects, rewrites))| HostSummary {
-            host,
-            redirects,
-            rewrites,
-        });
-        Ok((hosts.collect(), after.as_ref().map(page_after).transpose()?))
+        Ok((hosts.into_values().collect(), after.as_ref().map(page_after).transpose()?))
     }
 
     /// By `sk`. All of them, unless a page is named.

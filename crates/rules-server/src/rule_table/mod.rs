@@ -10,6 +10,7 @@ pub use listing::MAX_HOST_PAGES;
 use crate::dynamo::{Change, Condition, Fault, Item, Table, strings};
 use crate::rule::{self, ATTRIBUTES};
 use aws_sdk_dynamodb::types::AttributeValue;
+use contract::ApiError;
 use rules_api::models::Rule;
 use std::time::Instant;
 
@@ -46,11 +47,19 @@ pub enum RuleError {
     Failed(Fault),
     /// In the middle of a job that is finished by repeating it.
     Interrupted(Fault),
+    /// A step between the calls to the table failed.
+    Other(ApiError),
 }
 
 impl From<Fault> for RuleError {
     fn from(fault: Fault) -> Self {
         Self::Failed(fault)
+    }
+}
+
+impl From<ApiError> for RuleError {
+    fn from(error: ApiError) -> Self {
+        Self::Other(error)
     }
 }
 
@@ -124,7 +133,7 @@ impl RuleTable {
             return Ok(Condition::exists("pk"));
         };
         let item = self.item(address).await?;
-        let unchanged = Condition::unchanged(&item, &ATTRIBUTES);
+        let unchanged = Condition::unchanged(&item, &*ATTRIBUTES);
         rule::satisfies(&read(item)?, if_match).then_some(unchanged).ok_or(RuleError::Changed)
     }
 }

@@ -35,7 +35,7 @@ impl RuleTable {
             if sk != wanted {
                 // Each rule that moves is sent twice: as an item, and as the condition on its old key.
                 bytes += 2 * edge::item_bytes(&rule);
-                changes.push(Change::Put(item, Condition::unchanged(replaced, &ATTRIBUTES)));
+                changes.push(Change::Put(item, Condition::unchanged(replaced, &*ATTRIBUTES)));
             }
             if changes.len() > MAX_TRANSACTION_ITEMS || bytes > MAX_TRANSACTION_BYTES {
                 return Err(RuleError::TooManyMoves);
