@@ -1,7 +1,8 @@
 //! What the handlers that consult the edge's logic share: a thread to work on, and answers that Lambda can return.
 
+use crate::rule::{REDIRECT, REWRITE};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use contract::{ApiError, Detail};
+use contract::ApiError;
 use rules_api::models::{Finding, FindingCode, ImportResult};
 use serde::Serialize;
 
@@ -67,10 +68,10 @@ pub fn start_of(page: Option<String>) -> Result<Option<String>, ApiError> {
     let Some(page) = page.filter(|page| page != "first") else { return Ok(None) };
     let sk =
         BASE64_URL_SAFE_NO_PAD.decode(page).ok().and_then(|bytes| String::from_utf8(bytes).ok());
-    let kinds = [edge::Kind::Redirect, edge::Kind::Rewrite];
-    sk.filter(|sk| kinds.iter().any(|kind| sk.starts_with(kind.prefix()))).map(Some).ok_or_else(
-        || ApiError::validation([Detail::new("/page", "is no Next-Page that this route gave")]),
-    )
+    let unknown = || ApiError::invalid("/page", "is no Next-Page that this route gave");
+    sk.filter(|sk| sk.starts_with(REDIRECT) || sk.starts_with(REWRITE))
+        .map(Some)
+        .ok_or_else(unknown)
 }
 
 #[cfg(test)]

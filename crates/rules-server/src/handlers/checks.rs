@@ -26,7 +26,7 @@ impl Checks for Handlers {
             (host, rules, named)
         })
         .await?;
-        let others = neighbours::load(&table, named, &explain).await?;
+        let others = neighbours::load(&table, named).await.map_err(explain)?;
         off_thread(move || {
             let site = Site { host: &host, rules: &rules, others: &others };
             let report = site.findings(from.as_deref(), &mut Budget::for_findings());
@@ -50,15 +50,12 @@ impl Checks for Handlers {
         let drafts = body.draft.unwrap_or_default();
         let mut walk =
             off_thread(move || trace::Walk::new(request, host, stored, drafts)).await??;
-        loop {
-            walk = off_thread(move || walk.advance()).await?;
-            let Some(host) = walk.missing_host() else {
-                return Ok(TraceRequestResponse::Ok(walk.finish()));
-            };
+        while let Some(host) = walk.missing_host() {
             table.ensure_time().map_err(&explain)?;
             let stored = rules_of(&table, &host).await.map_err(&explain)?;
-            walk = off_thread(move || walk.with_host(host, stored)).await?;
+            walk = off_thread(move || walk.advance(host, stored)).await?;
         }
+        Ok(TraceRequestResponse::Ok(walk.finish()))
     }
 }
 

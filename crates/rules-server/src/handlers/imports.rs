@@ -4,7 +4,7 @@ use super::answers::{finding, fitted, off_thread, page_from};
 use super::{Handlers, neighbours};
 use crate::dynamo::back_off;
 use crate::rule_table::{RuleError, RuleTable};
-use contract::{ApiError, Detail, RawBody};
+use contract::{ApiError, RawBody};
 use edge::import::{BadFile, File, Format, Plan, Rejected};
 use edge::{Budget, HostRules, Site};
 use rules_api::apis::imports::{ImportRulesResponse, Imports};
@@ -31,7 +31,7 @@ impl Imports for Handlers {
         let (file, host) = off_thread(move || (read(&body, &host), host)).await?;
         let file = file.map_err(refuse)?;
         let import = Arc::new(Import {
-            neighbours: neighbours::load(&table, file.target_hosts(), &explain).await?,
+            neighbours: neighbours::load(&table, file.target_hosts()).await.map_err(&explain)?,
             host,
             file,
             is_dry_run: query.dry_run == Some(true),
@@ -41,9 +41,8 @@ impl Imports for Handlers {
         let error = loop {
             match import.clone().attempt(&table, &mut created).await {
                 Ok(result) => return Ok(ImportRulesResponse::Ok(result)),
-                Err(Failure::Other(error)) => return Err(error),
-                Err(Failure::Table(RuleError::RulesChanged)) => setbacks += 1,
-                Err(Failure::Table(error)) => break error,
+                Err(RuleError::RulesChanged) => setbacks += 1,
+                Err(error) => break error,
             }
             if let Err(error) = table.ensure_time() {
                 break error;
@@ -60,31 +59,13 @@ impl Imports for Handlers {
     }
 }
 
-/// Keeps the table's errors apart, as they may lead to another attempt.
-enum Failure {
-    Table(RuleError),
-    Other(ApiError),
-}
-
-impl From<RuleError> for Failure {
-    fn from(error: RuleError) -> Self {
-        Self::Table(error)
-    }
-}
-
-impl From<ApiError> for Failure {
-    fn from(error: ApiError) -> Self {
-        Self::Other(error)
-    }
-}
-
 impl Import {
     /// Reads, plans and writes once. `created` counts what all attempts have written.
     async fn attempt(
         self: Arc<Self>,
         table: &RuleTable,
         created: &mut usize,
-    ) -> Result<ImportResult, Failure> {
+    ) -> Result<ImportResult, RuleError> {
         let (stored, fence) = table.list_fenced(&self.host).await?;
         let import = self.clone();
         let (plan, stored) = off_thread(move || (import.plan(&stored), stored)).await?;
@@ -128,5 +109,5 @@ fn read(body: &RawBody, host: &str) -> Result<File, BadFile> {
 }
 
 fn refuse(fault: BadFile) -> ApiError {
-    ApiError::validation([Detail::new("", fault)])
+    ApiError::invalid("", fault)
 }

@@ -2,7 +2,6 @@
 
 use super::answers::off_thread;
 use crate::rule_table::{RuleError, RuleTable};
-use contract::ApiError;
 use edge::HostRules;
 
 const MAX_LOOKED_UP: usize = 32;
@@ -16,16 +15,15 @@ pub const MAX_HOST_BYTES: usize = 253;
 pub async fn load(
     table: &RuleTable,
     hosts: impl IntoIterator<Item = String>,
-    explain: impl Fn(RuleError) -> ApiError,
-) -> Result<Vec<(String, HostRules)>, ApiError> {
+) -> Result<Vec<(String, HostRules)>, RuleError> {
     let (mut loaded, mut regex_bytes) = (Vec::new(), 0);
     for host in hosts.into_iter().take(MAX_LOOKED_UP) {
         if loaded.len() == MAX_LOADED || regex_bytes > MAX_REGEX_BYTES {
             break;
         }
         if (1..=MAX_HOST_BYTES).contains(&host.len()) {
-            table.ensure_time().map_err(&explain)?;
-            let stored = table.list(&host).await.map_err(&explain)?;
+            table.ensure_time()?;
+            let stored = table.list(&host).await?;
             if !stored.is_empty() {
                 let rules =
                     off_thread(move || HostRules::new(&stored).into_loaded_redirects()).await?;

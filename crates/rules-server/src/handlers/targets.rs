@@ -2,7 +2,7 @@
 
 use super::Handlers;
 use crate::registry::RegistryError;
-use contract::{ApiError, Detail};
+use contract::ApiError;
 use rules_api::apis::targets::{
     DeleteTargetResponse, GetTargetResponse, ListTargetsResponse, RegisterTargetResponse,
     ReplaceTargetResponse, Targets,
@@ -56,14 +56,14 @@ impl Handlers {
     async fn verify(&self, target: &Target) -> Result<(), ApiError> {
         let Target { region, table_name, .. } = target;
         if !self.allowed_regions.is_empty() && !self.allowed_regions.contains(region) {
-            return Err(invalid(
+            return Err(ApiError::invalid(
                 "/region",
                 format!("is not allowed: send one of {}", self.allowed_regions.join(", ")),
             ));
         }
         match self.table_of(target).await.describe().await {
             Err(fault) if fault.is_missing_table() => {
-                return Err(invalid(
+                return Err(ApiError::invalid(
                     "/tableName",
                     format!("is no table in {region}: check its spelling, its case and the region"),
                 ));
@@ -85,13 +85,9 @@ fn target(
     TargetInput { id: echoed, name, region, table_name, role_arn, edge_function_arn }: TargetInput,
 ) -> Result<Target, ApiError> {
     if echoed.is_some_and(|echoed| echoed != id) {
-        return Err(invalid("/id", "is the server's to set: leave it out".into()));
+        return Err(ApiError::invalid("/id", "is the server's to set: leave it out"));
     }
     let name =
         name.trim_matches(|letter: char| letter.is_whitespace() || letter == '\u{feff}').to_owned();
     Ok(Target { id, name, region, table_name, role_arn, edge_function_arn })
-}
-
-fn invalid(path: &str, message: String) -> ApiError {
-    ApiError::validation([Detail::new(path, message)])
 }

@@ -1,7 +1,7 @@
 //! A trace, from the contract's input to its answer. Its handler fetches each host's rules when they are needed.
 
 use crate::rule::with_drafts;
-use contract::{ApiError, Detail};
+use contract::ApiError;
 use edge::{Budget, Effect, HostRules, NoteCode, Outcome, Request, Tracer};
 use rules_api::models::{
     Rule, RuleInput, Trace, TraceInput, TraceNote, TraceNoteCode, TraceOutcome, TraceStep,
@@ -18,15 +18,12 @@ pub struct Walk {
 }
 
 pub fn first_request(host: &str, input: &TraceInput) -> Result<Request, ApiError> {
-    let mut request = Request::new(host, &input.url)
-        .map_err(|error| ApiError::validation([Detail::new("/url", error)]))?;
+    let mut request =
+        Request::new(host, &input.url).map_err(|error| ApiError::invalid("/url", error))?;
     for (name, value) in input.headers.iter().flat_map(|headers| &headers.0) {
         request = request.with_header(name, value);
     }
-    Ok(match &input.country {
-        Some(code) => request.with_country(&code.to_ascii_uppercase()),
-        None => request,
-    })
+    Ok(request.with_country(input.country.as_deref().unwrap_or_default()))
 }
 
 impl Walk {
@@ -41,24 +38,20 @@ impl Walk {
         let rules = with_drafts(stored.unwrap_or_default(), drafts, &host)?;
         let (tracer, budget) = (Tracer::new(request).with_notes(), Budget::for_trace());
         let walk = Self { tracer, budget, own_host: host.clone(), hosts: HashMap::new() };
-        Ok(walk.with_host(host, is_known.then_some(rules)))
+        Ok(walk.advance(host, is_known.then_some(rules)))
     }
 
-    pub fn with_host(mut self, host: String, stored: Option<Vec<Rule>>) -> Self {
+    /// Takes a host's rules, and goes on until the trace ends, or reaches a host whose rules are not at hand.
+    pub fn advance(mut self, host: String, stored: Option<Vec<Rule>>) -> Self {
         self.hosts.retain(|name, _| *name == self.own_host);
-        self.hosts.insert(host, stored.as_ref().map(HostRules::new));
-        self
-    }
-
-    /// Goes on until the trace ends, or reaches a host whose rules are not at hand.
-    pub fn advance(mut self) -> Self {
+        self.hosts.insert(host, stored.map(|stored| HostRules::new(&stored)));
         while let Some(rules) = self.tracer.next_host().and_then(|host| self.hosts.get(host)) {
             self.tracer.step(rules.as_ref(), &mut self.budget);
         }
         self
     }
 
-    /// After [`Self::advance`], `None` means that the trace has ended.
+    /// `None` means that the trace has ended.
     pub fn missing_host(&self) -> Option<String> {
         self.tracer.next_host().map(str::to_owned)
     }
