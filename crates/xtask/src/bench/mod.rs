@@ -24,7 +24,7 @@
 //! - **`life`** sends increments and clearings of recent payments, in turns with decisions.
 //! - **`recount`** decides ten million payments over HTTP, with a card and a merchant each, then adds a monthly control and compares
 //!   its counters with those of the one that was there. It counts on an idle service once, and beside decisions in each round.
-//! - **`overrides`** has one monthly control, in four zones and with 31 start days. Both ways of loading use one connection.
+//! - **`overrides`** has one monthly control, in four zones and with 31 start days. Both ways of loading send one request at a time.
 //! - **`feed`** has one reader with pages of 1,000, on the load's core. Its waiting time is with syncing. In `ledger`, each control changes 120 times.
 //! - **`backtest`** reads ten million such payments as a CSV file with ids, out of order, and runs once. Its bytes a row are the peak under a
 //!   control that keeps no counters.

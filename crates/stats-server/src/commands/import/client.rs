@@ -26,28 +26,22 @@ impl Tally {
     }
 }
 
-impl std::ops::AddAssign for Tally {
-    fn add_assign(&mut self, other: Self) {
-        self.accepted += other.accepted;
-        self.duplicates += other.duplicates;
-        self.expired += other.expired;
-    }
-}
-
-/// Every row has an id, so a batch whose outcome is unknown can be sent again.
-pub fn send(service: &Service, batch: &Batch, bar: &ProgressBar) -> Result<Tally> {
+/// Adds to `total` what the service has taken, also before an error. Every row has an id, so a batch whose outcome is
+/// unknown can be sent again.
+pub fn send(service: &Service, batch: &Batch, bar: &ProgressBar, total: &mut Tally) -> Result<()> {
     let answer = service.post("/transactions/batch", &batch.body, bar)?;
     match answer.status {
         StatusCode::OK => {
             let tally = Tally::deserialize(&answer.json()).unwrap_or_default();
             ensure!(tally.rows() == batch.lines.len() as u64, answer.strangeness());
-            Ok(tally)
+            total.accepted += tally.accepted;
+            total.duplicates += tally.duplicates;
+            total.expired += tally.expired;
+            Ok(())
         }
         // Each control that counts a row adds to the work, which the service bounds.
-        StatusCode::PAYLOAD_TOO_LARGE if let Some([first, second]) = batch.halves() => {
-            let mut tally = send(service, &first, bar)?;
-            tally += send(service, &second, bar)?;
-            Ok(tally)
+        StatusCode::PAYLOAD_TOO_LARGE if let Some(halves) = batch.halves() => {
+            halves.iter().try_for_each(|half| send(service, half, bar, total))
         }
         _ => {
             Err(about_row(&answer, batch)

@@ -50,7 +50,7 @@ pub fn run(flags: &Flags) -> Result<()> {
     let (bar, mut total) =
         (progress::bar("Sending", Some(payments.len() as u64)), Tally::default());
     for batch in Batches::new(&payments) {
-        total += client::send(&service, &batch, &bar).with_context(|| match total.rows() {
+        client::send(&service, &batch, &bar, &mut total).with_context(|| match total.rows() {
             0 => format!("the import of {} failed", bad_rows.file),
             rows => format!(
                 "the import stopped after {}. Run it again once the cause is gone, and nothing is counted twice",
