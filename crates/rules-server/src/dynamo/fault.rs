@@ -15,6 +15,9 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// A code of our own.
+    pub const MALFORMED: &str = "Malformed";
+
     /// Whether the condition of the change at this position did not hold. A lone write is at 0.
     pub fn is_unmet(&self, position: usize) -> bool {
         (self.code == "ConditionalCheckFailedException" && position == 0)
@@ -47,7 +50,7 @@ impl Fault {
 
     /// What was stored cannot be read, or what is to be stored cannot be written.
     pub fn malformed(cause: impl fmt::Display) -> Self {
-        Self { code: "ValidationException".into(), reasons: Vec::new(), cause: cause.to_string() }
+        Self { code: Self::MALFORMED.into(), reasons: Vec::new(), cause: cause.to_string() }
     }
 }
 
