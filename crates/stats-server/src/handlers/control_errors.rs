@@ -1,6 +1,6 @@
 //! Gives the errors of decisions and edits their status, code and path.
 
-use super::errors::{self, at, conflict, invalid, missing};
+use super::errors::{self, at, conflict, missing};
 use axum::http::StatusCode;
 use contract::ApiError;
 use controls::{EditFault, KeyInUse, ScreenFault, Unmet};
@@ -19,10 +19,12 @@ pub(super) fn not_decided(fault: DecisionFault, is_keyed: bool) -> ApiError {
             errors::refused(Refusal::Transaction(0, fault), |_| String::new())
         }
         DecisionFault::Increment(fault) => not_raised(fault),
-        DecisionFault::HoldTooLong { .. } | DecisionFault::EmptyHold => invalid("/holdFor", fault),
+        DecisionFault::HoldTooLong { .. } | DecisionFault::EmptyHold => {
+            ApiError::invalid("/holdFor", fault)
+        }
         DecisionFault::Screened(
             ScreenFault::EmptyValue { .. } | ScreenFault::MisspeltKind { .. },
-        ) => invalid("/keys", fault),
+        ) => ApiError::invalid("/keys", fault),
         DecisionFault::Screened(ScreenFault::NoControls) => {
             ApiError::new(StatusCode::SERVICE_UNAVAILABLE, ErrorCode::NoControls, fault)
         }
@@ -38,17 +40,17 @@ fn not_raised(fault: IncrementFault) -> ApiError {
         IncrementFault::Denied => conflict(ErrorCode::TransactionDenied, path, fault),
         IncrementFault::Ended => conflict(ErrorCode::HoldEnded, path, fault),
         IncrementFault::TooManyEvents => conflict(ErrorCode::TooManyEvents, path, fault),
-        IncrementFault::NoPayment | IncrementFault::KeysUnknown => invalid(path, fault),
-        IncrementFault::OtherKeys => invalid("/keys", fault),
-        IncrementFault::OtherCurrency => invalid("/currency", fault),
-        IncrementFault::Negative | IncrementFault::TooLarge => invalid("/amount", fault),
+        IncrementFault::NoPayment | IncrementFault::KeysUnknown => ApiError::invalid(path, fault),
+        IncrementFault::OtherKeys => ApiError::invalid("/keys", fault),
+        IncrementFault::OtherCurrency => ApiError::invalid("/currency", fault),
+        IncrementFault::Negative | IncrementFault::TooLarge => ApiError::invalid("/amount", fault),
     }
 }
 
 pub(crate) fn not_edited(fault: EditFault) -> ApiError {
     match &fault {
         EditFault::Invalid { position, flaw } => {
-            invalid(&pointer(*position, flaw.field), &flaw.message)
+            ApiError::invalid(pointer(*position, flaw.field), &flaw.message)
         }
         EditFault::WouldReset { position, field, .. } => {
             conflict(ErrorCode::CountersWouldReset, &pointer(*position, field), &fault)
@@ -57,7 +59,7 @@ pub(crate) fn not_edited(fault: EditFault) -> ApiError {
             ApiError::new(StatusCode::CONFLICT, ErrorCode::CountersWouldReset, &fault)
         }
         EditFault::UnknownControl(_) => missing("/name", &fault),
-        EditFault::TooManyControls => invalid("/name", &fault),
+        EditFault::TooManyControls => ApiError::invalid("/name", &fault),
     }
 }
 

@@ -1,8 +1,7 @@
 //! Changes to what has been recorded.
 
 use super::conditions::keyed;
-use super::errors::{self, invalid};
-use super::{Handlers, actor, control_errors};
+use super::{Handlers, actor, control_errors, errors};
 use crate::metrics::CorrectionKind;
 use contract::{ApiError, Caller};
 use payments::{Correction, EventKind, NetworkEvent};
@@ -90,17 +89,18 @@ const NEEDS_EVENT_ID: &str = "needs an eventId: send one, so that a repeat count
 
 fn not_negative(amount: Amount) -> Result<Amount, ApiError> {
     let why = "is negative: give zero or more, and send a refund as a transaction of its own";
-    if amount.nanos() < 0 { Err(invalid("/amount", why)) } else { Ok(amount) }
+    if amount.nanos() < 0 { Err(ApiError::invalid("/amount", why)) } else { Ok(amount) }
 }
 
 fn capture(body: models::CaptureRequest) -> Result<Correction, ApiError> {
     let (id, amount) = (body.id.into(), body.amount.map(|amount| amount.0));
     match (body.event_id, amount, body.r_final) {
         (None, amount, None) => Ok(Correction::Capture { id, amount }),
-        (None, _, Some(_)) => Err(invalid("/final", NEEDS_EVENT_ID)),
-        (Some(_), None, _) => {
-            Err(invalid("/amount", "is required with an eventId: send the amount of this clearing"))
-        }
+        (None, _, Some(_)) => Err(ApiError::invalid("/final", NEEDS_EVENT_ID)),
+        (Some(_), None, _) => Err(ApiError::invalid(
+            "/amount",
+            "is required with an eventId: send the amount of this clearing",
+        )),
         (Some(event_id), Some(amount), is_final) => {
             let kind = EventKind::Clearing {
                 amount: not_negative(amount)?,
@@ -115,11 +115,11 @@ fn void(body: models::VoidRequest) -> Result<Correction, ApiError> {
     let id = body.id.into();
     let (event_id, kind) = match (body.event_id, body.amount, body.increment) {
         (None, None, None) => return Ok(Correction::Void { id }),
-        (None, Some(_), _) => return Err(invalid("/amount", NEEDS_EVENT_ID)),
-        (None, None, Some(_)) => return Err(invalid("/increment", NEEDS_EVENT_ID)),
+        (None, Some(_), _) => return Err(ApiError::invalid("/amount", NEEDS_EVENT_ID)),
+        (None, None, Some(_)) => return Err(ApiError::invalid("/increment", NEEDS_EVENT_ID)),
         (Some(_), Some(_), Some(_)) => {
             let why = "cannot go with amount: an increment is taken back whole";
-            return Err(invalid("/increment", why));
+            return Err(ApiError::invalid("/increment", why));
         }
         (Some(own), Some(amount), None) => {
             (own, EventKind::PartialReversal(not_negative(amount.0)?))

@@ -1,7 +1,7 @@
 //! Refuses another currency for a control whose overrides have amounts, since 100,000 yen would become as many dollars.
 
+use super::Handlers;
 use super::control_errors::pointer;
-use super::{Handlers, errors};
 use contract::ApiError;
 use controls::{Definition, Edit, Override};
 
@@ -27,7 +27,7 @@ impl Handlers {
             if self.has_override_of_amounts(&definition.name).await? {
                 let path = pointer(is_list.then_some(place), "currency");
                 let message = "cannot change while overrides have amounts in the old one: remove them, or use a new name";
-                return Err(errors::invalid(&path, message));
+                return Err(ApiError::invalid(&path, message));
             }
         }
         Ok(())

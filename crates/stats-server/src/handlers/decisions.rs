@@ -20,7 +20,7 @@ impl Decisions for Handlers {
         if body.id.is_none() && !is_dry_run {
             let message =
                 "is required, so that a retry counts once: send it, or an Idempotency-Key";
-            return Err(errors::invalid("/id", message));
+            return Err(ApiError::invalid("/id", message));
         }
         let approval = approval(&body)?;
         let mut request = Request::new(
@@ -70,7 +70,7 @@ impl Decisions for Handlers {
 }
 
 fn approval(body: &models::DecisionRequest) -> Result<Approval, ApiError> {
-    let refuse = |path, why| Err(errors::invalid(path, why));
+    let refuse = |path, why| Err(ApiError::invalid(path, why));
     let timestamp = body.timestamp.as_ref().map(|timestamp| timestamp.0);
     match (body.force.unwrap_or(false), body.allow_partial.unwrap_or(false)) {
         (true, true) => refuse(

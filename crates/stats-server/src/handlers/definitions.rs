@@ -1,7 +1,6 @@
 //! A control between the contract's shape and the domain's.
 
 use super::control_errors::pointer;
-use super::errors::invalid;
 use contract::ApiError;
 use controls::{
     Calendar, Ceilings, Counts, Definition, KeyList, Listed, Mode, OtherCurrencies, Unit, Window,
@@ -13,7 +12,10 @@ use window::Name;
 pub(crate) fn from_list(list: models::ControlList) -> Result<Vec<Definition>, ApiError> {
     let named = |(position, mut model): (usize, models::Control)| {
         let at = Some(position);
-        let name = model.name.take().ok_or_else(|| invalid(&pointer(at, "name"), "is required"))?;
+        let name = model
+            .name
+            .take()
+            .ok_or_else(|| ApiError::invalid(pointer(at, "name"), "is required"))?;
         definition(name, model, at)
     };
     list.into_iter().enumerate().map(named).collect()
@@ -22,7 +24,7 @@ pub(crate) fn from_list(list: models::ControlList) -> Result<Vec<Definition>, Ap
 /// `name` is the one in the path.
 pub(super) fn from_one(name: Name, model: models::Control) -> Result<Definition, ApiError> {
     if model.name.as_ref().is_some_and(|own| *own != name) {
-        return Err(invalid("/name", "is not the name in the path: leave it out"));
+        return Err(ApiError::invalid("/name", "is not the name in the path: leave it out"));
     }
     definition(name, model, None)
 }
@@ -87,13 +89,16 @@ fn window(model: models::ControlWindow, at: Option<usize>) -> Result<Window, Api
             let given =
                 start_day.map(|_| "window/startDay").or(time_zone.map(|_| "window/timeZone"));
             let refuse = |field| {
-                Err(invalid(&pointer(at, field), "has no effect on a lifetime: leave it out"))
+                Err(ApiError::invalid(
+                    pointer(at, field),
+                    "has no effect on a lifetime: leave it out",
+                ))
             };
             return given.map_or(Ok(Window::Lifetime), refuse);
         }
     };
     let zone = Zone::named(time_zone.as_deref().unwrap_or("UTC"))
-        .map_err(|fault| invalid(&pointer(at, "window/timeZone"), fault))?;
+        .map_err(|fault| ApiError::invalid(pointer(at, "window/timeZone"), fault))?;
     Ok(Window::Calendar(Calendar { unit, zone, start_day: start_day.map_or(1, day) }))
 }
 

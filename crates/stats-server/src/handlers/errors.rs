@@ -18,10 +18,6 @@ pub(super) fn at(status: StatusCode, code: ErrorCode, path: &str, why: impl Disp
     ApiError::of_fields(status, code, [Detail::new(path, why)])
 }
 
-pub(super) fn invalid(path: &str, why: impl Display) -> ApiError {
-    ApiError::validation([Detail::new(path, why)])
-}
-
 pub(super) fn conflict(code: ErrorCode, path: &str, why: impl Display) -> ApiError {
     at(StatusCode::CONFLICT, code, path, why)
 }
@@ -82,7 +78,9 @@ pub(super) fn not_corrected(fault: CorrectionFault) -> ApiError {
         CorrectionFault::TooManyEvents => conflict(ErrorCode::TooManyEvents, "/id", fault),
         CorrectionFault::EventConflict => conflict(ErrorCode::IdConflict, "/eventId", fault),
         CorrectionFault::TooManyAwaited => ApiError::capacity(fault).retry_after(Duration::MAX),
-        CorrectionFault::OtherSign | CorrectionFault::TooLarge => invalid("/amount", fault),
+        CorrectionFault::OtherSign | CorrectionFault::TooLarge => {
+            ApiError::invalid("/amount", fault)
+        }
     }
 }
 
@@ -119,8 +117,8 @@ pub(super) fn refused(refusal: Refusal, pointer: impl FnOnce(usize) -> String) -
         }
         Refusal::Limit(index, fault) => match fault {
             LimitFault::Window(fault) => window_too_long(fault, &format!("/limits/{index}")),
-            LimitFault::ForeignKey => invalid(&format!("/limits/{index}/key"), fault),
-            LimitFault::TooMany => invalid(&format!("/limits/{index}"), fault),
+            LimitFault::ForeignKey => ApiError::invalid(format!("/limits/{index}/key"), fault),
+            LimitFault::TooMany => ApiError::invalid(format!("/limits/{index}"), fault),
         },
     }
 }
@@ -134,7 +132,7 @@ pub(super) fn no_history(fault: HistoryFault) -> ApiError {
     match fault {
         HistoryFault::Window(fault) => window_too_long(fault, ""),
         HistoryFault::StepOffResolution(_) | HistoryFault::StepTooShort(_) => {
-            invalid("/step", fault)
+            ApiError::invalid("/step", fault)
         }
     }
 }

@@ -45,7 +45,7 @@ impl Events for Handlers {
 
 fn deadline(wait: models::Duration, is_backwards: bool) -> Result<Instant, ApiError> {
     let wait = Duration::from_millis(wait.0.millis().unsigned_abs());
-    let refuse = |why| Err(errors::invalid("/wait", why));
+    let refuse = |why| Err(ApiError::invalid("/wait", why));
     match wait {
         _ if is_backwards => {
             refuse("cannot go with order=newest, since no event comes before the first")

@@ -36,7 +36,7 @@ pub(super) fn period(
 ) -> Result<(Option<Millis>, Option<Millis>), ApiError> {
     let (from, to) = (from.map(|from| from.0), to.map(|to| to.0));
     if from.zip(to).is_some_and(|(from, to)| to < from) {
-        return Err(errors::invalid("/to", "is before from: swap the two"));
+        return Err(ApiError::invalid("/to", "is before from: swap the two"));
     }
     Ok((from, to))
 }

@@ -2,7 +2,6 @@
 
 use super::control_errors::pointer;
 use super::definitions::day;
-use super::errors::invalid;
 use contract::ApiError;
 use controls::{Ceilings, KeyList, Layers, NewOverride, Override, OwnCalendar, Zone};
 use stats_api::models::{self, Count, Parsed, Time};
@@ -33,7 +32,7 @@ pub(super) fn from_one(
     position: Option<usize>,
 ) -> Result<NewOverride, ApiError> {
     let zone = model.time_zone.as_deref().map(Zone::named).transpose();
-    let zone = zone.map_err(|fault| invalid(&pointer(position, "timeZone"), fault))?;
+    let zone = zone.map_err(|fault| ApiError::invalid(pointer(position, "timeZone"), fault))?;
     let (start_day, time_zone) = (model.start_day.map(day), zone.map(|zone| zone.name().into()));
     let calendar = OwnCalendar { start_day, time_zone, since: 0 };
     let value = Override {
