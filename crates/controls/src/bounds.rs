@@ -1,10 +1,6 @@
 //! Bounds on the times and counts that come from storage, so that no sum of them can overflow.
 
 use serde::de::{Deserialize, Deserializer, Error};
-use window::Millis;
-
-/// The end of the year 9999, where the time of `window` ends too.
-pub(crate) const END_OF_TIME: Millis = 253_402_300_800_000;
 
 /// Over a million years in milliseconds, or a thousand years of a million transactions a second.
 const MAX_MAGNITUDE: u128 = 1 << 55;

@@ -4,7 +4,7 @@ use super::{Controls, Past};
 use crate::control::{Control, Version};
 use crate::{Closure, Leaps, SHORTEST_LEAP, Window};
 use std::sync::Arc;
-use window::Millis;
+use window::{END_OF_TIME, Millis};
 
 impl Controls {
     /// Those that have been noted.
@@ -16,8 +16,7 @@ impl Controls {
     pub fn leap(&mut self, end: Millis) {
         self.drop_old_leaps();
         if self.is_set_up() {
-            self.leaps
-                .add(self.steady(self.now()), self.steady(end.min(crate::bounds::END_OF_TIME)));
+            self.leaps.add(self.steady(self.now()), self.steady(end.min(END_OF_TIME)));
         }
     }
 

@@ -8,7 +8,7 @@ use crate::{
     Tally, Unit, Window, Zone, is_in_range,
 };
 use serde::{Deserialize, Serialize};
-use window::{Currency, Millis, Name, Span, UnreadableSnapshot};
+use window::{Currency, Millis, Name, Span, UnreadableSnapshot, require};
 
 /// A [`Definition`].
 #[derive(Serialize, Deserialize)]
@@ -164,9 +164,7 @@ pub(super) fn read_header(
         last_serial,
         ..
     } = stored;
-    if !is_in_range(now) || !is_in_range(shift) {
-        return Err(UnreadableSnapshot);
-    }
+    require(is_in_range(now) && is_in_range(shift))?;
     let controls = controls.into_iter().map(|stored| stored.read(now, shift)).collect();
     let scalars = Scalars {
         secret,

@@ -39,7 +39,7 @@ use crate::table::{LayeredMap, Receipts};
 use crate::{Digester, Leaps, Tally, Zone};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use window::{Millis, Name, Span};
+use window::{END_OF_TIME, Millis, Name, Span};
 
 /// The controls, overrides and blocks in force, and their counters.
 pub struct Controls {
@@ -149,7 +149,7 @@ impl Controls {
     /// Moves its time on to `now`, unless that is backwards.
     #[inline]
     pub fn advance(&mut self, now: Millis) {
-        self.scalars.now = self.scalars.now.max(now.min(crate::bounds::END_OF_TIME));
+        self.scalars.now = self.scalars.now.max(now.min(END_OF_TIME));
         if self.next_turn <= self.scalars.now {
             self.turn_periods();
         }

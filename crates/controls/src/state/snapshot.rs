@@ -4,7 +4,7 @@
 
 use super::format_2::{self, Format2Override, Format2Part};
 use super::{Block, Controls, Scalars};
-use crate::bounds::{END_OF_TIME, is_in_range};
+use crate::bounds::is_in_range;
 use crate::control::{Control, Version};
 use crate::counter::Counter;
 use crate::table::{Expiring, Journal, LayeredMap, Revised};
@@ -13,7 +13,7 @@ use crate::{Digester, KeyDigest, Leaps, Override, Zone};
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use window::{Millis, Name, UnreadableSnapshot};
+use window::{END_OF_TIME, Millis, Name, UnreadableSnapshot, require};
 
 /// Each part starts with one of these. A control is known by its position in the list.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -106,10 +106,6 @@ pub struct Loader {
     state: Option<Controls>,
     /// By control and key, how many keys had been reset when a counter of format 2 was made, unless that is zero.
     born: HashMap<(usize, KeyDigest), u32>,
-}
-
-fn require(holds: bool) -> Result<(), UnreadableSnapshot> {
-    holds.then_some(()).ok_or(UnreadableSnapshot)
 }
 
 impl Scalars {

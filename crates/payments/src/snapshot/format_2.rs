@@ -1,6 +1,5 @@
 //! Makes records of what format 2 kept of payments: digests in the engine, other digests in the controls, and denials.
 
-use super::load::require;
 use crate::life::{Amended, Amendment};
 use crate::payment::{Id, Key, Payment};
 use crate::payments::Payments;
@@ -12,7 +11,7 @@ use serde::Deserialize;
 use std::collections::VecDeque;
 use window::{
     Amount, Currency, Engine, Exceeded, Format2Id, Loaded, Millis, Name, Names, Placement, Span,
-    Transaction, UnreadableSnapshot,
+    Transaction, UnreadableSnapshot, require,
 };
 
 /// An amount's magnitude is below 2^90. The flags and the status lie above it.

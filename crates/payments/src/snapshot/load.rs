@@ -9,7 +9,7 @@ use crate::payments::{Payments, Scalars};
 use crate::resets::Tombstone;
 use crate::{Book, Config, Page};
 use controls::{Digester, KeyDigest, is_in_range};
-use window::{Loaded, Millis, UnreadableSnapshot};
+use window::{Loaded, Millis, UnreadableSnapshot, require};
 
 /// A book that is being loaded.
 pub struct Loader {
@@ -19,10 +19,6 @@ pub struct Loader {
     feed: Feed,
     migration: Migration,
     has_header: bool,
-}
-
-pub(super) fn require(holds: bool) -> Result<(), UnreadableSnapshot> {
-    holds.then_some(()).ok_or(UnreadableSnapshot)
 }
 
 impl Loader {

@@ -26,7 +26,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 /// The end of the year 9999. Clocks are held to this and to the epoch, so that no sum of times can overflow.
-pub(crate) const END_OF_TIME: Millis = 253_402_300_800_000;
+pub const END_OF_TIME: Millis = 253_402_300_800_000;
 
 /// The transactions of the retention period, by currency and key.
 ///

@@ -22,6 +22,11 @@ impl From<postcard::Error> for UnreadableSnapshot {
     }
 }
 
+/// Refuses a snapshot unless this holds of it.
+pub fn require(holds: bool) -> Result<(), UnreadableSnapshot> {
+    holds.then_some(()).ok_or(UnreadableSnapshot)
+}
+
 pub(super) struct Header {
     pub layout: Layout,
     pub secret: [u8; 16],
@@ -106,9 +111,7 @@ impl StoredCell {
         let Self { count, sum: (low, high), settled, correctable } = self;
         let are_amounts =
             settled.iter().chain(&correctable).all(|nanos| Amount::from_nanos(*nanos).is_ok());
-        if !are_amounts || count < correctable.len().max(1) as u64 {
-            return Err(UnreadableSnapshot);
-        }
+        require(are_amounts && count >= correctable.len().max(1) as u64)?;
         let mut cell =
             Cell::<Entry> { settled, correctable: correctable.into(), ..Cell::default() };
         let sum =
@@ -116,9 +119,8 @@ impl StoredCell {
         (cell.figures.sum, cell.figures.count) = (sum, count);
         cell.find_extremes();
         let magnitude = { cell.figures.min }.abs().max({ cell.figures.max }.abs());
-        (sum.abs() <= I256::from(magnitude) * I256::from(count))
-            .then_some(cell)
-            .ok_or(UnreadableSnapshot)
+        require(sum.abs() <= I256::from(magnitude) * I256::from(count))?;
+        Ok(cell)
     }
 }
 
@@ -162,10 +164,8 @@ impl Header {
         // Format 2 ends here.
         let conversions: Conversions =
             if rest.is_empty() { Conversions::default() } else { postcard::from_bytes(rest)? };
-        conversions
-            .is_sound()
-            .then_some(Self { layout, secret, conversions })
-            .ok_or(UnreadableSnapshot)
+        require(conversions.is_sound())?;
+        Ok(Self { layout, secret, conversions })
     }
 }
 

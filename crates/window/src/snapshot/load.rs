@@ -1,6 +1,6 @@
 //! Builds an engine from the parts of a snapshot.
 
-use super::format::{Header, Piece, StoredCell, Subject, UnreadableSnapshot, read_digits};
+use super::format::{Header, Piece, StoredCell, Subject, UnreadableSnapshot, read_digits, require};
 use super::format_2::{Format2Id, Id};
 use crate::budget::Booking;
 use crate::engine::Total;
@@ -44,9 +44,7 @@ impl Loader {
     /// Starts from the header that [`Engine::begin_snapshot`] gave. Every time is moved by `shift` milliseconds.
     pub fn new(header: &[u8], config: Config, shift: i64) -> Result<Self, UnreadableSnapshot> {
         let Header { layout, secret, conversions } = Header::read(header)?;
-        if !layout.is_sound(shift) {
-            return Err(UnreadableSnapshot);
-        }
+        require(layout.is_sound(shift))?;
         let mut engine = Engine::with_secret(config, secret);
         engine.advance(layout.now + shift);
         engine.conversions = conversions;
@@ -93,9 +91,7 @@ impl Loader {
                     );
                 }
                 Piece::Sketch { age, min, max, digits } => {
-                    if min > max {
-                        return Err(UnreadableSnapshot);
-                    }
+                    require(min <= max)?;
                     let (slice, digits) = (self.slice(age)?, read_digits(digits)?);
                     let sketch = Sketch { digits, min: amount(min)?, max: amount(max)? };
                     self.count(sketch.count())?;
@@ -187,7 +183,7 @@ impl Loader {
 
     fn count(&mut self, more: u64) -> Result<(), UnreadableSnapshot> {
         self.count = self.count.saturating_add(more);
-        if self.count <= MAX_COUNT { Ok(()) } else { Err(UnreadableSnapshot) }
+        require(self.count <= MAX_COUNT)
     }
 
     /// The engine's tick for a stored one of this age, if that is live.

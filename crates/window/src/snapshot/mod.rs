@@ -9,7 +9,7 @@ mod load;
 mod pending;
 mod progress;
 
-pub use format::UnreadableSnapshot;
+pub use format::{UnreadableSnapshot, require};
 pub use format_2::Format2Id;
 pub use load::{Loaded, Loader};
 pub(crate) use pending::PendingSnapshot;
