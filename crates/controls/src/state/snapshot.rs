@@ -7,7 +7,7 @@ use super::{Block, Controls, Scalars};
 use crate::bounds::is_in_range;
 use crate::control::{Control, Version};
 use crate::counter::Counter;
-use crate::table::{Expiring, Journal, LayeredMap, Revised};
+use crate::table::{Expiring, LayeredMap, Revised};
 use crate::to_bytes;
 use crate::{Digester, KeyDigest, Leaps, Override, Zone};
 use hashbrown::HashMap;
@@ -49,11 +49,6 @@ impl Iterator for Snapshot {
     }
 }
 
-fn journal_parts(part: Part, journal: &Journal) -> impl Iterator<Item = Vec<u8>> + use<> {
-    let tag = to_bytes(&part, Vec::new());
-    journal.clone().into_parts().map(move |(chunk, start)| [&tag, &chunk[start..]].concat())
-}
-
 fn map_parts<T: Expiring + Serialize>(
     part: Part,
     map: LayeredMap<T>,
@@ -90,8 +85,8 @@ impl Controls {
             });
             counters.chain(map_parts(Part::Overrides(position), overrides))
         });
-        let receipts =
-            [0, 1].map(|pool| journal_parts(Part::Receipts(pool), self.receipts[pool].journal()));
+        let receipts = [0, 1]
+            .map(|pool| self.receipts[pool].parts(to_bytes(&Part::Receipts(pool), Vec::new())));
         let parts = std::iter::once(to_bytes(&header, Vec::new()))
             .chain(of_controls)
             .chain(receipts.into_iter().flatten())

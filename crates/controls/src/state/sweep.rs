@@ -46,8 +46,8 @@ impl Controls {
 
     pub(super) fn sweep_receipts(&mut self) -> bool {
         let last_forgotten = self.last_forgotten(self.steady(self.now()));
-        let mut pop = || self.receipts.iter_mut().any(|pool| pool.pop_if_through(last_forgotten));
-        (0..RECEIPTS_PER_STEP).take_while(|_| pop()).count() > 0
+        let pop = || self.receipts.iter_mut().find_map(|pool| pool.pop_if_through(last_forgotten));
+        std::iter::from_fn(pop).take(RECEIPTS_PER_STEP).count() > 0
     }
 
     /// A control needs its history until all that it counted from there has left its window.

@@ -5,7 +5,6 @@
 
 mod counter_shard;
 mod counters;
-mod journal;
 mod key_map;
 mod layers;
 mod receipts;
@@ -13,8 +12,6 @@ mod shards;
 mod slots;
 
 pub(crate) use counters::Counters;
-
-pub(crate) use journal::{Journal, Position};
 pub(crate) use key_map::Expiring;
 pub use key_map::Page;
 pub use layers::Layers;
