@@ -4,7 +4,7 @@
 
 use crate::life::{Amended, Amendment, EventKind, NetworkEvent};
 use crate::payment::{Id, Key, Number, Payment};
-use controls::{Contributions, is_in_range, put, take};
+use controls::{is_in_range, put, take};
 use serde::{Deserialize, Serialize};
 use window::{Amount, Currency, Exceeded, Name, Placement, Span};
 
@@ -46,23 +46,18 @@ const NANOS_PER_CENT: i64 = 10_000_000;
 const DIGEST_MARK: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
-enum StoredAmendment {
+struct StoredAmendment(#[serde(with = "StoredVariant")] Amendment);
+
+/// The order of these is stored, and is not that of [`Amendment`].
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Amendment")]
+enum StoredVariant {
     Captured(Amount),
     Voided,
     Expired,
     Reported(#[serde(with = "StoredEvent")] NetworkEvent),
-    Incremented {
-        id: Name,
-        amount: Amount,
-        hold_for: Option<Span>,
-        age: i64,
-        contributions: Contributions,
-        was_attempted: bool,
-    },
-    Forced {
-        amount: Amount,
-        hold_for: Option<Span>,
-    },
+    Incremented { id: Name, amount: Amount, hold_for: Option<Span> },
+    Forced { amount: Amount, hold_for: Option<Span> },
     Reinstated,
 }
 
@@ -147,25 +142,12 @@ impl Payment {
         for Amended { number, at, amendment, time, contributions, was_attempted, actor } in
             &self.history
         {
-            let stored = match amendment.clone() {
-                Amendment::Captured(amount) => StoredAmendment::Captured(amount),
-                Amendment::Voided => StoredAmendment::Voided,
-                Amendment::Expired => StoredAmendment::Expired,
-                Amendment::Reinstated => StoredAmendment::Reinstated,
-                Amendment::Reported(event) => StoredAmendment::Reported(event),
-                Amendment::Incremented { id, amount, hold_for } => StoredAmendment::Incremented {
-                    id,
-                    amount,
-                    hold_for,
-                    age: at - time,
-                    contributions: contributions.clone(),
-                    was_attempted: *was_attempted,
-                },
-                Amendment::Forced { amount, hold_for } => {
-                    StoredAmendment::Forced { amount, hold_for }
-                }
-            };
-            put(&(number - self.number, at - self.arrival, stored, actor), bytes);
+            let stored = StoredAmendment(amendment.clone());
+            put(&(number - self.number, at - self.arrival, stored), bytes);
+            if let Amendment::Incremented { .. } = amendment {
+                put(&(at - time, contributions, was_attempted), bytes);
+            }
+            put(actor, bytes);
         }
         put_any((flags & CONTRIBUTIONS != 0).then_some(&self.contributions), bytes);
         put_any(self.hold_for, bytes);
@@ -221,32 +203,13 @@ impl Payment {
         }
         for _ in 0..take_if::<usize>(has(HISTORY), bytes)?.unwrap_or(0) {
             let later: Number = take(bytes).filter(|later| is_in_range(*later))?;
-            let (at, stored) = (arrival + take_time(bytes)?, take(bytes)?);
-            let mut amended = Amended::new(number + later, at, Amendment::Voided);
+            let (at, StoredAmendment(amendment)) = (arrival + take_time(bytes)?, take(bytes)?);
+            let mut amended = Amended::new(number + later, at, amendment);
+            if let Amendment::Incremented { .. } = amended.amendment {
+                amended.time -= take_time(bytes)?;
+                (amended.contributions, amended.was_attempted) = take(bytes)?;
+            }
             amended.actor = take(bytes)?;
-            amended.amendment = match stored {
-                StoredAmendment::Captured(amount) => Amendment::Captured(amount),
-                StoredAmendment::Voided => Amendment::Voided,
-                StoredAmendment::Expired => Amendment::Expired,
-                StoredAmendment::Reinstated => Amendment::Reinstated,
-                StoredAmendment::Reported(event) => Amendment::Reported(event),
-                StoredAmendment::Incremented {
-                    id,
-                    amount,
-                    hold_for,
-                    age,
-                    contributions,
-                    was_attempted,
-                } => {
-                    amended.was_attempted = was_attempted;
-                    (amended.time, amended.contributions) =
-                        (is_in_range(age).then(|| at - age)?, contributions);
-                    Amendment::Incremented { id, amount, hold_for }
-                }
-                StoredAmendment::Forced { amount, hold_for } => {
-                    Amendment::Forced { amount, hold_for }
-                }
-            };
             payment.history.push(amended);
         }
         payment.contributions = take_if(has(CONTRIBUTIONS), bytes)?.unwrap_or_default();
