@@ -39,15 +39,7 @@ enum Part {
 type Header = (Scalars, u64, Vec<Control>, BTreeMap<Name, Zone>, Leaps);
 
 /// The parts of a snapshot, which must be loaded in this order. Each frees what only the snapshot still held.
-pub struct Snapshot(Box<dyn Iterator<Item = Vec<u8>> + Send + Sync>);
-
-impl Iterator for Snapshot {
-    type Item = Vec<u8>;
-
-    fn next(&mut self) -> Option<Vec<u8>> {
-        self.0.next()
-    }
-}
+pub type Snapshot = Box<dyn Iterator<Item = Vec<u8>> + Send + Sync>;
 
 fn map_parts<T: Expiring + Serialize>(
     part: Part,
@@ -91,7 +83,7 @@ impl Controls {
             .chain(of_controls)
             .chain(receipts.into_iter().flatten())
             .chain(map_parts(Part::Blocks, self.blocks.clone()));
-        Snapshot(Box::new(parts))
+        Box::new(parts)
     }
 }
 

@@ -4,7 +4,9 @@
 //! `Arc`s, which snapshots and readers share. This is a stored format.
 
 use super::{Actor, FeedEvent, FeedQuery, Kind, Kinds, Position, Subject};
-use controls::{Block, Definition, KeyList, Layers, Listed, Override, is_in_range, put, take};
+use controls::{
+    Block, Definition, KeyList, Layers, Listed, Override, is_in_range, put, take, to_bytes,
+};
 use itertools::Itertools;
 use memchr::memmem::Finder;
 use serde::{Deserialize, Serialize};
@@ -198,9 +200,7 @@ fn layers_of<'a, T>(
 
 /// Finds the entries that may have this text whole, which is stored behind its length.
 pub(super) fn finder_of(text: &Name) -> Finder<'static> {
-    let mut bytes = Vec::new();
-    put(text, &mut bytes);
-    Finder::new(&bytes).into_owned()
+    Finder::new(&to_bytes(text, Vec::new())).into_owned()
 }
 
 impl Chunk {
@@ -275,8 +275,7 @@ impl Trail {
 
     /// `at` is the steady time.
     pub fn add(&mut self, position: Position, at: Millis, actor: &Actor, change: &Change) {
-        let (mut body, kind) = (Vec::new(), change.kind());
-        put(&(actor, change), &mut body);
+        let (body, kind) = (to_bytes(&(actor, change), Vec::new()), change.kind());
         let List { chunks, bytes } = self.list_for(kind.into());
         if chunks.back().is_none_or(|last| last.bytes.len() >= CHUNK_BYTES) {
             chunks

@@ -10,7 +10,7 @@ pub use load::Loader;
 use crate::feed::{Feed, Marks};
 use crate::resets::Resets;
 use crate::{Book, Page};
-use controls::put;
+use controls::to_bytes;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -37,15 +37,7 @@ enum Part {
 }
 
 /// The parts of a snapshot, which must be loaded in this order. Each frees what only the snapshot still held.
-pub struct Snapshot(Box<dyn Iterator<Item = Vec<u8>> + Send + Sync>);
-
-impl Iterator for Snapshot {
-    type Item = Vec<u8>;
-
-    fn next(&mut self) -> Option<Vec<u8>> {
-        self.0.next()
-    }
-}
+pub type Snapshot = Box<dyn Iterator<Item = Vec<u8>> + Send + Sync>;
 
 impl Book {
     /// A snapshot of the records in memory. This call is quick, and later changes do not reach it. The engine and the
@@ -69,7 +61,7 @@ impl Book {
             page_parts(part, table.pages(first..).cloned().collect(), resets)
         });
         let first = [header].into_iter().chain(self.parts_of_feed()).chain(tombstone_parts(resets));
-        Snapshot(Box::new(first.chain(tables.into_iter().flatten())))
+        Box::new(first.chain(tables.into_iter().flatten()))
     }
 
     /// Those parts of a snapshot that outlast the payments.
@@ -105,8 +97,7 @@ impl Book {
 }
 
 fn part_of(start: &impl Serialize, rest: &[u8]) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    put(start, &mut bytes);
+    let mut bytes = to_bytes(start, Vec::new());
     bytes.extend_from_slice(rest);
     bytes
 }
@@ -119,8 +110,7 @@ fn page_parts(
     let mut pages = pages.into_iter().peekable();
     std::iter::from_fn(move || {
         pages.peek()?;
-        let mut bytes = Vec::new();
-        put(&part, &mut bytes);
+        let mut bytes = to_bytes(&part, Vec::new());
         while bytes.len() < PART_BYTES
             && let Some(page) = pages.next()
         {
@@ -138,12 +128,9 @@ fn page_parts(
 fn tombstone_parts(resets: Resets) -> impl Iterator<Item = Vec<u8>> {
     let mut next = resets.by_key.keys().next().copied();
     std::iter::from_fn(move || {
-        let (mut rest, mut bytes) = (resets.by_key.range(next?..), Vec::new());
-        put(
-            &(Part::Tombstones, Vec::from_iter(rest.by_ref().take(TOMBSTONES_PER_PART))),
-            &mut bytes,
-        );
+        let mut rest = resets.by_key.range(next?..);
+        let tombstones = Vec::from_iter(rest.by_ref().take(TOMBSTONES_PER_PART));
         next = rest.next().map(|(key, _)| *key);
-        Some(bytes)
+        Some(part_of(&(Part::Tombstones, tombstones), &[]))
     })
 }

@@ -95,7 +95,7 @@ impl<'a> Subject<'a> {
 
     pub fn key(handle: Handle, key: &'a Key) -> Self {
         let name = (!key.is_reset).then_some(key.name.as_str());
-        Self { currency: Currency::number(key.currency()), key: Some((handle, name)) }
+        Self { currency: key.currency_number(), key: Some((handle, name)) }
     }
 }
 
@@ -144,18 +144,11 @@ pub(super) struct Encoder {
 }
 
 impl Header {
-    pub fn of(engine: &Engine) -> Self {
+    pub fn write(engine: &Engine) -> Vec<u8> {
         let (config, now) = (&engine.config, engine.now());
-        Self {
-            layout: Layout::of(config, now),
-            secret: engine.secret,
-            conversions: engine.conversions.pruned(config, now),
-        }
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
+        let conversions = engine.conversions.pruned(config, now);
         let mut bytes = Vec::new();
-        append(&(self.layout, self.secret, &self.conversions), &mut bytes);
+        append(&(Layout::of(config, now), engine.secret, conversions), &mut bytes);
         bytes
     }
 
@@ -176,7 +169,10 @@ impl Encoder {
 
     /// Has `write` push pieces of one subject. If it pushes none, not even the subject's name is kept.
     pub fn about<T>(&mut self, subject: Subject<'_>, write: impl FnOnce(&mut Self) -> T) -> T {
-        self.end_part_if_full();
+        // A part may end only here, where the next piece does not depend on those before.
+        if self.open.len() >= self.part_bytes {
+            self.end_part();
+        }
         let before_name = self.open.len();
         self.push(&Piece::Subject(subject));
         let after_name = self.open.len();
@@ -193,13 +189,6 @@ impl Encoder {
 
     pub fn push_cell(&mut self, age: u64, cell: &Cell<Entry>) {
         self.push(&Piece::Cell { age, cell: StoredCell::of(cell) });
-    }
-
-    /// Call it only where the next piece does not depend on those before.
-    pub fn end_part_if_full(&mut self) {
-        if self.open.len() >= self.part_bytes {
-            self.end_part();
-        }
     }
 
     pub fn end_part(&mut self) {

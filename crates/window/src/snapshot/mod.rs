@@ -38,7 +38,7 @@ impl Engine {
         self.keys.mark_all_unsaved();
         self.timeline.frozen_at = Some(self.now());
         self.snapshot = Some(Box::new(PendingSnapshot::new(self, part_bytes)));
-        format::Header::of(self).to_bytes()
+        format::Header::write(self)
     }
 
     /// Writes about `items` more cells. `None` if there is no snapshot under way.

@@ -283,10 +283,6 @@ impl KeyTable {
 }
 
 impl Key {
-    pub fn currency(&self) -> Option<Currency> {
-        Currency::numbered(self.currency)
-    }
-
     /// See [`Currency::number`].
     pub fn currency_number(&self) -> u16 {
         self.currency
