@@ -187,6 +187,16 @@ impl Table {
         self.add_page(rest.into());
     }
 
+    /// Changes every payment. It must leave their ids alone.
+    pub fn rewrite_all(&mut self, change: impl Fn(&mut Payment)) {
+        for index in Vec::from_iter(self.pages.keys().copied()) {
+            self.rewrite(index, |payment| {
+                change(payment);
+                true
+            });
+        }
+    }
+
     /// Its page must be new. Its payments are not indexed.
     pub fn add_page(&mut self, page: Arc<Page>) {
         if !page.is_empty() {

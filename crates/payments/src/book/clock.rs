@@ -107,22 +107,12 @@ impl Book {
         let payments = &mut self.payments;
         payments.ledger = ledger;
         for table in [&mut payments.denials, &mut payments.erased_denials] {
-            for index in table.pages(..).map(|page| page.index()).collect_vec() {
-                table.rewrite(index, |denial| {
-                    *denial = payments.retimings.applied_to(denial.clone());
-                    true
-                });
-            }
+            table.rewrite_all(|denial| *denial = payments.retimings.applied_to(denial.clone()));
         }
         payments.horizon.retime(moved);
         self.feed.trail.retime(moved);
         for table in [&mut payments.denied, &mut payments.awaited] {
-            for index in table.pages(..).map(|page| page.index()).collect_vec() {
-                table.rewrite(index, |payment| {
-                    closures.iter().for_each(|own| payment.retime(*own));
-                    true
-                });
-            }
+            table.rewrite_all(|payment| closures.iter().for_each(|own| payment.retime(*own)));
         }
         Arc::make_mut(&mut payments.resets.by_key)
             .values_mut()

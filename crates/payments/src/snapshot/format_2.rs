@@ -104,17 +104,10 @@ impl Migration {
             Format2Part::Header(header) => {
                 (self.shift, payments.scalars.ledger_forgotten) =
                     (header.shift, header.forgotten_through);
-                for index in payments
-                    .short
-                    .pages(..)
-                    .map(|page| page.index())
-                    .filter(|_| self.shift != 0)
-                    .collect::<Vec<_>>()
-                {
-                    payments.short.rewrite(index, |payment| {
-                        (payment.arrival, payment.time) =
-                            (payment.arrival - self.shift, payment.time - self.shift);
-                        true
+                if self.shift != 0 {
+                    payments.short.rewrite_all(|payment| {
+                        payment.arrival -= self.shift;
+                        payment.time -= self.shift;
                     });
                 }
                 Ok(())

@@ -138,20 +138,13 @@ impl Loader {
         let (Loaded { engine, renumbered, .. }, mut controls) =
             (self.engine.finish(), self.controls.finish()?);
         self.migration.finish(&mut controls, &mut self.payments);
-        let short = &mut self.payments.short;
-        for index in short
-            .pages(..)
-            .map(|page| page.index())
-            .filter(|_| !renumbered.is_empty())
-            .collect::<Vec<_>>()
-        {
-            short.rewrite(index, |payment| {
+        if !renumbered.is_empty() {
+            self.payments.short.rewrite_all(|payment| {
                 for key in &mut payment.keys {
                     if let Key::Handle(handle) = key {
                         *handle = renumbered.get(handle).copied().unwrap_or(*handle);
                     }
                 }
-                true
             });
         }
         (self.has_header && controls.now() == engine.now())
