@@ -87,9 +87,9 @@ pub use keys::EVERYONE;
 pub use leaps::{Closure, Leaps, SHORTEST_LEAP};
 pub use ruling::{BLOCK, ControlUsage, Grounds, Reasons, Ruling};
 pub use state::{
-    Block, Conditions, Controls, Edit, EditFault, Edited, Format2Definition, Format2Header,
-    Format2Override, Format2Part, IfMatch, Judgement, KeyInUse, KeyUsage, KeyView, KeyedChange,
-    Loader, MAX_CONTROLS, NewOverride, Occasion, Past, Precedent, ScreenFault, Snapshot, Terms,
-    Unmet, UsageWindow, View, Watch,
+    Block, Conditions, Controls, Edit, EditFault, Edited, Format2Definition, Format2Override,
+    Format2Part, IfMatch, Judgement, KeyInUse, KeyUsage, KeyView, KeyedChange, Loader,
+    MAX_CONTROLS, NewOverride, Occasion, Past, Precedent, ScreenFault, Snapshot, Terms, Unmet,
+    UsageWindow, View, Watch,
 };
 pub use table::{Layers, MAX_RECEIPTS, Page};

@@ -21,7 +21,7 @@ pub struct Archive {
     pub(crate) forgotten: Millis,
     last_written: Millis,
     /// How far the book's time is ahead of the steady one.
-    shift: i64,
+    pub(crate) shift: i64,
     pub(crate) resets: Resets,
     pub(crate) retimings: Retimings,
 }

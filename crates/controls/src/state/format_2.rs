@@ -119,20 +119,16 @@ impl StoredControl {
 /// A part of a snapshot. Each but the header is a run of records, each of which lies behind its length.
 #[allow(missing_docs)]
 pub enum Format2Part<'a> {
-    Header(Format2Header),
+    /// What the payments need of it.
+    Header {
+        /// How far the time is ahead of the [steady](crate::Controls::steady) one.
+        shift: i64,
+        /// What arrived up to this steady time is forgotten.
+        forgotten_through: Millis,
+    },
     Payments(&'a [u8]),
     DeniedIds(&'a [u8]),
     Denials(&'a [u8]),
-}
-
-/// What the payments need of the header.
-pub struct Format2Header {
-    /// How far the time is ahead of the [steady](crate::Controls::steady) one.
-    pub shift: i64,
-    /// What arrived up to this steady time is forgotten.
-    pub forgotten_through: Millis,
-    /// How many denials there have been.
-    pub last_denial: u64,
 }
 
 #[derive(Deserialize)]
@@ -149,33 +145,22 @@ struct StoredScalars {
     _resets: u32,
 }
 
-pub(super) fn read_header(
-    bytes: &[u8],
-) -> Result<(Scalars, Vec<Control>, Format2Header), UnreadableSnapshot> {
+pub(super) fn read_header(bytes: &[u8]) -> Result<(Scalars, Vec<Control>), UnreadableSnapshot> {
     let (stored, last_denial, controls): (StoredScalars, u64, Vec<StoredControl>) =
         postcard::from_bytes(bytes)?;
-    let StoredScalars {
-        secret,
-        id_lifetime,
-        now,
-        shift,
-        forgotten_through,
-        revision,
-        last_serial,
-        ..
-    } = stored;
+    let StoredScalars { now, shift, revision, .. } = stored;
     require(is_in_range(now) && is_in_range(shift))?;
     let controls = controls.into_iter().map(|stored| stored.read(now, shift)).collect();
     let scalars = Scalars {
-        secret,
-        receipt_lifetime: id_lifetime,
+        secret: stored.secret,
+        receipt_lifetime: stored.id_lifetime,
         now,
         shift,
-        forgotten_through,
+        forgotten_through: stored.forgotten_through,
         revision,
-        last_serial,
+        last_serial: stored.last_serial,
         // Format 2 did not store whether it was set up, so every trace of a control or a decision counts.
         set_up_at: (revision > 0 || last_denial > 0).then_some(now - shift),
     };
-    Ok((scalars, controls, Format2Header { shift, forgotten_through, last_denial }))
+    Ok((scalars, controls))
 }

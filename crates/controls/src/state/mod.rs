@@ -23,7 +23,7 @@ mod warnings;
 pub use conditions::{Conditions, IfMatch, KeyedChange, Unmet};
 pub use correct::KeyInUse;
 pub use edit::{Block, Edit, EditFault, Edited, MAX_CONTROLS, NewOverride};
-pub use format_2::{Format2Definition, Format2Header, Format2Override, Format2Part};
+pub use format_2::{Format2Definition, Format2Override, Format2Part};
 pub use judge::{Judgement, Precedent, Terms};
 pub use key_view::{KeyUsage, KeyView, UsageWindow};
 pub use list::{Occasion, Past};

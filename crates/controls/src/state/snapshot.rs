@@ -205,11 +205,10 @@ impl Loader {
         let (header, of_payments): (Header, _) = match part {
             Part::Header => (postcard::from_bytes(bytes)?, None),
             Part::Format2Header => {
-                let (scalars, controls, header) = format_2::read_header(bytes)?;
-                (
-                    (scalars, 0, controls, BTreeMap::new(), Leaps::default()),
-                    Some(Format2Part::Header(header)),
-                )
+                let (scalars, controls) = format_2::read_header(bytes)?;
+                let Scalars { shift, forgotten_through, .. } = scalars;
+                let of_payments = Format2Part::Header { shift, forgotten_through };
+                ((scalars, 0, controls, BTreeMap::new(), Leaps::default()), Some(of_payments))
             }
             _ => return Err(UnreadableSnapshot),
         };

@@ -33,8 +33,6 @@ pub struct Reading {
     numbers: Range<Number>,
     archive: Archive,
     has_archive: bool,
-    /// How far the book's time is ahead of the steady one.
-    shift: i64,
     /// The ledger, the denials and the erased denials, each in the order of reading.
     tables: [Vec<Arc<Page>>; 3],
     trail: [Vec<Arc<Chunk>>; 2],
@@ -110,7 +108,6 @@ impl Book {
             numbers,
             archive: self.archive(),
             has_archive: self.has_archive(),
-            shift: -self.controls.steady(0),
             tables,
             trail,
         }
@@ -190,7 +187,8 @@ impl Reading {
             }
             items.push(item);
         }
-        let Self { query, shift, archive, .. } = self;
+        let Self { query, archive, .. } = self;
+        let shift = archive.shift;
         Candidates { query, positions, shift, items, payments: BTreeMap::new(), archive }
     }
 
@@ -240,7 +238,7 @@ impl Reading {
             });
             directed(query, found.collect_vec().into_iter())
         });
-        let events = entries.filter_map(|(header, body)| header.event(body, self.shift));
+        let events = entries.filter_map(|(header, body)| header.event(body, self.archive.shift));
         events.filter(|event| query.matches(event)).map(Item::Change)
     }
 }

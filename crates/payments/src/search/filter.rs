@@ -21,8 +21,6 @@ pub(super) struct Filter {
     pub first_arrival: Millis,
     /// An awaited payment that arrived by then has been given up.
     given_up: Millis,
-    /// How far the book's time is ahead of the steady one.
-    pub shift: i64,
     /// That of the control, in a query of payments.
     window: Option<UsageWindow>,
     pub archive: Archive,
@@ -72,7 +70,6 @@ impl Filter {
             first_arrival: times.start.max(in_window),
             given_up: book.given_up_at(now),
             times,
-            shift: -controls.steady(0),
             window,
             archive: book.archive_at(now),
         })
@@ -124,7 +121,8 @@ impl Filter {
             payment.counted().or((window.counts == Counts::Attempts).then_some(counted))?;
             counted = Amount::from_nanos(self.usage_of(&payment).unwrap_or(0)).unwrap_or_default();
         }
-        let mut statement = Statement::of(self.archive.masked(payment), counted, self.shift);
+        let mut statement =
+            Statement::of(self.archive.masked(payment), counted, self.archive.shift);
         statement.id = statement.id.or_else(|| self.query.id.clone());
         statement.ruling.take_if(|_| !self.query.only_denials);
         Some(statement)

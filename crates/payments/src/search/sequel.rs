@@ -116,9 +116,14 @@ impl Sequel {
             entries: page.items,
             next: page.next.or((numbers.end < self.numbers.end).then(|| numbers.end - 1)),
             end: self.numbers.end,
-            since: self.filter.archive.forgotten.saturating_add(1 + self.filter.shift).max(0),
+            since: self
+                .filter
+                .archive
+                .forgotten
+                .saturating_add(1 + self.filter.archive.shift)
+                .max(0),
             denials_since: (self.denials_since > Millis::MIN)
-                .then(|| self.denials_since + self.filter.shift),
+                .then(|| self.denials_since + self.filter.archive.shift),
         }
     }
 

@@ -101,9 +101,8 @@ impl Migration {
         payments: &mut Payments,
     ) -> Result<(), UnreadableSnapshot> {
         match part {
-            Format2Part::Header(header) => {
-                (self.shift, payments.scalars.ledger_forgotten) =
-                    (header.shift, header.forgotten_through);
+            Format2Part::Header { shift, forgotten_through } => {
+                (self.shift, payments.scalars.ledger_forgotten) = (shift, forgotten_through);
                 if self.shift != 0 {
                     payments.short.rewrite_all(|payment| {
                         payment.arrival -= self.shift;
