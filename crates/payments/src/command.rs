@@ -6,7 +6,7 @@ use window::{Amount, Currency, Name, Names, Span, Timestamp, Transaction};
 /// A transaction that happens now, if the controls allow it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Request {
-    transaction: Transaction,
+    pub(crate) transaction: Transaction,
     hold_for: Option<Span>,
     /// The id of a payment that it raises. Its currency and keys may then be left out.
     pub increments: Option<Name>,

@@ -94,16 +94,10 @@ impl Decision {
     /// The request with all that [repeating](crate::Book::repeat_decision) or showing it needs.
     pub fn complete(&self, request: &mut Request) {
         if let Some(judged) = &self.judged {
-            let (asked, increments) = (request.transaction(), request.increments.clone());
-            let approval = self.ruling().approved.map_or(request.approval, Approval::Granted);
-            *request = Request::new(
-                asked.id.clone(),
-                asked.amount,
-                judged.currency,
-                judged.keys.clone(),
-                request.hold_for(),
-            );
-            (request.increments, request.approval) = (increments, approval);
+            request.approval = self.ruling().approved.map_or(request.approval, Approval::Granted);
+            request.transaction.currency = judged.currency;
+            request.transaction.keys = judged.keys.clone();
+            request.transaction.normalize_keys();
         }
     }
 }

@@ -54,7 +54,7 @@ pub(crate) struct Payments {
 }
 
 /// This is a stored format.
-#[derive(Clone, Copy, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Scalars {
     pub last_event: Number,
     /// The last event that the archive has to hear of.
@@ -94,21 +94,12 @@ impl Payments {
     pub fn new(config: Config, digester: Digester) -> Self {
         let never = Millis::MIN;
         let scalars = Scalars {
-            last_event: 0,
-            last_change: 0,
-            archived: 0,
-            cleared: 0,
-            last_short: 0,
-            last_short_with_text: 0,
-            last_denied: 0,
             last_arrival: never,
             last_written: never,
             ledger_forgotten: never,
             short_forgotten: never,
-            increment_reach: 0,
             denials_since: never,
-            last_lost_denial: 0,
-            last_warning: 0,
+            ..Scalars::default()
         };
         let [ledger, short, denied, denials, erased_denials, awaited] =
             [digester; 6].map(Table::new);

@@ -58,16 +58,7 @@ struct StoredDenial {
 
 /// Its times are the engine's until the controls' header has told the steady ones.
 pub(super) fn add_id(stored: Format2Id, engine: &Engine, payments: &mut Payments) {
-    let Format2Id {
-        fingerprint: (id, content),
-        arrival,
-        exceeded,
-        is_refund,
-        amount,
-        currency,
-        times,
-        keys,
-    } = stored;
+    let Format2Id { fingerprint: (id, content), arrival, amount, times, .. } = stored;
     payments.scalars.last_short += 1;
     let (number, time) = (payments.scalars.last_short, times[0].or(times[1]).unwrap_or(arrival));
     let offsets = Some(times.map(|own| Some(own? - time)));
@@ -77,11 +68,11 @@ pub(super) fn add_id(stored: Format2Id, engine: &Engine, payments: &mut Payments
         content,
         arrival,
         time,
-        is_refund,
-        currency,
-        exceeded,
+        is_refund: stored.is_refund,
+        currency: stored.currency,
+        exceeded: stored.exceeded,
         amount: amount.unwrap_or_default(),
-        keys: keys.into_iter().map(Key::Handle).collect(),
+        keys: stored.keys.into_iter().map(Key::Handle).collect(),
         placement: (times != [None; 2]).then(|| Placement { offsets, ..engine.placement() }),
         history: amount
             .is_none()

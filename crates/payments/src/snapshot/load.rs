@@ -86,26 +86,15 @@ impl Loader {
     }
 
     fn add_page(&mut self, part: Part, page: Page) -> Result<(), UnreadableSnapshot> {
-        let Payments {
-            scalars,
-            digester,
-            ledger,
-            short,
-            denied,
-            denials,
-            denial_tags,
-            erased_denials,
-            awaited,
-            holds,
-            ..
-        } = &mut self.payments;
+        let payments = &mut self.payments;
+        let Payments { scalars, digester, denial_tags, holds, .. } = payments;
         let (table, last) = match part {
-            Part::Short => (short, scalars.last_short),
-            Part::Denied => (denied, scalars.last_denied),
-            Part::Denials => (denials, scalars.last_event),
-            Part::ErasedDenials => (erased_denials, scalars.last_event),
-            Part::Awaited => (awaited, scalars.last_event),
-            _ => (ledger, scalars.last_event),
+            Part::Short => (&mut payments.short, scalars.last_short),
+            Part::Denied => (&mut payments.denied, scalars.last_denied),
+            Part::Denials => (&mut payments.denials, scalars.last_event),
+            Part::ErasedDenials => (&mut payments.erased_denials, scalars.last_event),
+            Part::Awaited => (&mut payments.awaited, scalars.last_event),
+            _ => (&mut payments.ledger, scalars.last_event),
         };
         require(table.pages(page.index()..).next().is_none())?;
         let mut ids = Vec::with_capacity(page.len());
