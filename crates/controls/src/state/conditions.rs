@@ -63,9 +63,7 @@ impl Controls {
                 (Some(self.scalars.revision), !self.controls.is_empty())
             }
             // That the control is unknown says more, so it is left to the edit to refuse.
-            Some(edit)
-                if edit.needed_control().is_some_and(|name| self.position_of(name).is_err()) =>
-            {
+            Some(edit) if edit.needed_control().is_some_and(|name| self.named(name).is_none()) => {
                 return Ok(());
             }
             Some(edit) => {
@@ -83,19 +81,17 @@ impl Controls {
 
     /// That of the list, the control, the overrides or the blocks that `edit` is about. `None` if there are none.
     pub(super) fn revision_of_target(&self, edit: &Edit) -> Option<u64> {
-        let named =
-            |name: &str| self.position_of(name).ok().map(|position| &self.controls[position]);
         let digest = |key| self.digester.key(key);
         Some(match edit {
             Edit::ReplaceAll { .. } | Edit::UpdateZones(_) => self.scalars.revision,
-            Edit::Put { definition, .. } => named(&definition.name)?.latest().listed.revision,
-            Edit::Delete { name } => named(name)?.latest().listed.revision,
+            Edit::Put { definition, .. } => self.named(&definition.name)?.latest().listed.revision,
+            Edit::Delete { name } => self.named(name)?.latest().listed.revision,
             Edit::SetOverrides { .. } => return None,
             Edit::SetOverride { control, key, .. }
             | Edit::ReplaceOverrides { control, key, .. }
             | Edit::RemoveOverride { control, key }
             | Edit::RemoveTemporaryOverride { control, key } => {
-                named(control)?.overrides.get(key, || digest(key), self.now())?.revision
+                self.named(control)?.overrides.get(key, || digest(key), self.now())?.revision
             }
             Edit::Block { key, .. }
             | Edit::ReplaceBlocks { key, .. }

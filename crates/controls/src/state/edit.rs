@@ -1,6 +1,7 @@
 //! Changes to the controls, the overrides and the blocks.
 
 use super::{Controls, Occasion, Past};
+use crate::control::Control;
 use crate::table::{Expiring, LayeredMap, Revised};
 use crate::{Definition, Flaw, Listed, Override, Zone};
 use itertools::Itertools;
@@ -261,6 +262,10 @@ impl Controls {
     /// Where the control is, or else where it belongs.
     pub(super) fn position_of(&self, name: &str) -> Result<usize, usize> {
         self.controls.binary_search_by(|control| control.definition().name.as_str().cmp(name))
+    }
+
+    pub(super) fn named(&self, name: &str) -> Option<&Control> {
+        self.position_of(name).ok().map(|position| &self.controls[position])
     }
 
     fn known(&self, name: &Name) -> Result<usize, EditFault> {

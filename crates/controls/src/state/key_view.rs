@@ -133,39 +133,17 @@ impl View<'_> {
         let allow_only = overrides.naming(now, |own| own.allow_only.as_ref()).next();
         let deny_any = overrides.naming(now, |own| own.deny_any.as_ref()).next();
         let calendar = definition.calendar().and_then(|own| state.own_calendar(own, &overrides));
+        let start_day = cycle.and(overrides.naming(now, Override::start_day).next());
+        let time_zone = cycle.and(overrides.naming(now, Override::time_zone).next());
         let sources = [
-            (
-                "maxSum",
-                ceilings.max_sum.and(overrides.lowest(now, |own| own.max_sum)).map(|own| own.0),
-            ),
-            (
-                "maxCount",
-                ceilings.max_count.and(overrides.lowest(now, |own| own.max_count)).map(|own| own.0),
-            ),
-            (
-                "maxDistinct",
-                ceilings
-                    .max_distinct
-                    .and(overrides.lowest(now, |own| own.max_distinct))
-                    .map(|own| own.0),
-            ),
-            (
-                "maxAmount",
-                ceilings
-                    .max_amount
-                    .and(overrides.lowest(now, |own| own.max_amount))
-                    .map(|own| own.0),
-            ),
+            ("maxSum", overrides.source(&ceilings, now, |own| own.max_sum)),
+            ("maxCount", overrides.source(&ceilings, now, |own| own.max_count)),
+            ("maxDistinct", overrides.source(&ceilings, now, |own| own.max_distinct)),
+            ("maxAmount", overrides.source(&ceilings, now, |own| own.max_amount)),
             ("allowOnly", allow_only.map(|own| own.0)),
             ("denyAny", deny_any.map(|own| own.0)),
-            (
-                "startDay",
-                cycle.and(overrides.naming(now, Override::start_day).next()).map(|own| own.0),
-            ),
-            (
-                "timeZone",
-                cycle.and(overrides.naming(now, Override::time_zone).next()).map(|own| own.0),
-            ),
+            ("startDay", start_day.map(|own| own.0)),
+            ("timeZone", time_zone.map(|own| own.0)),
         ];
         KeyUsage {
             usage,
@@ -184,7 +162,7 @@ impl View<'_> {
     /// What the control of this name counts, for `key` if one is given. `None` if there is no such control.
     pub fn usage_window(&self, name: &str, key: Option<&Name>) -> Option<UsageWindow> {
         let Self { state, now } = *self;
-        let control = &state.controls[state.position_of(name).ok()?];
+        let control = state.named(name)?;
         let names = key
             .filter(|_| control.definition().per.is_some())
             .map_or(&[][..], std::slice::from_ref);

@@ -62,12 +62,22 @@ impl<'a> Overrides<'a> {
     }
 
     /// Of two keys of one kind the stricter wins, so that adding a key cannot lift a limit.
-    pub fn lowest<T: Ord + Copy>(
+    fn lowest<T: Ord + Copy>(
         &self,
         at: Millis,
         field: impl Fn(&Ceilings) -> Option<T>,
     ) -> Option<(usize, T)> {
         self.naming(at, |own| field(&own.ceilings)).min_by_key(|(_, value)| *value)
+    }
+
+    /// The position of the key whose override gives this field of the `ceilings` in force.
+    pub fn source<T: Ord + Copy>(
+        &self,
+        ceilings: &Ceilings,
+        at: Millis,
+        field: impl Fn(&Ceilings) -> Option<T>,
+    ) -> Option<usize> {
+        field(ceilings).and(self.lowest(at, field)).map(|(key, _)| key)
     }
 
     /// At the time `at`, if nothing changes until then.

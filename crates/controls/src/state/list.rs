@@ -106,8 +106,7 @@ impl Controls {
         past: Past,
         occasion: Occasion,
     ) -> Result<(Definition, Counting), EditFault> {
-        let (mut new, earlier) = (definition.clone(), self.position_of(&definition.name).ok());
-        let earlier = earlier.map(|position| &self.controls[position]);
+        let (mut new, earlier) = (definition.clone(), self.named(&definition.name));
         // The sender may be a replica with older zone data.
         for version in earlier.into_iter().flat_map(Control::versions) {
             version.definition().calendar().into_iter().for_each(|own| new.update_zone(&own.zone));
@@ -161,28 +160,21 @@ impl Controls {
 
     fn store(&mut self, definition: Definition, counting: Counting, past: Past) {
         let (now, revision) = (self.now(), self.scalars.revision);
-        let position = self.position_of(&definition.name).unwrap_or_else(|position| {
-            let definition =
-                Definition { name: definition.name.clone(), ..Definition::default() }.into();
-            let none = Listed {
-                definition,
-                version: 0,
-                revision,
-                counting_since: now,
-                is_counting: false,
-            };
-            let control = Control::new(self.new_version(none, 0), now);
-            self.controls.insert(position, control);
-            position
-        });
-        let version = self.controls[position].latest().listed.version + 1;
-        let listed = Listed {
+        let listed_as = |definition: Definition, version| Listed {
             definition: definition.into(),
             version,
             revision,
             counting_since: now,
             is_counting: false,
         };
+        let position = self.position_of(&definition.name).unwrap_or_else(|position| {
+            let none = Definition { name: definition.name.clone(), ..Definition::default() };
+            let control = Control::new(self.new_version(listed_as(none, 0), 0), now);
+            self.controls.insert(position, control);
+            position
+        });
+        let version = self.controls[position].latest().listed.version + 1;
+        let listed = listed_as(definition, version);
         let mut spent = Vec::from_iter(self.controls[position].draft.take().map(|own| *own));
         match counting {
             Counting::FromHistory => {

@@ -13,9 +13,7 @@ impl Controls {
     /// Whether it is an override that raises none of the key's ceilings, and gives nothing else.
     pub fn only_lowers(&self, edit: &Edit) -> bool {
         let Edit::SetOverride { control, key, value, .. } = edit else { return false };
-        let Ok(control) = self.position_of(control).map(|position| &self.controls[position]) else {
-            return false;
-        };
+        let Some(control) = self.named(control) else { return false };
         let (names, definition) = (std::slice::from_ref(key), control.definition());
         let overrides = Overrides::of(
             control,

@@ -37,12 +37,12 @@ impl View<'_> {
 
     /// The control of this name, as it was stored last.
     pub fn get(&self, name: &str) -> Option<Listed> {
-        Some(self.state.controls[self.state.position_of(name).ok()?].latest().listed.clone())
+        Some(self.state.named(name)?.latest().listed.clone())
     }
 
     /// About how many hundredths of its history have been read. `None` unless it [is being counted](Listed::is_counting).
     pub fn progress(&self, name: &str) -> Option<u8> {
-        self.state.progress_of(&self.state.controls[self.state.position_of(name).ok()?])
+        self.state.progress_of(self.state.named(name)?)
     }
 
     /// The blocks of one key.
@@ -53,7 +53,7 @@ impl View<'_> {
 
     /// The overrides of one key. The outer `None` means that there is no such control.
     pub fn overrides_of(&self, control: &str, key: &str) -> Option<Option<Layers<Override>>> {
-        let control = &self.state.controls[self.state.position_of(control).ok()?];
+        let control = self.state.named(control)?;
         let digest = || self.state.digester.key(key);
         Some(control.overrides.get(key, digest, self.now).map(Layers::cloned))
     }
@@ -70,7 +70,7 @@ impl View<'_> {
         after: Option<&str>,
         limit: usize,
     ) -> Option<Page<(Name, Layers<Override>), Name>> {
-        let control = &self.state.controls[self.state.position_of(control).ok()?];
+        let control = self.state.named(control)?;
         Some(control.overrides.page(after, limit, self.now))
     }
 }
