@@ -3,7 +3,7 @@
 use super::filter::Filter;
 use super::{Query, Statement, UnknownControl};
 use crate::page::unpack;
-use crate::{Book, Number, Page, Payment, Status};
+use crate::{Archive, Book, Number, Page, Payment, Status};
 use itertools::Itertools;
 use std::ops::Range;
 use std::sync::Arc;
@@ -112,18 +112,13 @@ impl Sequel {
             .filter_map(|own| self.entry(own))
             .map(|own| (own.statement.bytes(), own));
         let page = controls::Page::of(sized, self.limit, |last| last.statement.number);
+        let Archive { forgotten, shift, .. } = self.filter.archive;
         Entries {
             entries: page.items,
             next: page.next.or((numbers.end < self.numbers.end).then(|| numbers.end - 1)),
             end: self.numbers.end,
-            since: self
-                .filter
-                .archive
-                .forgotten
-                .saturating_add(1 + self.filter.archive.shift)
-                .max(0),
-            denials_since: (self.denials_since > Millis::MIN)
-                .then(|| self.denials_since + self.filter.archive.shift),
+            since: forgotten.saturating_add(1 + shift).max(0),
+            denials_since: (self.denials_since > Millis::MIN).then(|| self.denials_since + shift),
         }
     }
 
