@@ -37,7 +37,7 @@ enum StoredCommand<'a, Transactions> {
     },
     Capture {
         id: Name,
-        nanos: Option<i128>,
+        amount: Option<Amount>,
     },
     Reset {
         key: Name,
@@ -139,9 +139,9 @@ impl Serialize for Batch<'_> {
 
 #[derive(Serialize, Deserialize)]
 struct StoredTransaction<'a> {
-    nanos: i128,
+    amount: Amount,
     time: StoredTime,
-    currency: Option<[u8; 3]>,
+    currency: Option<Currency>,
     keys: Cow<'a, Names>,
     id: Cow<'a, Option<Name>>,
 }
@@ -157,7 +157,7 @@ enum StoredTime {
 struct StoredLimit<'a> {
     key: Option<Cow<'a, str>>,
     window_millis: u64,
-    max_nanos: Option<i128>,
+    max_sum: Option<Amount>,
     max_count: Option<u64>,
 }
 
@@ -180,7 +180,7 @@ pub(crate) fn encode(command: &Command) -> Vec<u8> {
         Command::Probation { since } => StoredCommand::Probation { since: *since },
         Command::Correct(Correction::Void { id }) => StoredCommand::Void { id: id.clone() },
         Command::Correct(Correction::Capture { id, amount }) => {
-            StoredCommand::Capture { id: id.clone(), nanos: amount.map(Amount::nanos) }
+            StoredCommand::Capture { id: id.clone(), amount: *amount }
         }
         Command::Correct(Correction::Reset { key }) => StoredCommand::Reset { key: key.clone() },
         Command::Erase(key) => StoredCommand::Erase { key: key.clone() },
@@ -231,21 +231,20 @@ pub(crate) fn encode(command: &Command) -> Vec<u8> {
 
 /// `None` unless the bytes are commands that this release can decide, one after another.
 pub(crate) fn decode(mut bytes: &[u8]) -> Option<Vec<Command>> {
-    let read_all = |all: Vec<StoredTransaction<'_>>| {
-        all.into_iter().map(StoredTransaction::read).collect::<Option<_>>()
-    };
+    let read_all =
+        |all: Vec<StoredTransaction<'_>>| all.into_iter().map(StoredTransaction::read).collect();
     let (mut commands, mut pending) = (Vec::new(), None);
     while !bytes.is_empty() {
         let (stored, rest): (StoredCommand<'_, Vec<StoredTransaction<'_>>>, _) =
             postcard::take_from_bytes(bytes).ok()?;
         bytes = rest;
         let command = match stored {
-            StoredCommand::Record(all) => Command::Record(read_all(all)?),
-            StoredCommand::RecordKeyed(all) => Command::RecordKeyed(read_all(all)?),
+            StoredCommand::Record(all) => Command::Record(read_all(all)),
+            StoredCommand::RecordKeyed(all) => Command::RecordKeyed(read_all(all)),
             StoredCommand::Check { transaction, limits, record_denied } => {
                 Command::Check(Box::new(Check {
-                    transaction: transaction.read()?,
-                    limits: limits.into_iter().map(StoredLimit::read).collect::<Option<_>>()?,
+                    transaction: transaction.read(),
+                    limits: limits.into_iter().map(StoredLimit::read).collect(),
                     record_denied,
                 }))
             }
@@ -254,8 +253,7 @@ pub(crate) fn decode(mut bytes: &[u8]) -> Option<Vec<Command>> {
             StoredCommand::Configure(settings) => Command::Configure(Box::new(settings.into())),
             StoredCommand::Probation { since } => Command::Probation { since },
             StoredCommand::Void { id } => Command::Correct(Correction::Void { id }),
-            StoredCommand::Capture { id, nanos } => {
-                let amount = nanos.map(Amount::from_nanos).transpose().ok()?;
+            StoredCommand::Capture { id, amount } => {
                 Command::Correct(Correction::Capture { id, amount })
             }
             StoredCommand::Reset { key } => Command::Correct(Correction::Reset { key }),
@@ -401,22 +399,22 @@ impl StoredTime {
 impl<'a> StoredTransaction<'a> {
     fn of(Transaction { amount, timestamp, currency, keys, id }: &'a Transaction) -> Self {
         Self {
-            nanos: amount.nanos(),
+            amount: *amount,
             time: StoredTime::of(*timestamp),
-            currency: currency.map(Currency::bytes),
+            currency: *currency,
             keys: Cow::Borrowed(keys),
             id: Cow::Borrowed(id),
         }
     }
 
-    fn read(self) -> Option<Transaction> {
-        Some(Transaction {
-            amount: Amount::from_nanos(self.nanos).ok()?,
+    fn read(self) -> Transaction {
+        Transaction {
+            amount: self.amount,
             timestamp: self.time.read(),
-            currency: self.currency.map(Currency::try_from).transpose().ok()?,
+            currency: self.currency,
             keys: self.keys.into_owned(),
             id: self.id.into_owned(),
-        })
+        }
     }
 }
 
@@ -449,18 +447,18 @@ impl<'a> StoredLimit<'a> {
         Self {
             key: limit.key.as_deref().map(Cow::from),
             window_millis: limit.window.millis().unsigned_abs(),
-            max_nanos: limit.max_sum.map(Amount::nanos),
+            max_sum: limit.max_sum,
             max_count: limit.max_count,
         }
     }
 
-    fn read(self) -> Option<Limit> {
-        Some(Limit {
+    fn read(self) -> Limit {
+        Limit {
             key: self.key.map(Cow::into_owned),
             window: Span::from_millis(self.window_millis),
-            max_sum: self.max_nanos.map(Amount::from_nanos).transpose().ok()?,
+            max_sum: self.max_sum,
             max_count: self.max_count,
-        })
+        }
     }
 }
 

@@ -40,24 +40,20 @@ enum StoredFact {
 
 #[derive(Deserialize)]
 struct StoredRecord {
-    nanos: i128,
+    amount: Amount,
     /// How long before its arrival the submitted timestamp is.
     age: Option<i64>,
-    currency: Option<[u8; 3]>,
+    currency: Option<Currency>,
     keys: Names,
     id: Option<Name>,
     exceeded: u64,
 }
 
 impl StoredRecord {
-    fn into_transaction(self, at: Millis) -> Option<Transaction> {
-        Some(Transaction {
-            amount: Amount::from_nanos(self.nanos).ok()?,
-            timestamp: self.age.map(|age| Timestamp::Date(at.wrapping_sub(age))),
-            currency: self.currency.map(Currency::try_from).transpose().ok()?,
-            keys: self.keys,
-            id: self.id,
-        })
+    fn into_transaction(self, at: Millis) -> Transaction {
+        let Self { amount, age, currency, keys, id, .. } = self;
+        let timestamp = age.map(|age| Timestamp::Date(at.wrapping_sub(age)));
+        Transaction { amount, timestamp, currency, keys, id }
     }
 }
 
@@ -65,26 +61,16 @@ impl StoredRecord {
 pub(super) fn decode(mut bytes: &[u8]) -> Option<Vec<Fact>> {
     let mut facts = Vec::new();
     while !bytes.is_empty() {
-        let (fact, rest) = take(bytes)?;
-        facts.push(fact);
+        let (stored, rest) = postcard::take_from_bytes(bytes).ok()?;
+        facts.push(match stored {
+            StoredFact::Recorded { at, records } => Fact::Recorded {
+                at,
+                exceeded: Exceeded(records.first().map_or(0, |only| only.exceeded)),
+                transactions: records.into_iter().map(|own| own.into_transaction(at)).collect(),
+            },
+            StoredFact::Cleared { at } => Fact::Cleared { at },
+        });
         bytes = rest;
     }
     Some(facts)
-}
-
-/// The first fact, and the bytes after it. `None` if they are no fact.
-fn take(bytes: &[u8]) -> Option<(Fact, &[u8])> {
-    let (stored, rest) = postcard::take_from_bytes::<StoredFact>(bytes).ok()?;
-    let fact = match stored {
-        StoredFact::Recorded { at, records } => Fact::Recorded {
-            at,
-            exceeded: Exceeded(records.first().map_or(0, |only| only.exceeded)),
-            transactions: records
-                .into_iter()
-                .map(|record| record.into_transaction(at))
-                .collect::<Option<_>>()?,
-        },
-        StoredFact::Cleared { at } => Fact::Cleared { at },
-    };
-    Some((fact, rest))
 }
