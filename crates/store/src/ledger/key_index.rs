@@ -5,6 +5,7 @@
 //! newest, and a search reads one row.
 
 use controls::KeyDigest;
+use itertools::Itertools;
 
 /// An entry has this many low bits of its page's index. The others make the period.
 const PAGE_BITS: u32 = 13;
@@ -44,11 +45,8 @@ pub(super) fn entries(row: &[u8]) -> impl Iterator<Item = u32> {
 pub(super) fn pages_with(key: &KeyDigest, bucket: i64, row: &[u8]) -> Vec<u64> {
     let period = bucket.unsigned_abs() >> BUCKET_BITS;
     let own = entries(row).filter(|entry| (entry ^ bits_of(key)) & !PAGE_MASK == 0);
-    let mut pages: Vec<u64> =
-        own.map(|entry| period << PAGE_BITS | u64::from(entry & PAGE_MASK)).collect();
-    pages.sort_unstable_by(|one, other| other.cmp(one));
-    pages.dedup();
-    pages
+    let pages = own.map(|entry| period << PAGE_BITS | u64::from(entry & PAGE_MASK));
+    pages.sorted_unstable().rev().dedup().collect()
 }
 
 impl Additions {

@@ -1,6 +1,7 @@
 //! The names of a directory's numbered files, and what all its files need.
 
 use crate::StorageError;
+use itertools::Itertools;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -26,9 +27,7 @@ impl Numbered {
             let name = entry.file_name();
             name.to_str()?.strip_prefix(self.0).filter(|digits| digits.len() == 20)?.parse().ok()
         };
-        let mut numbers: Vec<u64> = names.iter().filter_map(number).collect();
-        numbers.sort_unstable();
-        Ok(numbers)
+        Ok(names.iter().filter_map(number).sorted_unstable().collect())
     }
 }
 
