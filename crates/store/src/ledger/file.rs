@@ -1,7 +1,7 @@
 //! The ledger's file in a storage directory. It is created with the first payment that leaves memory.
 
 use super::database::{Database, Fault, IdFilter};
-use super::{Disk, Ledger, Pages, Reply};
+use super::{Ledger, PAGES_PER_READ, Pages, Reply};
 use crate::StorageError;
 use crate::blocking::{blocking, briefly_blocking};
 use crate::log::directory::Pacing;
@@ -10,7 +10,7 @@ use controls::{Digest, Digester};
 use parking_lot::Mutex;
 use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use rusqlite::config::DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, OpenFlags};
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -71,23 +71,10 @@ pub(super) fn connect(
 }
 
 pub(super) fn error(path: &Path, fault: Fault) -> StorageError {
-    match &fault {
-        Fault::Sqlite(cause)
-            if !matches!(
-                cause.sqlite_error_code(),
-                None | Some(
-                    ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown
-                )
-            ) =>
-        {
-            StorageError::io(path, fault)
-        }
-        Fault::Io(_) => StorageError::io(path, fault),
-        _ => StorageError::Ledger {
-            path: path.to_owned(),
-            how: fault.to_string(),
-            salvage: path.with_file_name(SALVAGE),
-        },
+    let salvage = path.with_file_name(SALVAGE);
+    match fault {
+        Fault::Damaged(how) => StorageError::Ledger { path: path.to_owned(), how, salvage },
+        Fault::Io(cause) => StorageError::io(path, cause),
     }
 }
 
@@ -221,7 +208,8 @@ impl Ledger for LedgerFile {
     }
 
     fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>> {
-        self.look_up(move |database| database.pages_before(end, count))
+        let which = Pages { indexes: 0..end, is_backwards: true };
+        self.look_up(move |database| database.pages(which, count))
     }
 
     fn scan(&self, scan: Scan) -> Reply<Scan> {
@@ -233,7 +221,7 @@ impl Ledger for LedgerFile {
     }
 
     fn pages(&self, which: Pages) -> Reply<Vec<Page>> {
-        self.run(move |own| read(&own.searches, |database| database.pages(which)))
+        self.run(move |own| read(&own.searches, |database| database.pages(which, PAGES_PER_READ)))
     }
 
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool> {
@@ -245,22 +233,17 @@ impl Ledger for LedgerFile {
     }
 
     #[cfg(unix)]
-    fn disk(&self) -> Option<Disk> {
+    fn disk(&self) -> Option<super::Disk> {
         let disk = rustix::fs::statvfs(self.0.path.parent()?).ok()?;
         let ledger = files_of(&self.0.path)
             .iter()
             .filter_map(|path| path.metadata().ok())
             .map(|file| file.len())
             .sum();
-        Some(Disk {
+        Some(super::Disk {
             ledger,
             free: disk.f_bavail.saturating_mul(disk.f_frsize),
             size: disk.f_blocks.saturating_mul(disk.f_frsize),
         })
-    }
-
-    #[cfg(not(unix))]
-    fn disk(&self) -> Option<Disk> {
-        None
     }
 }

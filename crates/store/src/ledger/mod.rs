@@ -14,6 +14,7 @@ mod postgres;
 #[cfg(test)]
 pub(crate) mod simulated;
 
+pub(crate) use database::Fault;
 pub(crate) use draft::DraftLedger;
 pub(crate) use file::{FILE_NAME, LedgerFile};
 pub(crate) use postgres::PostgresLedger;
@@ -23,6 +24,8 @@ use controls::{Digest, Digester};
 use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use std::ops::Range;
 use std::pin::Pin;
+
+const PAGES_PER_READ: usize = 16;
 
 pub(crate) type Reply<T> = Pin<Box<dyn Future<Output = Result<T, StorageError>> + Send>>;
 
@@ -52,24 +55,27 @@ pub(crate) trait Ledger: Send + Sync + 'static {
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool>;
 
     /// Leaves it as a copy of the storage should find it.
-    fn close(&self) -> Reply<()>;
+    fn close(&self) -> Reply<()> {
+        Box::pin(std::future::ready(Ok(())))
+    }
 
     /// `None` if it is on no disk of this machine, or that cannot be asked.
-    fn disk(&self) -> Option<Disk>;
+    fn disk(&self) -> Option<Disk> {
+        None
+    }
 }
 
-/// Which pages to read, among those with these indexes.
-pub(crate) enum Pages {
-    /// Oldest first.
-    First(Range<u64>),
-    /// Newest first.
-    Last(Range<u64>),
+/// Which pages to read.
+pub(crate) struct Pages {
+    pub indexes: Range<u64>,
+    /// From the newest of those down, and otherwise from the oldest up.
+    pub is_backwards: bool,
 }
 
 impl Pages {
     /// The first from this index on.
     pub fn from(first: u64) -> Self {
-        Self::First(first..i64::MAX.unsigned_abs())
+        Self { indexes: first..i64::MAX.unsigned_abs(), is_backwards: false }
     }
 }
 

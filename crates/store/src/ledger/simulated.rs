@@ -3,7 +3,7 @@
 //! Beside a shared log, it keeps to the epochs of the ledger in PostgreSQL.
 
 use super::database::Database;
-use super::{Disk, Ledger, Pages, Reply};
+use super::{Ledger, PAGES_PER_READ, Pages, Reply};
 use crate::StorageError;
 use crate::log::Kind;
 use crate::log::simulated::{Fault, Link, REFUSAL, Storage};
@@ -24,10 +24,9 @@ pub(crate) struct SimulatedLedger {
 
 impl SimulatedFile {
     pub fn is_empty(&self) -> bool {
-        self.0
-            .lock()
-            .as_ref()
-            .is_none_or(|database| database.pages(Pages::from(0)).unwrap().is_empty())
+        self.0.lock().as_ref().is_none_or(|database| {
+            database.pages(Pages::from(0), PAGES_PER_READ).unwrap().is_empty()
+        })
     }
 
     fn with<T, E: std::fmt::Debug>(&self, work: impl FnOnce(&Database) -> Result<T, E>) -> T {
@@ -118,11 +117,12 @@ impl Ledger for SimulatedLedger {
     }
 
     fn pages(&self, which: Pages) -> Reply<Vec<Page>> {
-        self.call(&[], move |file| file.with(|database| database.pages(which)))
+        self.call(&[], move |file| file.with(|database| database.pages(which, PAGES_PER_READ)))
     }
 
     fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>> {
-        self.call(&[], move |file| file.with(|database| database.pages_before(end, count)))
+        let which = Pages { indexes: 0..end, is_backwards: true };
+        self.call(&[], move |file| file.with(|database| database.pages(which, count)))
     }
 
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool> {
@@ -153,9 +153,5 @@ impl Ledger for SimulatedLedger {
 
     fn close(&self) -> Reply<()> {
         self.call(&[], |_| ())
-    }
-
-    fn disk(&self) -> Option<Disk> {
-        None
     }
 }

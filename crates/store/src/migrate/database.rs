@@ -2,10 +2,11 @@
 
 use super::facts::{self, Fact};
 use crate::StorageError;
+use crate::ledger::Fault;
 use crate::log::directory::Ending;
 use crate::log::directory::head;
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, OpenFlags};
 use std::path::{Path, PathBuf};
 use window::Millis;
 
@@ -109,10 +110,8 @@ fn connect(path: &Path) -> rusqlite::Result<Option<Connection>> {
 }
 
 fn error(path: &Path, error: rusqlite::Error) -> StorageError {
-    match error.sqlite_error_code() {
-        None | Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase | ErrorCode::Unknown) => {
-            StorageError::damaged(path, error)
-        }
-        Some(_) => StorageError::io(path, error),
+    match error.into() {
+        Fault::Damaged(how) => StorageError::damaged(path, how),
+        Fault::Io(cause) => StorageError::io(path, cause),
     }
 }

@@ -215,10 +215,9 @@ impl Store {
             (self.shared.ledger.as_ref(), |error| self.shared.unreadable(&error));
         let reading = self.shared.lock().machine.book.reading(query, progress.positions.clone());
         let pages = match ledger.zip(reading.archived_pages()) {
-            Some((ledger, indexes)) if query.is_backwards => {
-                ledger.pages(Pages::Last(indexes)).await
+            Some((ledger, indexes)) => {
+                ledger.pages(Pages { indexes, is_backwards: query.is_backwards }).await
             }
-            Some((ledger, indexes)) => ledger.pages(Pages::First(indexes)).await,
             None => Ok(Vec::new()),
         };
         let mut candidates =

@@ -1,9 +1,9 @@
 //! Finds payments and denials, in memory and in the ledger's archive.
 
 use super::Store;
+use crate::SearchError;
 use crate::blocking::blocking;
 use crate::ledger::Pages;
-use crate::{SearchError, StorageError};
 use controls::Page;
 use payments::{Book, Entries, Number, Query, Statement, Status, UnknownControl};
 
@@ -15,6 +15,7 @@ impl Store {
     pub async fn search(&self, mut query: Query) -> Result<Page<Statement, Number>, SearchError> {
         let (mut turn, mut found, mut work) =
             (self.search_lock.clone().lock_owned().await, Vec::new(), 0);
+        let unreadable = |error| self.shared.unreadable(&error);
         drop(self.caught_up(Book::next_event).await?);
         while found.len() <= query.limit && work < MAX_WORK && query.before != Some(0) {
             let excerpt = {
@@ -26,14 +27,8 @@ impl Store {
                     .excerpt(&query, now)
                     .map_err(|UnknownControl(name)| SearchError::UnknownControl(name))?
             };
-            let scan = self
-                .shared
-                .ledger
-                .as_ref()
-                .zip(excerpt.scan_of_archive())
-                .map(|(ledger, scan)| ledger.scan(scan));
-            let of_archive = match scan {
-                Some(scan) => Some(scan.await.map_err(|error| self.shared.unreadable(&error))?),
+            let of_archive = match self.shared.ledger.as_ref().zip(excerpt.scan_of_archive()) {
+                Some((ledger, scan)) => Some(ledger.scan(scan).await.map_err(unreadable)?),
                 None => None,
             };
             let stretch;
@@ -41,9 +36,7 @@ impl Store {
                 (excerpt.merge(of_archive), turn)
             } else {
                 // It goes on if its request is dropped, so it holds the turn itself.
-                let merged =
-                    blocking(move || Ok::<_, StorageError>((excerpt.merge(of_archive), turn)));
-                merged.await.map_err(|error| self.shared.unreadable(&error))?
+                blocking(move || Ok((excerpt.merge(of_archive), turn))).await.map_err(unreadable)?
             };
             // The id of an increment leads to the payment that it raised.
             let increment = stretch.found.first().filter(|own| {
@@ -73,15 +66,13 @@ impl Store {
             let sequel = state.machine.book.sequel(query, after, now);
             sequel.map_err(|UnknownControl(name)| SearchError::UnknownControl(name))?
         };
+        let unreadable = |error| self.shared.unreadable(&error);
         let archived = match self.shared.ledger.as_ref().zip(sequel.first_archived_page()) {
-            Some((ledger, first)) => ledger
-                .pages(Pages::from(first))
-                .await
-                .map_err(|error| self.shared.unreadable(&error))?,
+            Some((ledger, first)) => ledger.pages(Pages::from(first)).await.map_err(unreadable)?,
             None => Vec::new(),
         };
         // It goes on if its request is dropped, so it holds the turn itself.
-        let merged = blocking(move || Ok::<_, StorageError>((sequel.merge(&archived), turn)));
-        Ok(merged.await.map_err(|error| self.shared.unreadable(&error))?.0)
+        let merged = blocking(move || Ok((sequel.merge(&archived), turn)));
+        Ok(merged.await.map_err(unreadable)?.0)
     }
 }

@@ -13,7 +13,7 @@ pub(super) use id_filter::IdFilter;
 use crate::format::VERSION;
 use controls::Digester;
 use payments::{Archive, Number, Page};
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, params};
 use std::sync::Arc;
 
 /// A file up to this size is read whole at a start. Damage in a larger one may show only when that part is read.
@@ -36,14 +36,22 @@ pub(super) struct Database {
     pub id_filter: Arc<IdFilter>,
 }
 
-#[derive(Debug, thiserror::Error)]
-pub(super) enum Fault {
-    #[error(transparent)]
-    Sqlite(#[from] rusqlite::Error),
-    #[error("{0}")]
+#[derive(Debug)]
+pub(crate) enum Fault {
     Damaged(String),
-    #[error("{0}")]
     Io(String),
+}
+
+impl From<rusqlite::Error> for Fault {
+    fn from(error: rusqlite::Error) -> Self {
+        use ErrorCode::{DatabaseCorrupt, NotADatabase, Unknown};
+        match error.sqlite_error_code() {
+            None | Some(DatabaseCorrupt | NotADatabase | Unknown) => {
+                Self::Damaged(error.to_string())
+            }
+            Some(_) => Self::Io(error.to_string()),
+        }
+    }
 }
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -116,21 +124,19 @@ impl Database {
     /// Refuses one that is damaged too, and changes nothing.
     fn verify(&self, archive: &Archive) -> Result<Number> {
         let (connection, through) = (&self.connection, self.verify_origin(archive)?);
-        if self.pragma("page_count")? * self.pragma("page_size")? > MAX_VERIFIED_BYTES {
-            return self
-                .ends()?
-                .into_iter()
-                .flatten()
-                .try_for_each(|end| self.listed_page(end).map(drop))
-                .map(|()| through);
-        }
-        let finding: String =
-            connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
-        require(finding == "ok", || finding.replace('\n', " "))?;
-        ids::verify(connection)?;
-        keys::verify(connection)?;
-        let all = self.indexes("SELECT page FROM summaries UNION SELECT page FROM pages", [])?;
-        all.into_iter().try_for_each(|index| self.listed_page(index).map(drop)).map(|()| through)
+        let is_large = self.pragma("page_count")? * self.pragma("page_size")? > MAX_VERIFIED_BYTES;
+        let indexes = if is_large {
+            self.ends()?.into_iter().flatten().collect()
+        } else {
+            let finding: String =
+                connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0))?;
+            require(finding == "ok", || finding.replace('\n', " "))?;
+            ids::verify(connection)?;
+            keys::verify(connection)?;
+            self.indexes("SELECT page FROM summaries UNION SELECT page FROM pages", [])?
+        };
+        indexes.into_iter().try_for_each(|index| self.listed_page(index).map(drop))?;
+        Ok(through)
     }
 
     fn pragma(&self, name: &str) -> Result<i64> {

@@ -1,13 +1,10 @@
 //! Finds payments. Each call reads one moment of the file.
 
 use super::{Database, Result, ids, keys};
-use crate::ledger::{Pages, key_index};
+use crate::ledger::{PAGES_PER_READ, Pages, key_index};
 use controls::Digest;
 use payments::{Number, Page, Payment, Scan};
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
-
-const PAGES_PER_READ: i64 = 16;
 
 impl Database {
     /// See [`Ledger::find`](crate::ledger::Ledger::find). Each page is read once, since a retried batch has its ids together.
@@ -48,7 +45,7 @@ impl Database {
                 wanted.end,
             );
             while let indexes =
-                self.indexes(query, (end as i64, scan.end_time(), PAGES_PER_READ))?
+                self.indexes(query, (end as i64, scan.end_time(), PAGES_PER_READ as i64))?
                 && let Some(&last) = indexes.last()
             {
                 end = if self.feed(&mut scan, indexes)? && last > wanted.start { last } else { 0 };
@@ -78,29 +75,15 @@ impl Database {
         Ok(found)
     }
 
-    /// See [`Ledger::pages_before`](crate::ledger::Ledger::pages_before).
-    pub fn pages_before(&self, end: u64, count: usize) -> Result<Vec<Page>> {
-        self.listed_pages(Pages::Last(0..end), count as i64)
-    }
-
-    /// See [`Ledger::pages`](crate::ledger::Ledger::pages).
-    pub fn pages(&self, which: Pages) -> Result<Vec<Page>> {
-        self.listed_pages(which, PAGES_PER_READ)
-    }
-
-    fn listed_pages(&self, which: Pages, count: i64) -> Result<Vec<Page>> {
-        let (query, Range { start, end }) = match which {
-            Pages::First(range) => (
-                "SELECT page FROM summaries WHERE page >= ? AND page < ? ORDER BY page LIMIT ?",
-                range,
-            ),
-            Pages::Last(range) => (
-                "SELECT page FROM summaries WHERE page >= ? AND page < ? ORDER BY page DESC LIMIT ?",
-                range,
-            ),
-        };
+    /// Up to `count` of those that have payments.
+    pub fn pages(&self, Pages { indexes, is_backwards }: Pages, count: usize) -> Result<Vec<Page>> {
+        let order = if is_backwards { "DESC" } else { "ASC" };
+        let query = format!(
+            "SELECT page FROM summaries WHERE page >= ? AND page < ? ORDER BY page {order} LIMIT ?"
+        );
         let _moment = self.connection.unchecked_transaction()?;
-        let indexes = self.indexes(query, (start as i64, end as i64, count))?;
-        indexes.into_iter().map(|index| self.listed_page(index)).collect()
+        let listed =
+            self.indexes(&query, [indexes.start as i64, indexes.end as i64, count as i64])?;
+        listed.into_iter().map(|index| self.listed_page(index)).collect()
     }
 }

@@ -8,14 +8,12 @@ mod read;
 mod rows;
 mod write;
 
-use super::{Disk, Ledger, Pages, Reply};
+use super::{Ledger, PAGES_PER_READ, Pages, Reply};
 use crate::postgres::{BRIEF, Database, Fault, LENGTHY, Lane};
 use controls::Digest;
 use payments::{Archive, Number, Page, Payment, Scan, Unarchived};
 use std::sync::Arc;
 use tokio::time::Instant;
-
-const PAGES_PER_READ: usize = 16;
 
 #[derive(Clone)]
 pub(crate) struct PostgresLedger(Arc<Lanes>);
@@ -94,19 +92,12 @@ impl Ledger for PostgresLedger {
 
     fn pages_before(&self, end: u64, count: usize) -> Reply<Vec<Page>> {
         self.run(|own| async move {
-            own.pages(&mut *own.look_ups.hold(soon()).await?, Pages::Last(0..end), count).await
+            let which = Pages { indexes: 0..end, is_backwards: true };
+            own.pages(&mut *own.look_ups.hold(soon()).await?, which, count).await
         })
     }
 
     fn write(&self, changes: Unarchived, may_trim: bool) -> Reply<bool> {
         self.run(|own| async move { own.write(&changes, may_trim).await })
-    }
-
-    fn close(&self) -> Reply<()> {
-        Box::pin(std::future::ready(Ok(())))
-    }
-
-    fn disk(&self) -> Option<Disk> {
-        None
     }
 }

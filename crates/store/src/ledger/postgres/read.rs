@@ -84,20 +84,17 @@ impl Lanes {
     pub(super) async fn pages(
         &self,
         connection: &mut Connection,
-        which: Pages,
+        Pages { indexes, is_backwards }: Pages,
         count: usize,
     ) -> Result<Vec<Page>, Fault> {
-        let (range, order) = match which {
-            Pages::First(range) => (range, "ASC"),
-            Pages::Last(range) => (range, "DESC"),
-        };
+        let order = if is_backwards { "DESC" } else { "ASC" };
         let statement = format!(
             "SELECT record FROM records WHERE is_as_seen($1) AND number >= ($2)[1] AND number < ($2)[2]
              ORDER BY number {order} LIMIT ($2)[3]"
         );
-        let bounds = [range.start, range.end, count as u64].map(first_number);
+        let bounds = [indexes.start, indexes.end, count as u64].map(first_number);
         let mut pages = rows::pages(&self.read(connection, &statement, &bounds).await?)?;
-        if order == "DESC" {
+        if is_backwards {
             pages.reverse();
         }
         pages.truncate(count);

@@ -123,8 +123,8 @@ impl Lanes {
         let (mut end, mut last_forgotten) = (u64::MAX, None);
         let (mut start, mut probe) = (0, 0);
         while start < end {
-            let page = self.pages(connection, Pages::First(probe..end), 1).await?.pop();
-            let Some(page) = page else {
+            let which = Pages { indexes: probe..end, is_backwards: false };
+            let Some(page) = self.pages(connection, which, 1).await?.pop() else {
                 end = probe;
                 probe = start.midpoint(end);
                 continue;
