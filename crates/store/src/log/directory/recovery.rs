@@ -6,7 +6,7 @@
 use super::claim::Claim;
 use super::files::{SEGMENT, SNAPSHOT};
 use super::head::{self, FORMAT_2_HEAD};
-use super::segment::{Next, SegmentReader};
+use super::segment::{Next, Rest, SegmentReader};
 use super::watermark::{Mark, WATERMARK};
 use crate::StorageError;
 use crate::format::VERSION;
@@ -23,14 +23,6 @@ pub(super) struct Scan {
     file: PathBuf,
     /// What follows the last entry.
     rest: Rest,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rest {
-    Nothing,
-    /// The beginning of one entry.
-    CutOff,
-    Damaged,
 }
 
 /// What became of the end of the log.
@@ -127,11 +119,8 @@ impl Scan {
             let failed = |error| StorageError::io(&file, error);
             let mut reader = SegmentReader::open(&file, first).map_err(failed)?;
             rest = loop {
-                match reader.read().map_err(failed)? {
-                    Next::Entry(_) => {}
-                    Next::End => break Rest::Nothing,
-                    Next::CutOff => break Rest::CutOff,
-                    Next::Damaged => break Rest::Damaged,
+                if let Next::End(rest) = reader.read().map_err(failed)? {
+                    break rest;
                 }
             };
             last = reader.next - 1;

@@ -82,8 +82,14 @@ pub(crate) struct SegmentReader {
 
 pub(crate) enum Next {
     Entry(Entry),
-    End,
-    /// The file ends within an entry.
+    End(Rest),
+}
+
+/// What follows the last entry of a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Rest {
+    Nothing,
+    /// The beginning of one entry.
     CutOff,
     Damaged,
 }
@@ -99,13 +105,13 @@ impl SegmentReader {
         let payload = loop {
             match frame::read(self.next, &self.buffer) {
                 Frame::Whole(payload) => break payload,
-                Frame::Damaged => return self.unless_ended(Next::Damaged),
+                Frame::Damaged => return self.unless_ended(Rest::Damaged),
                 Frame::Incomplete(needed) => {
                     let missing = needed - self.buffer.len();
                     if (&mut self.file).take(missing as u64).read_to_end(&mut self.buffer)?
                         < missing
                     {
-                        return self.unless_ended(Next::CutOff);
+                        return self.unless_ended(Rest::CutOff);
                     }
                 }
             }
@@ -113,7 +119,7 @@ impl SegmentReader {
         let stamp = payload
             .split_first_chunk()
             .and_then(|(time, rest)| Some((time, rest.split_first_chunk()?)));
-        let Some((time, (wall, commands))) = stamp else { return Ok(Next::Damaged) };
+        let Some((time, (wall, commands))) = stamp else { return Ok(Next::End(Rest::Damaged)) };
         let entry = Entry {
             position: Position { number: self.next, token: 0 },
             stamp: Stamp { time: i64::from_le_bytes(*time), wall: i64::from_le_bytes(*wall) },
@@ -124,9 +130,10 @@ impl SegmentReader {
     }
 
     /// What is no entry is the end, if only zeros are left.
-    fn unless_ended(&mut self, fault: Next) -> io::Result<Next> {
+    fn unless_ended(&mut self, fault: Rest) -> io::Result<Next> {
         let mut rest = self.buffer.as_slice().chain(&mut self.file).bytes();
-        Ok(rest.find(|byte| !matches!(byte, Ok(0))).transpose()?.map_or(Next::End, |_| fault))
+        let stray = rest.find(|byte| !matches!(byte, Ok(0))).transpose()?;
+        Ok(Next::End(stray.map_or(Rest::Nothing, |_| fault)))
     }
 }
 
@@ -142,7 +149,7 @@ mod tests {
             std::fs::write(&file, [&entry, &vec![0; zeros], rest].concat()).unwrap();
             let mut reader = SegmentReader::open(file.path(), 1).unwrap();
             assert!(matches!(reader.read().unwrap(), Next::Entry(_)));
-            assert_eq!(matches!(reader.read().unwrap(), Next::End), rest.is_empty());
+            assert_eq!(matches!(reader.read().unwrap(), Next::End(Rest::Nothing)), rest.is_empty());
         }
     }
 }
