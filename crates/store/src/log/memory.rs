@@ -1,8 +1,7 @@
 //! The log that keeps nothing.
 
 use super::{
-    Contents, Draft, Entry, Kind, Log, LogError, Page, Position, Purpose, Rejection, Request,
-    Snapshot,
+    Contents, Draft, Entry, Kind, Log, LogError, Page, Position, Purpose, Request, Snapshot,
 };
 use crate::StorageError;
 use window::Millis;
@@ -31,20 +30,7 @@ impl Log for MemoryLog {
             stamp,
             commands: Vec::new(),
         });
-        Ok(Page {
-            entries: entry.into_iter().collect(),
-            is_last: true,
-            rejection: None,
-            stamp,
-            newest: Snapshot::default(),
-            needs_snapshot: false,
-            is_confirmed: false,
-            is_in_roll_call: false,
-        })
-    }
-
-    async fn probe(&mut self, _: usize) -> Result<Option<Rejection>, LogError> {
-        Ok(None)
+        Ok(Page { entries: entry.into_iter().collect(), is_last: true, stamp, ..Page::default() })
     }
 
     async fn draft(&mut self, _: Purpose) -> Result<Option<Self>, LogError> {

@@ -38,11 +38,14 @@ pub(crate) trait Log: Send + 'static {
         request: Request<'_>,
     ) -> impl Future<Output = Result<Page, LogError>> + Send;
 
-    /// Whether an append of about `bytes` would be taken. It appends nothing.
+    /// Whether an append of about `bytes` would be taken. It appends nothing. In a log that is never
+    /// [failing](Rejection::Failing), the next append is its own probe.
     fn probe(
         &mut self,
-        bytes: usize,
-    ) -> impl Future<Output = Result<Option<Rejection>, LogError>> + Send;
+        _bytes: usize,
+    ) -> impl Future<Output = Result<Option<Rejection>, LogError>> + Send {
+        std::future::ready(Ok(None))
+    }
 
     /// Starts storing a snapshot. `None` while another replica is storing one.
     fn draft(
@@ -143,7 +146,7 @@ pub(crate) struct Snapshot {
 }
 
 /// When an entry was appended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) struct Stamp {
     /// By the service's time, which never runs backwards along the log.
     pub time: Millis,
@@ -181,6 +184,7 @@ pub(crate) struct Append<'a> {
     pub is_barrier: bool,
 }
 
+#[derive(Default)]
 pub(crate) struct Page {
     pub entries: Vec<Entry>,
     /// False if more entries follow. Nothing was appended then.

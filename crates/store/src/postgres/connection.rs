@@ -1,10 +1,12 @@
 //! Connections, each for one job, so that no decision waits behind a batch or a search.
 
 use super::{Database, Fault, LENGTHY, schema};
+use crate::log::LogError;
 use futures_util::future::try_join3;
 use std::future::poll_fn;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard};
 use tokio::task::{AbortHandle, JoinSet};
 use tokio::time::{Instant, timeout, timeout_at};
@@ -81,6 +83,20 @@ impl Lane {
         parameters: &Parameters<'_>,
     ) -> Result<Vec<Row>, Fault> {
         self.hold(deadline).await?.call(commit, statement, parameters).await
+    }
+
+    /// Like [`Self::call`], for a statement of the log that gives one row. `read` makes sense of that.
+    pub async fn ask<T>(
+        &self,
+        patience: Duration,
+        commit: Commit,
+        statement: &str,
+        parameters: &Parameters<'_>,
+        read: impl FnOnce(Row) -> Result<T, tokio_postgres::Error>,
+    ) -> Result<T, LogError> {
+        let rows = self.call(Instant::now() + patience, commit, statement, parameters).await;
+        let outcome = rows.and_then(only).and_then(|row| Ok(read(row)?));
+        outcome.map_err(|fault| self.database.log_error(fault))
     }
 }
 

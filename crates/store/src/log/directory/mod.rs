@@ -206,8 +206,7 @@ impl Log for DirectoryLog {
             stamp,
             newest: snapshots.newest,
             needs_snapshot: journal.has_loss(),
-            is_confirmed: false,
-            is_in_roll_call: false,
+            ..Page::default()
         })
     }
 

@@ -2,11 +2,10 @@
 
 use super::snapshot;
 use crate::log::{Draft, LogError, Position, Purpose, Snapshot};
-use crate::postgres::{Commit, Fault, Lane, Parameters, only};
+use crate::postgres::Commit::{Durable, Lazy};
+use crate::postgres::{Lane, Parameters};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::time::Instant;
-use tokio_postgres::Row;
 use tokio_postgres::types::Type;
 use window::Millis;
 
@@ -28,24 +27,12 @@ impl PostgresDraft {
         Self { lane, id, purpose, peers, chunks: 0, bytes: 0 }
     }
 
-    /// `read` gives `None` if the draft has been given up.
-    async fn call<T>(
-        &self,
-        commit: Commit,
-        statement: &str,
-        parameters: &Parameters<'_>,
-        read: impl FnOnce(&Row) -> Result<Option<T>, tokio_postgres::Error>,
-    ) -> Result<T, LogError> {
-        let rows = self.lane.call(Instant::now() + PATIENCE, commit, statement, parameters).await;
-        let outcome: Result<_, Fault> = rows.and_then(only).and_then(|row| Ok(read(&row)?));
-        outcome.map_err(|fault| self.lane.database.log_error(fault))?.ok_or(LogError::Diverged)
-    }
-
     async fn send(&self, chunk: Option<&[u8]>) -> Result<(), LogError> {
         let parameters: &Parameters<'_> =
             &[(&self.id, Type::INT8), (&self.chunks, Type::INT8), (&chunk, Type::BYTEA)];
-        let is_taken = |row: &Row| Ok(row.try_get::<_, bool>(0)?.then_some(()));
-        self.call(Commit::Lazy, "SELECT add_chunk($1, $2, $3)", parameters, is_taken).await
+        let statement = "SELECT add_chunk($1, $2, $3)";
+        let is_taken = self.lane.ask(PATIENCE, Lazy, statement, parameters, |row| row.try_get(0));
+        if is_taken.await? { Ok(()) } else { Err(LogError::Diverged) }
     }
 }
 
@@ -72,9 +59,10 @@ impl Draft for PostgresDraft {
         ];
         // Rounds wait for this commit, and a checkpoint that a crash takes back loses nothing.
         let is_checkpoint = self.purpose == Purpose::Checkpoint;
-        let commit = if is_checkpoint { Commit::Lazy } else { Commit::Durable };
+        let commit = if is_checkpoint { Lazy } else { Durable };
         let statement = "SELECT publish($1, $2, $3, $4, $5, $6, $7)";
-        let published = self.call(commit, statement, parameters, |row| snapshot(row, 0)).await?;
+        let reply = self.lane.ask(PATIENCE, commit, statement, parameters, |row| snapshot(&row, 0));
+        let published = reply.await?.ok_or(LogError::Diverged)?;
         if !is_checkpoint {
             self.lane.database.seen.lock().epoch = self.id;
         }
@@ -83,6 +71,6 @@ impl Draft for PostgresDraft {
 
     async fn abandon(self) -> Result<(), LogError> {
         let parameters: &Parameters<'_> = &[(&self.id, Type::INT8)];
-        self.call(Commit::Lazy, "SELECT end_draft($1)", parameters, |_| Ok(Some(()))).await
+        self.lane.ask(PATIENCE, Lazy, "SELECT end_draft($1)", parameters, |_| Ok(())).await
     }
 }

@@ -9,7 +9,8 @@ use super::{
 };
 use crate::StorageError;
 use crate::format::VERSION;
-use crate::postgres::{BRIEF, Commit, Database, Fault, LENGTHY, Lane, Parameters, only};
+use crate::postgres::Commit::{Durable, Lazy};
+use crate::postgres::{BRIEF, Database, Fault, LENGTHY, Lane, Parameters, only};
 use draft::PostgresDraft;
 use std::sync::Arc;
 use std::time::Duration;
@@ -46,19 +47,6 @@ impl PostgresLog {
         }
     }
 
-    /// Runs a statement that gives one row, and has `read` make sense of that.
-    async fn call<T>(
-        &self,
-        (patience, commit): (Duration, Commit),
-        statement: &str,
-        parameters: &Parameters<'_>,
-        read: impl FnOnce(Row) -> Result<T, tokio_postgres::Error>,
-    ) -> Result<T, LogError> {
-        let rows = self.rounds.call(Instant::now() + patience, commit, statement, parameters).await;
-        let outcome = rows.and_then(only).and_then(|row| Ok(read(row)?));
-        outcome.map_err(|fault| self.rounds.database.log_error(fault))
-    }
-
     /// `None` if the position is not in the log.
     async fn exchange_once(&mut self, request: &Request<'_>) -> Result<Option<Page>, Fault> {
         let &Request { after, time, wall, append, deadline } = request;
@@ -78,7 +66,7 @@ impl PostgresLog {
             (&archived, Type::INT8),
         ];
         let statement = "SELECT * FROM exchange($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)";
-        let commit = if append.is_some() { Commit::Durable } else { Commit::Lazy };
+        let commit = if append.is_some() { Durable } else { Lazy };
         let row = only(self.rounds.call(deadline, commit, statement, parameters).await?)?;
         if let Some(running) = row.try_get("running")? {
             (self.peers, self.next_heartbeat) = (running, Instant::now() + HEARTBEAT);
@@ -112,7 +100,7 @@ impl Log for PostgresLog {
                 None => Contents::Nothing,
             })
         };
-        self.call((PATIENT, Commit::Lazy), statement, &[], read).await
+        self.rounds.ask(PATIENT, Lazy, statement, &[], read).await
     }
 
     async fn read_snapshot(
@@ -125,9 +113,7 @@ impl Log for PostgresLog {
         let parameters: &Parameters<'_> =
             &[(&(snapshot.id as i64), Type::INT8), (&(chunk as i64), Type::INT8)];
         let read = |row: Row| Ok(row.try_get::<_, bool>(0)?.then_some(row.try_get(1)?));
-        self.call((PATIENT, Commit::Lazy), statement, parameters, read)
-            .await?
-            .ok_or(LogError::Diverged)
+        self.rounds.ask(PATIENT, Lazy, statement, parameters, read).await?.ok_or(LogError::Diverged)
     }
 
     async fn exchange(&mut self, request: Request<'_>) -> Result<Page, LogError> {
@@ -143,33 +129,28 @@ impl Log for PostgresLog {
         page.map_err(|fault| self.rounds.database.log_error(fault))?.ok_or(LogError::Diverged)
     }
 
-    /// It rejects no append for good, so the next is its own probe.
-    async fn probe(&mut self, _: usize) -> Result<Option<Rejection>, LogError> {
-        Ok(None)
-    }
-
     async fn draft(&mut self, purpose: Purpose) -> Result<Option<PostgresDraft>, LogError> {
         let id = fastrand::i64(1..);
         let parameters: &Parameters<'_> =
             &[(&self.replica, Type::INT8), (&id, Type::INT8), (&purpose.name(), Type::TEXT)];
         let statement = "SELECT begin_draft($1, $2, $3)";
         let is_free: bool =
-            self.call((BRIEF, Commit::Lazy), statement, parameters, |row| row.try_get(0)).await?;
+            self.rounds.ask(BRIEF, Lazy, statement, parameters, |row| row.try_get(0)).await?;
         Ok(is_free
             .then(|| PostgresDraft::new(self.drafts.clone(), id, purpose, self.peers.clone())))
     }
 
     async fn trim(&mut self, through: u64) -> Result<(), LogError> {
         let parameters: &Parameters<'_> = &[(&(through as i64), Type::INT8)];
-        self.call((BRIEF, Commit::Lazy), "SELECT trim_log($1)", parameters, |_| Ok(())).await?;
+        self.rounds.ask(BRIEF, Lazy, "SELECT trim_log($1)", parameters, |_| Ok(())).await?;
         self.tidying.ask();
         Ok(())
     }
 
     async fn close(&mut self) -> Result<(), LogError> {
         let leave = "WITH gone AS (DELETE FROM replicas WHERE replica = $1) SELECT";
-        self.call((BRIEF, Commit::Lazy), leave, &[(&self.replica, Type::INT8)], |_| Ok(())).await?;
-        self.call((LENGTHY, Commit::Lazy), "SELECT tidy()", &[], |_| Ok(())).await
+        self.rounds.ask(BRIEF, Lazy, leave, &[(&self.replica, Type::INT8)], |_| Ok(())).await?;
+        self.rounds.ask(LENGTHY, Lazy, "SELECT tidy()", &[], |_| Ok(())).await
     }
 
     fn error(&self, cause: String) -> StorageError {
