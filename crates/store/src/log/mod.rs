@@ -10,6 +10,7 @@ pub(crate) mod simulated;
 pub(crate) mod valkey;
 
 use crate::StorageError;
+use crate::clock::Timekeeper;
 use std::time::Duration;
 use tokio::time::Instant;
 use window::Millis;
@@ -239,6 +240,13 @@ impl Purpose {
             Self::Replacement => "replacement",
             Self::Recovery => "recovery",
         }
+    }
+}
+
+impl Stamp {
+    /// How far the wall clock was ahead of the time. Zero if there was no step.
+    pub fn clock_step(self) -> Millis {
+        Timekeeper::as_step(self.wall.saturating_sub(self.time))
     }
 }
 

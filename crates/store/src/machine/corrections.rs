@@ -14,45 +14,28 @@ impl Machine {
                 let correction_fault = decided.err();
                 let is_awaited =
                     matches!(correction, Correction::Report { id, .. } if self.book.awaits(id));
-                (
-                    Outcome { correction_fault, is_awaited, ..Outcome::default() },
-                    correction_fault.is_none(),
-                )
+                let outcome = Outcome { correction_fault, is_awaited, ..Outcome::default() };
+                return (outcome, correction_fault.is_none());
             }
             Command::Erase(key) => match self.book.erase(key) {
                 Ok(event) => {
                     self.book.apply(&event);
                     self.erasures += 1;
-                    (Outcome::default(), true)
                 }
-                Err(in_use) => (ControlsOutcome::KeyInUse(in_use).into(), false),
+                Err(in_use) => return (ControlsOutcome::KeyInUse(in_use).into(), false),
             },
             Command::Edit(edit) => {
                 let edited = self.book.edit(edit, is_repeat);
                 let is_accepted = edited.is_ok();
-                (ControlsOutcome::Edited(edited).into(), is_accepted)
+                return (ControlsOutcome::Edited(edited).into(), is_accepted);
             }
-            Command::Fetched(found) => {
-                self.book.fetch(found);
-                (Outcome::default(), true)
-            }
-            Command::Recount(slice) => {
-                self.book.recount(slice);
-                (Outcome::default(), true)
-            }
-            Command::Leap { to } => {
-                self.book.leap(*to);
-                (Outcome::default(), true)
-            }
-            Command::Actor(actor) => {
-                self.book.actor.clone_from(actor);
-                (Outcome::default(), true)
-            }
-            Command::BackupTaken => {
-                self.book.note(&Change::BackupTaken);
-                (Outcome::default(), true)
-            }
-            _ => (Outcome::default(), false),
+            Command::Fetched(found) => self.book.fetch(found),
+            Command::Recount(slice) => self.book.recount(slice),
+            Command::Leap { to } => self.book.leap(*to),
+            Command::Actor(actor) => self.book.actor.clone_from(actor),
+            Command::BackupTaken => self.book.note(&Change::BackupTaken),
+            _ => return (Outcome::default(), false),
         }
+        (Outcome::default(), true)
     }
 }

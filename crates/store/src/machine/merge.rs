@@ -5,7 +5,6 @@
 
 use super::conditions::keyed_change;
 use super::{Effect, Machine};
-use crate::clock::Timekeeper;
 use crate::command::{Command, Outcome};
 use crate::log::Entry;
 use crate::snapshot::Change;
@@ -44,13 +43,7 @@ impl<'a> Merge<'a> {
             Some(Effect::Recorded(mut transactions, exceeded)) => {
                 // A sender may have retried on one branch what the other had recorded.
                 transactions.retain(|transaction| !own.has_counted(transaction));
-                Change::new(
-                    at,
-                    Timekeeper::as_step(stamp.wall - stamp.time),
-                    transactions,
-                    exceeded,
-                )
-                .apply_to(own)?;
+                Change::new(at, stamp.clock_step(), transactions, exceeded).apply_to(own)?;
             }
             Some(Effect::Cleared) => own.clear_unless_controlled(),
             Some(Effect::Decision(request, denial))

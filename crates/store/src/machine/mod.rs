@@ -10,7 +10,7 @@ mod merge;
 pub(crate) use admission::{MAX_BATCH_UPDATES, names_in};
 pub(crate) use merge::Merge;
 
-use crate::clock::{LASTING, Timekeeper};
+use crate::clock::LASTING;
 use crate::command::{Command, ControlsOutcome, Decided, Outcome};
 use crate::log::Stamp;
 use crate::version_vector::VersionVector;
@@ -89,9 +89,9 @@ impl Machine {
         self.probation.filter(|probation| time < probation.until)
     }
 
-    pub fn advance(&mut self, Stamp { time, wall }: Stamp) {
-        self.book.advance(time);
-        self.book.engine.set_clock_step(Timekeeper::as_step(wall.saturating_sub(time)));
+    pub fn advance(&mut self, stamp: Stamp) {
+        self.book.advance(stamp.time);
+        self.book.engine.set_clock_step(stamp.clock_step());
     }
 
     /// Changes nothing. Commands that are applied straight afterwards have then waited for memory together, and not

@@ -6,7 +6,7 @@
 use super::Pipeline;
 use super::replay::{Replay, begin_replacement, store_in};
 use crate::Settings;
-use crate::clock::{LASTING, Timekeeper};
+use crate::clock::LASTING;
 use crate::command::Command;
 use crate::log::{Contents, Entry, Log, LogError, Stamp};
 use crate::machine::{Effect, Machine, Probation};
@@ -131,12 +131,9 @@ impl Undone {
                 }
                 self.add(Change::of_decision(stamp.time, request, denial))
             }
-            Some(Effect::Recorded(transactions, exceeded)) => self.add(Change::new(
-                stamp.time,
-                Timekeeper::as_step(stamp.wall - stamp.time),
-                transactions,
-                exceeded,
-            )),
+            Some(Effect::Recorded(transactions, exceeded)) => {
+                self.add(Change::new(stamp.time, stamp.clock_step(), transactions, exceeded))
+            }
             Some(Effect::Cleared) => {
                 self.clear(stamp.time);
                 Ok(())
