@@ -22,9 +22,10 @@ const MIN_RETRY_PAUSE: Duration = Duration::from_secs(1);
 const WAIT_PER_BATCH: Duration = Duration::from_millis(100);
 const MAX_WAIT: Duration = Duration::from_secs(1);
 
+#[derive(Default)]
 pub(super) struct Archiving {
     /// It gives whether more is left to trim.
-    running: JoinSet<Result<bool, StorageError>>,
+    pub running: JoinSet<Result<bool, StorageError>>,
     latest: Job,
     /// The archive is whole through this event, and the log has yet to say so.
     pub unlogged: Option<Number>,
@@ -32,14 +33,15 @@ pub(super) struct Archiving {
     pub logged_at: Millis,
     /// The state has been rebuilt or the archive has failed, so a shared one has to be opened again.
     pub is_in_doubt: bool,
-    next_at: Instant,
+    /// `None` if the next job is due at once.
+    next_at: Option<Instant>,
     /// What the last job failed of. Until one succeeds, none begins early.
     failure: Option<String>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct Job {
-    begun_at: Instant,
+    begun_at: Option<Instant>,
     /// `None` if there is nothing to log afterwards.
     through: Option<Number>,
     /// It has not taken all that the archive lacked.
@@ -49,34 +51,21 @@ struct Job {
     erasures: u64,
 }
 
-impl Default for Archiving {
-    fn default() -> Self {
-        let now = Instant::now();
-        let latest =
-            Job { begun_at: now, through: None, is_partial: false, bytes_written: 0, erasures: 0 };
-        Self {
-            running: JoinSet::new(),
-            latest,
-            unlogged: None,
-            logged_at: 0,
-            is_in_doubt: false,
-            next_at: now,
-            failure: None,
-        }
+impl Job {
+    fn age(&self) -> Duration {
+        self.begun_at.map_or(Duration::ZERO, |begun| begun.elapsed())
     }
 }
 
 impl Archiving {
-    /// Resolves when the job under way has ended.
-    pub async fn job_ended(&mut self) -> Result<(), StorageError> {
-        let Some(ended) = self.running.join_next().await else {
-            return std::future::pending().await;
-        };
+    /// Waits until no job is under way.
+    pub async fn finish(&mut self) -> Result<(), StorageError> {
+        let Some(ended) = self.running.join_next().await else { return Ok(()) };
         match ended.map_err(StorageError::crashed)? {
             Ok(has_more_to_trim) => {
                 self.unlogged = self.latest.through.or(self.unlogged);
                 let is_behind = has_more_to_trim || self.latest.is_partial;
-                self.next_at = Instant::now() + if is_behind { Duration::ZERO } else { PERIOD };
+                self.next_at = (!is_behind).then(|| Instant::now() + PERIOD);
                 if self.failure.take().is_some() {
                     tracing::info!("the ledger has recovered");
                 }
@@ -87,15 +76,10 @@ impl Archiving {
         Ok(())
     }
 
-    /// Waits until no job is under way.
-    pub async fn finish(&mut self) -> Result<(), StorageError> {
-        if self.running.is_empty() { Ok(()) } else { self.job_ended().await }
-    }
-
     /// A job that keeps failing takes at most half of the time.
     fn note_failure(&mut self, cause: String) {
         self.is_in_doubt = true;
-        self.next_at = Instant::now() + MIN_RETRY_PAUSE.max(self.latest.begun_at.elapsed());
+        self.next_at = Some(Instant::now() + MIN_RETRY_PAUSE.max(self.latest.age()));
         if self.failure.as_ref() != Some(&cause) {
             tracing::error!(
                 "payments stay in memory until the ledger can be written: {}",
@@ -149,10 +133,9 @@ impl<L: Log> Pipeline<L> {
             let is_pressing = archiving.backlog(&state) >= self.batch_bytes(&state)
                 || state.machine.erasures != archiving.latest.erasures;
             // A log that takes nothing must not keep the ledger from being trimmed.
-            let is_logged =
-                archiving.unlogged.is_none() || archiving.latest.begun_at.elapsed() >= PERIOD;
+            let is_logged = archiving.unlogged.is_none() || archiving.latest.age() >= PERIOD;
             is_logged
-                && (Instant::now() >= archiving.next_at
+                && (archiving.next_at.is_none_or(|next_at| Instant::now() >= next_at)
                     || (is_pressing && archiving.failure.is_none()))
         };
         if is_due { self.begin_archiving().await } else { Ok(()) }
@@ -171,7 +154,7 @@ impl<L: Log> Pipeline<L> {
                 && changes.archive.keeps_any();
             let lag = changes.through - changes.archive.through;
             self.archiving.latest = Job {
-                begun_at: Instant::now(),
+                begun_at: Some(Instant::now()),
                 through: (lag > 0 || is_silent).then_some(changes.through),
                 is_partial: lag < machine.book.archive_lag(),
                 bytes_written: machine.book.ledger_bytes_written(),
@@ -180,7 +163,7 @@ impl<L: Log> Pipeline<L> {
             changes
         };
         if changes.through == 0 {
-            self.archiving.next_at = Instant::now() + PERIOD;
+            self.archiving.next_at = Some(Instant::now() + PERIOD);
             return Ok(());
         }
         // A deletion or an erasure cannot be taken back, so a power cut must not take it from the log.

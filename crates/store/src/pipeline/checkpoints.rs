@@ -26,6 +26,9 @@ const ERASURE_BYTES_PER_MILLI: u64 = 5_000;
 
 const MIN_RETRY_PAUSE: Duration = Duration::from_secs(1);
 
+/// `None` if the snapshot was interrupted.
+type Stored = Result<Option<Snapshot>, LogError>;
+
 #[derive(Default)]
 pub(super) struct Checkpoints {
     newest: Snapshot,
@@ -38,7 +41,7 @@ pub(super) struct Checkpoints {
     is_needed: bool,
     /// A failover has gone back to an earlier snapshot, so the tail may be much longer than it was counted.
     has_lost_newest: bool,
-    running: JoinSet<Result<Option<Snapshot>, LogError>>,
+    running: JoinSet<Stored>,
     /// Of the snapshot that is being stored: its position and its baseline.
     begun: Option<(Position, Baseline)>,
     last_begun_at: Option<Instant>,
@@ -112,20 +115,14 @@ impl Checkpoints {
         self.trimmed_behind = None;
     }
 
-    /// Resolves when the snapshot under way has been stored or has failed.
-    pub async fn stored(&mut self) -> Result<Result<Option<Snapshot>, LogError>, StorageError> {
-        match self.running.join_next().await {
-            Some(ended) => ended.map_err(StorageError::crashed),
-            None => std::future::pending().await,
-        }
+    /// Resolves when the snapshot under way has been stored or has failed. `None` if there is none.
+    pub async fn stored(&mut self) -> Option<Result<Stored, StorageError>> {
+        Some(self.running.join_next().await?.map_err(StorageError::crashed))
     }
 
     /// Waits until no snapshot is under way. The next page tells whether one was stored.
     pub async fn finish(&mut self) -> Result<(), StorageError> {
-        if !self.running.is_empty() {
-            drop(self.stored().await?);
-        }
-        Ok(())
+        self.stored().await.transpose().map(drop)
     }
 
     /// Writing a snapshot costs about as much as the state is large. Waiting for as much log keeps the cost per write
@@ -252,7 +249,7 @@ impl<L: Log> Pipeline<L> {
         Ok(true)
     }
 
-    pub(super) fn note_checkpoint(&mut self, stored: Result<Option<Snapshot>, LogError>) {
+    pub(super) fn note_checkpoint(&mut self, stored: Stored) {
         let checkpoints = &mut self.checkpoints;
         match stored {
             Ok(Some(snapshot)) => {
@@ -308,20 +305,14 @@ impl<L: Log> Pipeline<L> {
     }
 
     async fn finish_checkpoint(&mut self) -> Result<(), LogError> {
-        if !self.checkpoints.running.is_empty() {
-            let stored = self.checkpoints.stored().await?;
-            self.note_checkpoint(stored);
+        if let Some(stored) = self.checkpoints.stored().await {
+            self.note_checkpoint(stored?);
         }
         Ok(())
     }
 }
 
-/// `None` if the snapshot was interrupted.
-async fn store(
-    mut snapshot: LiveSnapshot,
-    mut draft: impl Draft,
-    position: Position,
-) -> Result<Option<Snapshot>, LogError> {
+async fn store(mut snapshot: LiveSnapshot, mut draft: impl Draft, position: Position) -> Stored {
     loop {
         match snapshot.next().await {
             Ok(Some(chunk)) => draft.add(chunk).await?,

@@ -147,8 +147,8 @@ impl<L: Migrate> Pipeline<L> {
             let is_recounting = self.is_recounting();
             tokio::select! {
                 biased;
-                stored = self.checkpoints.stored() => self.note_checkpoint(stored?),
-                ended = self.archiving.job_ended() => ended?,
+                Some(stored) = self.checkpoints.stored() => self.note_checkpoint(stored?),
+                ended = self.archiving.finish(), if !self.archiving.running.is_empty() => ended?,
                 () = self.shared.inbox.filled() => {}
                 _ = self.shared.stop.wait() => {}
                 () = sleep_until(next_tick) => {}

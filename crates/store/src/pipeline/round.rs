@@ -56,7 +56,7 @@ impl<L: Log> Pipeline<L> {
     pub(super) async fn round(&mut self) -> Result<(), Interruption> {
         let (writes, readers) = self.shared.inbox.take().await;
         let mut answers = Vec::with_capacity(writes.len());
-        let result = self.commit(writes, &mut answers).await;
+        let mut result = self.commit(writes, &mut answers).await;
         let caught_up = result.as_ref().map(drop).map_err(Interruption::unavailable);
         if caught_up.is_ok() {
             let unavailable = self.probe_bytes.map(|_| Unavailable::NotWritable);
@@ -66,16 +66,12 @@ impl<L: Log> Pipeline<L> {
             }
         }
         readers.tell(caught_up);
-        let (outcomes, result) = match result {
-            Ok(outcomes) => (outcomes, Ok(())),
-            Err(interruption) => (Vec::new(), Err(interruption)),
-        };
-        let (mut outcomes, unknown) =
-            (outcomes.into_iter(), caught_up.err().unwrap_or(Unavailable::NotWritable));
+        let mut outcomes = result.as_mut().map(std::mem::take).unwrap_or_default().into_iter();
+        let unknown = caught_up.err().unwrap_or(Unavailable::NotWritable);
         for answer in answers {
             let _ = answer.send(outcomes.next().ok_or(unknown.into()));
         }
-        result
+        result.map(drop)
     }
 
     /// Gives one outcome for each of `answers`, or none if the writes must not be acknowledged.
