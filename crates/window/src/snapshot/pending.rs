@@ -8,9 +8,6 @@ use crate::timeline::{Slice, Tick, Timeline};
 use crate::{Currency, Engine};
 use std::collections::BTreeMap;
 
-/// Each change of a busy key writes on by this much. Writing single cells out of turn costs far more for each.
-const CELLS_PER_CHANGE: usize = 128;
-
 pub(crate) struct PendingSnapshot {
     out: Encoder,
 
@@ -89,9 +86,8 @@ impl PendingSnapshot {
         now: &Timeline,
     ) -> bool {
         let stays_busy = key.series.is_busy() && key.series.newest() >= Some(now.live.first);
-        let mut budget = if tick.is_some() && stays_busy { CELLS_PER_CHANGE } else { usize::MAX };
-        if self.write_key(handle, key, &mut budget) {
-            return true;
+        if tick.is_none() || !stays_busy {
+            return self.write_key(handle, key, &mut { usize::MAX });
         }
         let progress =
             self.busy_keys.entry(handle).or_insert_with(|| Progress::new(self.out.timeline.live));

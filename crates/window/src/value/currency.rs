@@ -15,14 +15,9 @@ pub struct Currency([u8; 3]);
 pub struct CurrencyError;
 
 impl Currency {
-    /// Its capital letters.
-    pub fn bytes(self) -> [u8; 3] {
-        self.0
-    }
-
     /// Five bits for each letter, and zero for none. Snapshots hold these numbers.
     pub fn number(currency: Option<Self>) -> u16 {
-        let letters = currency.map_or([b'@'; 3], Self::bytes);
+        let letters = currency.map_or([b'@'; 3], |own| own.0);
         letters.iter().fold(0, |number, letter| number << 5 | u16::from(letter - b'@'))
     }
 
