@@ -54,9 +54,9 @@ impl Archive {
         digester.digest_bytes(b"ledger")
     }
 
-    /// The same, with the payments that have expired and are not yet trimmed if they are `wanted`.
-    pub fn with_expired(self, wanted: bool) -> Self {
-        Self { forgotten: if wanted { Millis::MIN } else { self.forgotten }, ..self }
+    /// The same, with the payments that have expired and are not yet trimmed.
+    pub fn with_expired(self) -> Self {
+        Self { forgotten: Millis::MIN, ..self }
     }
 
     /// Whether any payment that is remembered may be there alone.

@@ -37,8 +37,14 @@ impl Book {
     }
 
     /// The slice of about `max_pages` before the number `end`. `archived` must be the archive's last so many before it.
-    pub fn slice_before(&self, end: Number, mut archived: Vec<Page>, max_pages: usize) -> Slice {
-        let (last, archive) = (Page::index_of(end.saturating_sub(1)), self.archive());
+    pub fn slice_before(
+        &self,
+        end: Number,
+        archive: &Archive,
+        mut archived: Vec<Page>,
+        max_pages: usize,
+    ) -> Slice {
+        let last = Page::index_of(end.saturating_sub(1));
         let in_memory = [&self.payments.ledger, &self.payments.denials]
             .map(|table| table.pages(..=last).rev().nth(max_pages - 1).map(Arc::as_ref));
         let first = in_memory

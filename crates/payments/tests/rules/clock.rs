@@ -43,7 +43,7 @@ fn a_void_reaches_a_recounted_control_after_a_wrong_clock_is_put_right() {
     decide(&mut book, &request("a", "400", &["card:1"]));
     book.edit(&Edit::Put { definition: daily_spend(), may_reset: false }, false).unwrap();
     while let Some(cursor) = book.controls.recount_cursor() {
-        book.recount(&book.slice_before(cursor, Vec::new(), 1));
+        book.recount(&book.slice_before(cursor, &book.archive(), Vec::new(), 1));
     }
 
     book.advance(early + 1_000);

@@ -82,6 +82,6 @@ pub fn sweep(book: &mut Book) {
 /// Ends the pass that follows a wrong clock, in a book that has no archive.
 pub fn rewind(book: &mut Book, mut rewind: Option<payments::Rewind>) {
     while let Some(rewind) = rewind.as_mut().filter(|own| own.cursor > 0) {
-        book.rewind(rewind, &book.slice_before(rewind.cursor, Vec::new(), 1));
+        book.rewind(rewind, &book.slice_before(rewind.cursor, &book.archive(), Vec::new(), 1));
     }
 }

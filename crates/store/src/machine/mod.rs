@@ -16,7 +16,7 @@ use crate::log::Stamp;
 use crate::version_vector::VersionVector;
 use crate::{Settings, batch_key};
 use controls::{Ruling, Unmet};
-use payments::{Book, Change, Decision, DecisionFault, Event, Refusal, Request};
+use payments::{Archive, Book, Change, Decision, DecisionFault, Event, Refusal, Request};
 use window::{Engine, Exceeded, Millis, Span, Transaction, UnreadableSnapshot};
 
 /// A state with less than this is freed at once, and a larger one on a thread of its own.
@@ -87,6 +87,13 @@ impl Machine {
 
     pub fn probation_at(&self, time: Millis) -> Option<Probation> {
         self.probation.filter(|probation| time < probation.until)
+    }
+
+    /// What a look-up or a recount must log of the ledger. An undo brings back what a wrong start has let expire, and
+    /// then repeats that start's commands with nothing but what they carry.
+    pub fn archive_for_log(&self) -> Archive {
+        let archive = self.book.archive();
+        if self.probation_at(self.book.now()).is_some() { archive.with_expired() } else { archive }
     }
 
     pub fn advance(&mut self, stamp: Stamp) {

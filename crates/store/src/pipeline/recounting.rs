@@ -5,7 +5,7 @@ use crate::command::Command;
 use crate::ledger::Ledger;
 use crate::log::{Kind, Log};
 use crate::{StorageError, Unavailable};
-use payments::{Book, Number, Page};
+use payments::{Archive, Number, Page};
 use std::time::Duration;
 
 /// A round takes a page of history for so many of its writes, which leaves those over half of the time.
@@ -17,14 +17,14 @@ const PAUSE: Duration = Duration::from_millis(1);
 /// New counters stop at this share of the memory limit, so that payments go on.
 const MAX_PERCENT: u64 = 90;
 
-/// What the archive has for [`Book::slice_before`].
+/// What the archive has for [`slice_before`](payments::Book::slice_before).
 pub(super) fn archived_before<'a>(
     ledger: Option<&'a dyn Ledger>,
-    book: &Book,
+    archive: &Archive,
     end: Number,
     pages: usize,
 ) -> impl Future<Output = Result<Vec<Page>, StorageError>> + use<'a> {
-    let ledger = ledger.filter(|_| book.has_archive());
+    let ledger = ledger.filter(|_| archive.may_hold_any());
     let reading = ledger.map(|own| own.pages_before(Page::index_of(end - 1) + 1, pages));
     async move {
         let Some(reading) = reading else { return Ok(Vec::new()) };
@@ -61,15 +61,25 @@ impl<L: Log> Pipeline<L> {
                 );
             }
             (!is_full).then(|| {
-                (end, archived_before(shared.ledger.as_deref(), &machine.book, end, pages))
+                (
+                    end,
+                    archived_before(
+                        shared.ledger.as_deref(),
+                        &machine.archive_for_log(),
+                        end,
+                        pages,
+                    ),
+                )
             })?
         };
         self.has_warned_of_recount = false;
         let archived: Result<_, Unavailable> =
             reading.await.map_err(|error| shared.unreadable(&error));
-        let slice = Command::Recount(
-            shared.lock().machine.book.slice_before(end, archived.ok()?, pages).into(),
-        );
+        let slice = {
+            let machine = &shared.lock().machine;
+            let archive = machine.archive_for_log();
+            Command::Recount(machine.book.slice_before(end, &archive, archived.ok()?, pages).into())
+        };
         if shared.kind != Kind::Volatile {
             return Some(slice);
         }

@@ -87,11 +87,12 @@ impl<L: Log> Pipeline<L> {
     ) -> Result<(), LogError> {
         let pages = self.shared.tuning.slice_pages;
         while rewind.cursor > 0 {
+            let archive = book.archive();
             let archived =
-                archived_before(self.shared.ledger.as_deref(), book, rewind.cursor, pages);
+                archived_before(self.shared.ledger.as_deref(), &archive, rewind.cursor, pages);
             let archived =
                 archived.await.map_err(|error| LogError::Unreachable(error.to_string()))?;
-            let slice = book.slice_before(rewind.cursor, archived, pages);
+            let slice = book.slice_before(rewind.cursor, &archive, archived, pages);
             book.rewind(&mut rewind, &slice);
             draft.renew().await?;
             tokio::task::yield_now().await;

@@ -143,20 +143,13 @@ impl Shared {
     ) -> impl Future<Output = Result<(ArchiveStamp, Vec<Payment>), Unavailable>> + use<'_, I> {
         let state = self.lock();
         let (stamp, book) = (state.archive_stamp(), &state.machine.book);
-        // An undo brings back what a wrong start has let expire, and then needs it for the commands of that start.
-        let with_expired = state.machine.probation_at(book.now()).is_some();
-        let may_have_any =
-            if with_expired { book.archived_through() > 0 } else { book.has_archive() };
-        let ids = if may_have_any { book.ids_to_fetch(ids) } else { Vec::new() };
-        let asked = self
-            .ledger
-            .as_ref()
-            .filter(|_| !ids.is_empty())
-            .map(|ledger| (book.archive().with_expired(with_expired), ledger))
-            .map(|(archive, ledger)| (ledger.find(ids, archive.digester()), archive));
+        let archive = state.machine.archive_for_log();
+        let ids = if archive.may_hold_any() { book.ids_to_fetch(ids) } else { Vec::new() };
+        let ledger = self.ledger.as_ref().filter(|_| !ids.is_empty());
+        let finding = ledger.map(|ledger| ledger.find(ids, archive.digester()));
         drop(state);
         async move {
-            let Some((finding, archive)) = asked else { return Ok((stamp, Vec::new())) };
+            let Some(finding) = finding else { return Ok((stamp, Vec::new())) };
             let found = finding.await.map_err(|error| self.unreadable(&error))?;
             Ok((
                 stamp,
