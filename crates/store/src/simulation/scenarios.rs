@@ -125,15 +125,16 @@ impl Cluster {
         }
         self.begin_wrong_starts().await;
         let (right, mut latest) = (self.right_offset, self.right_offset);
-        let mut ahead = 0;
+        let (mut ahead, mut was_behind) = (0, false);
         for _ in 0..fastrand::u8(1..4) {
             self.shut_down().await;
             self.clock.set_offset(right);
             let step = any_step(2_000);
             let step = if may_be_on_probation && step < 0 { Millis::MIN } else { step };
-            // A shorter gap passes for a restart, and begins no probation.
-            let step = if step > ahead { ahead + 5 * MINUTE + step } else { step };
-            ahead = if step > 0 { step } else { ahead };
+            // A shorter gap passes for a restart, and begins no probation. A clock that was behind may have undone the lead.
+            let may_leave_gap = step > ahead || (step > 0 && was_behind);
+            let step = if may_leave_gap { ahead + 5 * MINUTE + step } else { step };
+            (ahead, was_behind) = (if step > 0 { step } else { ahead }, step < 0);
             self.step_clock(step, Fault::WrongClockStart);
             // A start cannot know the right time, so any is taken but one ahead of all these clocks.
             latest = latest.max(self.clock.offset());
