@@ -54,11 +54,12 @@ fn is_same_writer(one: u64, other: u64) -> bool {
 }
 
 impl VersionVector {
-    pub fn note(&mut self, token: u64, time: Millis) {
+    pub fn note(&mut self, mut token: u64, time: Millis) {
         // The stored times can be moved back, and these must not follow.
         let time = self.writers.last().map_or(time, |last| last.time.max(time));
         match self.writers.iter().rposition(|latest| is_same_writer(latest.token, token)) {
-            Some(place) => drop(self.writers.remove(place)),
+            // An entry that its writer gave up on may arrive after later ones.
+            Some(place) => token = token.max(self.writers.remove(place).token),
             None if self.writers.len() < MAX_WRITERS => {}
             None => self.forgotten_through = Some(self.writers.remove(0).time),
         }
@@ -111,6 +112,16 @@ mod tests {
         right.note(other.next(), 3);
         assert!(left.includes(&past) && right.includes(&past) && past.includes(&past));
         assert!(!past.includes(&left) && !left.includes(&right) && !right.includes(&left));
+    }
+
+    #[test]
+    fn an_entry_that_arrives_late_takes_none_away() {
+        let (mut tokens, mut version) = (Tokens::default(), VersionVector::default());
+        let given_up = tokens.next();
+        version.note(tokens.next(), 1);
+        let answered = version.clone();
+        version.note(given_up, 2);
+        assert!(version.includes(&answered));
     }
 
     #[test]
