@@ -154,6 +154,10 @@ impl Client {
     async fn search(&self, query: &Query, first: &mut Number) -> Option<(Millis, View)> {
         self.store.read_controls(|_| ()).await.ok()?;
         let now = self.time(Book::next_event);
+        // The time has jumped since the replica caught up, and another may have trimmed what has expired meanwhile.
+        if self.store.shared.kind == Kind::Shared && now < self.time(|_| Millis::MAX) {
+            return None;
+        }
         let Ok(excerpt) = self.store.shared.lock().machine.book.excerpt(query, now) else {
             return Some((now, vec![Finding::UnknownControl]));
         };
