@@ -1,7 +1,7 @@
 //! Frees what has expired, a little at a time. No answer or decision depends on it.
 
 use super::Controls;
-use crate::control::{Control, Version};
+use crate::control::Version;
 use window::{Millis, Span};
 
 const RECEIPTS_PER_STEP: usize = 1_000;
@@ -50,14 +50,13 @@ impl Controls {
         std::iter::from_fn(pop).take(RECEIPTS_PER_STEP).count() > 0
     }
 
-    /// A control needs its history until all that it counted from there has left its window.
+    /// A control needs its history until all that it counted from there has left its window, even if an override is yet
+    /// to give it a calendar of its own.
     fn sweep_histories(&mut self) -> bool {
         let now = self.steady(self.now());
         let is_spent = |position: &&usize| {
-            let Control { current, has_own_calendars, .. } = &self.controls[**position];
-            let first = current.depth(now, *has_own_calendars);
-
-            current.history.as_ref().is_some_and(|own| own.span.0 < first)
+            let current = &self.controls[**position].current;
+            current.history.as_ref().is_some_and(|own| own.span.0 < current.depth(now, true))
         };
         let Some(&position) = self.index.recounted.iter().find(is_spent) else { return false };
         self.controls[position].current.history = None;
