@@ -93,11 +93,11 @@ impl<'a> BackupFile<'a> {
         let (mut file, mut reader) = (BufReader::with_capacity(1 << 20, file), Reader::default());
         // Up to the first page, so that most files are refused before the storage is touched.
         while reader.pages.is_empty() && read_on(path, &mut file, &mut reader)? {}
-        if reader.pages.is_empty() && reader.has_ledger && !reader.has_ended {
+        if reader.pages.is_empty() && reader.has_ledger() && !reader.has_ended() {
             return Err(refused(path, Fault::CutOff));
         }
         let mut machine = reader.take_machine().map_err(|fault| refused(path, fault))?;
-        if !reader.has_ledger && machine.book.has_archive() {
+        if !reader.has_ledger() && machine.book.has_archive() {
             return Err(refused(
                 path,
                 "it is a snapshot, and lacks the payments in its directory's ledger.db: copy the whole directory",
@@ -121,7 +121,7 @@ impl<'a> BackupFile<'a> {
                 pages.iter().flat_map(Page::payments).filter(Payment::is_payment).count() as u64;
             store(&mut self.machine, pages).await?;
         }
-        if self.reader.has_ended {
+        if self.reader.has_ended() {
             Ok((self.machine, payments))
         } else {
             Err(refused(self.path, Fault::CutOff))

@@ -140,6 +140,8 @@ impl Settings {
 
     /// Whether these keep transactions or ids for longer than `other` does.
     pub(crate) fn keep_longer_than(&self, other: &Self) -> bool {
-        other.keeping_as_long_as(self) != *other
+        self.config.retention > other.config.retention
+            || self.payments.id_retention > other.payments.id_retention
+            || self.payments.correction_period > other.payments.correction_period
     }
 }

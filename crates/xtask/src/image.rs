@@ -4,22 +4,54 @@ use crate::server::Server;
 use crate::tools;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
+use std::path::PathBuf;
 use std::process::Command;
-use xshell::{Shell, cmd};
+use xshell::{Cmd, Shell, cmd};
 
 const MAX_BYTES: u64 = 25_000_000;
 const NAME: &str = "realtime-statistic";
 
-pub fn check(sh: &Shell) -> Result<()> {
-    let home = tools::scratch_dir(sh, "image")?;
-    cmd!(sh, "deploy/build-static {home}/builder/out").run()?;
-    let _isolation = sh.push_env("BUILDAH_ISOLATION", "chroot");
-    let (root, state) = (format!("{}/root", home.display()), format!("{}/run", home.display()));
-    let storage = ["--storage-driver", "vfs", "--root", &root, "--runroot", &state];
-    cmd!(sh, "buildah {storage...} build --format=docker --pull-never --build-context=builder={home}/builder --tag {NAME} .").run()?;
+struct Buildah<'a> {
+    sh: &'a Shell,
+    home: PathBuf,
+}
 
-    let inspected = cmd!(sh, "buildah {storage...} inspect --type=image {NAME}").read()?;
-    let inspected: Value = serde_json::from_str(&inspected)?;
+impl Buildah<'_> {
+    fn command(&self) -> Cmd<'_> {
+        let home = &self.home;
+        cmd!(self.sh, "buildah --storage-driver vfs --root {home}/root --runroot {home}/run")
+            .env("BUILDAH_ISOLATION", "chroot")
+    }
+
+    /// Runs `words` as the image's user and with its environment.
+    fn run(&self, container: &str, words: &[&str], port: &str) -> Command {
+        // Loopback, because this container shares the machine's network.
+        let environment = ["--env", "RTS_HOST=127.0.0.1", "--env", &format!("RTS_PORT={port}")]
+            .map(str::to_owned);
+        self.command().arg("run").args(environment).args([container, "--"]).args(words).into()
+    }
+}
+
+pub fn check(sh: &Shell) -> Result<()> {
+    let buildah = Buildah { sh, home: tools::scratch_dir(sh, "image")? };
+    let builder = buildah.home.join("builder");
+    cmd!(sh, "deploy/build-static {builder}/out").run()?;
+    let in_place_of_builder = format!("--build-context=builder={}", builder.display());
+    buildah
+        .command()
+        .args([
+            "build",
+            "--format=docker",
+            "--pull-never",
+            &in_place_of_builder,
+            "--tag",
+            NAME,
+            ".",
+        ])
+        .run()?;
+
+    let inspected: Value =
+        serde_json::from_str(&buildah.command().args(["inspect", "--type=image", NAME]).read()?)?;
     let manifest: Value =
         serde_json::from_str(inspected["Manifest"].as_str().context("no manifest")?)?;
     let bytes: u64 = manifest["layers"]
@@ -38,21 +70,14 @@ pub fn check(sh: &Shell) -> Result<()> {
         "it would be unreachable from outside"
     );
 
-    let container = cmd!(sh, "buildah {storage...} from --pull-never {NAME}").read()?;
-    // As the image's user and with its environment. On loopback, because this container shares the machine's network.
-    let run = |words: &[&str], port: &str| {
-        let command = cmd!(
-            sh,
-            "buildah {storage...} run --env RTS_HOST=127.0.0.1 --env RTS_PORT={port} {container} -- {words...}"
-        );
-        Command::from(command)
-    };
+    let container = buildah.command().args(["from", "--pull-never", NAME]).read()?;
     let ["CMD", healthcheck @ ..] = &words(&config["Healthcheck"]["Test"])[..] else {
         anyhow::bail!("HEALTHCHECK needs a shell")
     };
-    let mut server = Server::start(run(&words(&config["Entrypoint"]), "0"))?;
+    let mut server = Server::start(buildah.run(&container, &words(&config["Entrypoint"]), "0"))?;
     let port = server.url.rsplit(':').next().unwrap_or_default().to_owned();
-    let is_healthy = || run(healthcheck, &port).status().map(|status| status.success());
+    let is_healthy =
+        || buildah.run(&container, healthcheck, &port).status().map(|status| status.success());
     server.do_main_job()?;
     ensure_protected(&server.url)?;
     ensure!(is_healthy()?, "the health check fails on a running server");

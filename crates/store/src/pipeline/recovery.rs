@@ -94,8 +94,8 @@ impl<L: Log> Pipeline<L> {
         let Contents::Snapshots { oldest, newest } = self.log.contents().await? else {
             return Ok(Survey::default());
         };
-        let read = read_snapshot(&mut self.log, newest, |reader| reader.version.is_some()).await;
-        let mut version = match read.map(|reader| reader.version) {
+        let read = read_snapshot(&mut self.log, newest, |reader| reader.version().is_some()).await;
+        let mut version = match read.map(|reader| reader.version().cloned()) {
             Ok(Some(version)) => version,
             // It is damaged, missing, or a dump from before the migration that this replica has passed.
             Ok(None) | Err(LogError::Diverged | LogError::Fatal(_)) => return Ok(Survey::default()),

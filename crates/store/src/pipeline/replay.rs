@@ -43,9 +43,9 @@ impl Replay {
     ) -> Result<Self, LogError> {
         let mut reader = read_snapshot(log, snapshot, |_| false).await?;
         if let Some(place) = set_aside {
-            *place = reader.provisional.take();
+            *place = reader.take_provisional();
         }
-        let format = reader.format;
+        let format = reader.format();
         let machine = reader.finish().map_err(|fault| unloadable(log, snapshot, fault))?;
         Ok(Self { format, ..Self::new(machine, snapshot.position) })
     }

@@ -32,20 +32,17 @@ pub(crate) enum Fault {
 pub(crate) struct Reader {
     unread: Vec<u8>,
     bytes_read: u64,
-    pub format: u32,
+    format: u32,
     sequence: u64,
-    /// It comes before the state, so it can be had without loading that.
-    pub version: Option<VersionVector>,
+    version: Option<VersionVector>,
     loading: Option<Loading>,
     /// The state is whole from a backup's first part of the ledger on.
     machine: Option<Machine>,
-    /// Whether it has come to a backup's pages of the ledger.
-    pub has_ledger: bool,
+    has_ledger: bool,
     /// The ledger's pages that have been read, for the caller to take.
     pub pages: Vec<Page>,
-    /// Taking it keeps [`Self::finish`] from applying it.
-    pub provisional: Option<Provisional>,
-    pub has_ended: bool,
+    provisional: Option<Provisional>,
+    has_ended: bool,
 }
 
 struct Loading {
@@ -91,6 +88,15 @@ impl Reader {
         }
     }
 
+    /// Whether it has come to a backup's pages of the ledger.
+    pub fn has_ledger(&self) -> bool {
+        self.has_ledger
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.has_ended
+    }
+
     fn finish_state(&mut self) -> Result<Machine, Fault> {
         let Loading { loader, settings, probation, era } =
             self.loading.take().ok_or(Fault::CutOff)?;
@@ -109,6 +115,20 @@ impl Reader {
             self.pages.push(Page::read(&mut part).filter(Page::is_sound).ok_or(Fault::Newer)?);
         }
         Ok(())
+    }
+
+    pub fn format(&self) -> u32 {
+        self.format
+    }
+
+    /// It comes before the state, so it can be had without loading that.
+    pub fn version(&self) -> Option<&VersionVector> {
+        self.version.as_ref()
+    }
+
+    /// Keeps [`Self::finish`] from applying it.
+    pub fn take_provisional(&mut self) -> Option<Provisional> {
+        self.provisional.take()
     }
 
     /// Takes the first line or one frame, and gives its length. `None` if more bytes are needed.
