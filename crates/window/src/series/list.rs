@@ -3,6 +3,7 @@
 use super::bucket::{MAX_ENTRIES, insert_entry, summarize_entries};
 use super::entry::{Entry, Packed, Width};
 use super::figures::Aggregate;
+use super::sparse::insert_exact;
 use crate::Summary;
 use crate::timeline::Ticks;
 use smallvec::SmallVec;
@@ -11,7 +12,8 @@ pub(crate) enum List {
     /// Up to three need no allocation.
     Inline(InlineLength, [Packed; 3]),
     Narrow(Vec<Packed>),
-    Wide(Vec<Entry>),
+    /// Spare places of this size would take more than the entries count for.
+    Wide(Box<[Entry]>),
 }
 
 /// As an enum, it leaves the compiler values to tell the kinds of list and series apart by.
@@ -98,7 +100,7 @@ impl List {
                 };
             }
             (Self::Narrow(entries), Some(packed)) => insert_entry(entries, position, packed),
-            (Self::Wide(entries), _) => insert_entry(entries, position, entry),
+            (Self::Wide(entries), _) => insert_exact(entries, position, entry),
             (_, None) => {
                 *self = Self::Wide(self.iter().collect());
                 self.insert(entry);

@@ -19,10 +19,7 @@ impl<T> Sparse<T> {
         let position = self.position(slot);
         if !self.has(slot) {
             self.present |= 1 << slot;
-            let mut values = std::mem::take(&mut self.values).into_vec();
-            values.reserve_exact(1);
-            values.insert(position, create());
-            self.values = values.into();
+            insert_exact(&mut self.values, position, create());
         }
         &mut self.values[position]
     }
@@ -90,4 +87,12 @@ impl<T> Sparse<T> {
         let present = u32::from(self.present) & below;
         if present == below { slot as usize } else { present.count_ones() as usize }
     }
+}
+
+/// Grows the slice by one value, with no spare capacity.
+pub(crate) fn insert_exact<T>(slice: &mut Box<[T]>, position: usize, value: T) {
+    let mut values = std::mem::take(slice).into_vec();
+    values.reserve_exact(1);
+    values.insert(position, value);
+    *slice = values.into_boxed_slice();
 }
