@@ -101,7 +101,9 @@ fn explain(fault: &Fault, target: &Target) -> String {
         "ValidationException" => {
             "is no table of rules: its keys must be the strings pk and sk".into()
         }
-        Fault::MALFORMED => "has an item that is no rule: the service's log has the cause".into(),
+        Fault::MALFORMED => {
+            "has an item that is no rule, or lacks the string keys pk and sk".into()
+        }
         _ if fault.is_contention() => "is too busy: try again shortly".into(),
         "" if target.role_arn.is_some() => {
             format!("did not answer, or {caller} could not be assumed: check its trust policy")
