@@ -47,14 +47,16 @@ impl Book {
     /// Takes one short step. Returns false if nothing is due.
     pub fn sweep_step(&mut self) -> bool {
         // All three, so that steady work for one cannot starve another.
-        self.engine.sweep_step() | self.controls.sweep_step() | self.sweep_payments()
+        self.engine.sweep_step()
+            | self.controls.sweep_step()
+            | self.sweep_payments(PASSED_PAGES_PER_STEP)
     }
 
-    /// Like [`Self::sweep_step`], for the records alone.
-    pub fn sweep_payments(&mut self) -> bool {
+    /// Like [`Self::sweep_step`], for the records alone. At most `max_passed` of its pages are of those that have left.
+    pub fn sweep_payments(&mut self, max_passed: usize) -> bool {
         let mut expire = || self.sweep_short() | self.sweep_denied() | self.sweep_oldest();
         let expired = (0..PAGES_PER_STEP).take_while(|_| expire()).count();
-        let passed = (0..PASSED_PAGES_PER_STEP).take_while(|_| self.sweep_pass()).count();
+        let passed = (0..PAGES_PER_STEP.min(max_passed)).take_while(|_| self.sweep_pass()).count();
         expired + passed > 0 || self.sweep_tombstones()
     }
 

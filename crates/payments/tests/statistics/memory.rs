@@ -46,7 +46,7 @@ fn bytes_return_with_time_alone_and_when_that_is_foretold() {
     assert_eq!(pair.compare(Scope { currency: None, key: Some("card:0") }, 60_000), 1);
     pair.set_clock(YEAR_2026 + 61_000);
     assert_eq!(pair.book.engine.bytes(), 0, "without any sweep");
-    assert!(pair.book.sweep_payments() && pair.book.bytes() == 0);
+    assert!(pair.book.sweep_payments(usize::MAX) && pair.book.bytes() == 0);
 }
 
 #[test]

@@ -21,7 +21,7 @@ const KEY_BYTES: usize = 96;
 /// A new counter with a distinct key, and its place in a payment's record.
 const COUNTER_BYTES: usize = 160;
 /// A write that does not fit first frees what has expired or left for the ledger, in up to this many steps.
-const MAX_SWEEP_STEPS: usize = 128;
+const MAX_SWEEP_STEPS: usize = 16;
 
 /// About what recording a transaction adds, if its keys and counters are all new.
 fn estimate(transaction: &Transaction, counters: usize) -> u64 {
@@ -67,7 +67,7 @@ impl Machine {
     /// Adds what the command would take to `reserved`, or refuses it. One that records nothing, such as a retry,
     /// a denied check, a plain void or a payment's first capture, is always admitted.
     pub fn admit(&mut self, command: &Command, reserved: &mut u64) -> Result<(), NotWritten> {
-        (0..MAX_SWEEP_STEPS).all(|_| self.book.sweep_payments());
+        (0..MAX_SWEEP_STEPS).all(|_| self.book.sweep_payments(usize::MAX));
         let limit = self.settings.config.memory_limit.saturating_add(self.reserve_for(command));
         let free = limit.saturating_sub(self.book.bytes() + *reserved);
         let (needed, kept_free) = match command.without_conditions() {
