@@ -41,8 +41,16 @@ impl LiveSnapshot {
     pub async fn next(&mut self) -> Result<Option<Vec<u8>>, Interrupted> {
         let (Self { shared, writer, share, .. }, mut chunk) = (self, Vec::new());
         while !writer.is_done() && chunk.is_empty() {
-            let log_bytes = shared.lock().tail.bytes();
-            share.begin_turn(log_bytes).await;
+            let (log_bytes, is_behind) = {
+                let state = shared.lock();
+                let backlog = state.machine.book.snapshot_backlog();
+                (state.tail.bytes(), backlog > state.max_snapshot_backlog() / 2)
+            };
+            if is_behind {
+                share.hurry().await
+            } else {
+                share.begin_turn(log_bytes).await
+            }
             loop {
                 let begun_at = Instant::now();
                 let step = writer.step(&mut shared.lock().machine, shared.tuning.step_items);

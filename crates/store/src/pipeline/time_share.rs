@@ -40,6 +40,12 @@ impl TimeShare {
         self.left = MAX_TURN.min((paused_at.elapsed() / PAUSE_PER_TURN).saturating_sub(overrun));
     }
 
+    /// Begins the longest turn, without a pause.
+    pub async fn hurry(&mut self) {
+        yield_now().await;
+        self.left = MAX_TURN;
+    }
+
     /// Notes a step that has just ended.
     pub fn has_time_after(&mut self, step_begun_at: Instant) -> bool {
         let spent = step_begun_at.elapsed().max(MIN_STEP);

@@ -54,10 +54,16 @@ impl Pacing {
     }
 
     /// Adds to a file that has `length` bytes.
-    pub fn append(self, mut file: &File, length: u64, bytes: &[u8]) -> io::Result<()> {
-        file.write_all(bytes)?;
-        let ends_step = (length + bytes.len() as u64) / WRITE_STEP > length / WRITE_STEP;
-        if matches!(self, Self::InSteps) && ends_step { file.sync_data() } else { Ok(()) }
+    pub fn append(self, mut file: &File, mut length: u64, bytes: &[u8]) -> io::Result<()> {
+        for piece in bytes.chunks(WRITE_STEP as usize) {
+            file.write_all(piece)?;
+            let steps_before = length / WRITE_STEP;
+            length += piece.len() as u64;
+            if matches!(self, Self::InSteps) && length / WRITE_STEP > steps_before {
+                file.sync_data()?;
+            }
+        }
+        Ok(())
     }
 
     /// A name goes first, so that a kill leaves no shortened file behind.
