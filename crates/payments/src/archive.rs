@@ -54,9 +54,9 @@ impl Archive {
         digester.digest_bytes(b"ledger")
     }
 
-    /// The same, with the payments that have expired and are not yet trimmed.
-    pub fn with_expired(self) -> Self {
-        Self { forgotten: Millis::MIN, ..self }
+    /// The same, with the payments from this steady time on that have expired and are not yet trimmed.
+    pub fn with_expired_since(self, time: Millis) -> Self {
+        Self { forgotten: self.forgotten.min(time.saturating_sub(1)), ..self }
     }
 
     /// Whether any payment that is remembered may be there alone.

@@ -36,6 +36,13 @@ impl Controls {
         recounted.filter_map(|position| Some(self.controls[*position].unfinished()?.cursor)).max()
     }
 
+    /// The earliest steady time that any draft counts, or would without the latest leaps.
+    pub fn depth_of_drafts(&self) -> Millis {
+        let now = self.steady(self.certain_time(self.now()));
+        let drafts = self.controls.iter().filter_map(|control| control.draft.as_ref());
+        drafts.map(|draft| draft.depth(now, true)).min().unwrap_or(Millis::MAX)
+    }
+
     /// Whether any control is being counted from history.
     #[inline]
     pub fn has_drafts(&self) -> bool {

@@ -44,7 +44,7 @@ impl Receipts {
 
     pub fn push(&mut self, receipt: &Receipt) {
         let record = to_bytes(receipt, Vec::new());
-        // A receipt is so short that its length takes one byte.
+        debug_assert!(record.len() < 128, "its length takes one byte");
         if self.chunks.back().is_none_or(|last| last.len() + 1 + record.len() > CHUNK_BYTES) {
             self.chunks.push_back(Arc::default());
         }

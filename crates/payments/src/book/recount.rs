@@ -36,6 +36,11 @@ impl Book {
         }
     }
 
+    /// No draft needs a payment that arrived before this steady time, even if the clock is ahead.
+    pub fn recount_depth(&self) -> Millis {
+        self.controls.depth_of_drafts().saturating_sub(self.payments.scalars.increment_reach)
+    }
+
     /// The slice of about `max_pages` before the number `end`. `archived` must be the archive's last so many before it.
     pub fn slice_before(
         &self,

@@ -89,11 +89,13 @@ impl Machine {
         self.probation.filter(|probation| time < probation.until)
     }
 
-    /// What a look-up or a recount must log of the ledger. An undo brings back what a wrong start has let expire, and
-    /// then repeats that start's commands with nothing but what they carry.
-    pub fn archive_for_log(&self) -> Archive {
-        let archive = self.book.archive();
-        if self.probation_at(self.book.now()).is_some() { archive.with_expired() } else { archive }
+    /// What a look-up or a recount that reaches back to the steady time `depth` must log of the ledger. An undo brings back
+    /// what a wrong start has let expire, and then repeats that start's commands with nothing but what they carry.
+    pub fn archive_for_log(&self, depth: Millis) -> Archive {
+        match self.probation_at(self.book.now()) {
+            Some(_) => self.book.archive().with_expired_since(depth),
+            None => self.book.archive(),
+        }
     }
 
     pub fn advance(&mut self, stamp: Stamp) {

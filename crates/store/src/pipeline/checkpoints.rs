@@ -137,8 +137,12 @@ impl Checkpoints {
         let (age, log_bytes) = (now.time - baseline.time, state.tail.bytes());
         let erasure_delay = MAX_AGE.min((self.newest.bytes / ERASURE_BYTES_PER_MILLI) as Millis);
         let is_quiet = now.time - self.last_entry_at >= QUIET;
+        // Its log may have keys from the ledger that were erased after they had expired.
+        let has_left_probation = state.machine.probation_at(baseline.time).is_some()
+            && state.machine.probation_at(now.time).is_none();
         self.is_needed
             || self.has_lost_newest
+            || (has_left_probation && log_bytes > 0)
             || now.generation != baseline.generation
             || (now.erasures != baseline.erasures && age >= erasure_delay)
             || (is_quiet && log_bytes >= (self.newest.bytes / 16).max(min_log_bytes / 32))

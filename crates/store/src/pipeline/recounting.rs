@@ -65,7 +65,7 @@ impl<L: Log> Pipeline<L> {
                     end,
                     archived_before(
                         shared.ledger.as_deref(),
-                        &machine.archive_for_log(),
+                        &machine.archive_for_log(machine.book.recount_depth()),
                         end,
                         pages,
                     ),
@@ -77,7 +77,7 @@ impl<L: Log> Pipeline<L> {
             reading.await.map_err(|error| shared.unreadable(&error));
         let slice = {
             let machine = &shared.lock().machine;
-            let archive = machine.archive_for_log();
+            let archive = machine.archive_for_log(machine.book.recount_depth());
             Command::Recount(machine.book.slice_before(end, &archive, archived.ok()?, pages).into())
         };
         if shared.kind != Kind::Volatile {

@@ -143,7 +143,7 @@ impl Shared {
     ) -> impl Future<Output = Result<(ArchiveStamp, Vec<Payment>), Unavailable>> + use<'_, I> {
         let state = self.lock();
         let (stamp, book) = (state.archive_stamp(), &state.machine.book);
-        let archive = state.machine.archive_for_log();
+        let archive = state.machine.archive_for_log(Millis::MIN);
         let ids = if archive.may_hold_any() { book.ids_to_fetch(ids) } else { Vec::new() };
         let ledger = self.ledger.as_ref().filter(|_| !ids.is_empty());
         let finding = ledger.map(|ledger| ledger.find(ids, archive.digester()));
@@ -239,10 +239,16 @@ impl State {
         stamp: Stamp,
         command: Command,
     ) -> Result<(Decided, Option<Effect>), UnreadableSnapshot> {
-        let Machine { book, settings, .. } = &mut self.machine;
-        if book.snapshot_backlog() > SNAPSHOT_BACKLOG_BYTES.max(settings.config.memory_limit / 8) {
-            book.abandon_snapshot();
+        if self.machine.book.snapshot_backlog() > self.max_snapshot_backlog() {
+            tracing::warn!(
+                "giving up a snapshot or backup that has fallen too far behind the writes"
+            );
+            self.machine.book.abandon_snapshot();
         }
         self.machine.apply(stamp, command)
+    }
+
+    pub fn max_snapshot_backlog(&self) -> u64 {
+        SNAPSHOT_BACKLOG_BYTES.max(self.machine.settings.config.memory_limit / 8)
     }
 }

@@ -155,7 +155,7 @@ impl Client {
         self.store.read_controls(|_| ()).await.ok()?;
         let now = self.time(Book::next_event);
         // The time has jumped since the replica caught up, and another may have trimmed what has expired meanwhile.
-        if self.store.shared.kind == Kind::Shared && now < self.time(|_| Millis::MAX) {
+        if self.store.shared.kind == Kind::Shared && self.time(|_| Millis::MAX) - now > 1_000 {
             return None;
         }
         let Ok(excerpt) = self.store.shared.lock().machine.book.excerpt(query, now) else {

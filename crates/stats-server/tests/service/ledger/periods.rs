@@ -86,3 +86,23 @@ fn a_new_directory_keeps_payments_for_400_days_and_memory_for_35() {
         assert_eq!(service.payments("").len(), 0);
     }
 }
+
+#[test]
+fn a_control_that_was_counted_under_a_wrong_period_has_all_payments_after_the_undo() {
+    let directory = tempfile::tempdir().unwrap();
+    let start = |minutes: i64, period| {
+        let periods = ["--correction-period", period, "--id-retention", period];
+        let storage = ["--storage", directory.path().to_str().unwrap()];
+        Service::at(NOW + minutes * 60_000, &[&storage[..], &periods].concat())
+    };
+    let service = start(0, "1h");
+    service.put("/controls", spend()).expect(200);
+    service.post("/transactions/batch", super::batch(0..5_000)).expect(200);
+    drop(service);
+
+    let wrong = start(2, "1m");
+    wrong.decide(payment(5_000));
+    wrong.put("/controls/all", json!({ "window": "1h", "maxCount": 9_999 })).expect(201);
+    drop(wrong);
+    assert_eq!(start(3, "1h").decide(payment(5_001))["controls"][0]["count"], 5_002);
+}
