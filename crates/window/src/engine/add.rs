@@ -65,7 +65,7 @@ impl Engine {
                 .unwrap_or_default();
         }
         let (mut of_totals, mut of_keys) = (Vec::with_capacity(all.len()), KeyEntries::new());
-        let mut handles = Handles::new();
+        let (mut handles, keys_before) = (Handles::new(), self.keys.slots_in_use());
         for (transaction, is_correctable) in all {
             if !self.retains(transaction) {
                 continue;
@@ -82,6 +82,10 @@ impl Engine {
         }
         self.add_to_keys(&of_keys, &mut handles);
         self.add_to_totals(of_totals);
+        // Expired keys no longer count against the limit, and a flood of batches leaves the sweep few turns to free them.
+        let Self { timeline, memory, keys, snapshot, .. } = self;
+        let new_keys = keys.slots_in_use().saturating_sub(keys_before);
+        keys.sweep(new_keys, &mut Booking::new(timeline, memory), snapshot.as_deref_mut());
         handles
     }
 

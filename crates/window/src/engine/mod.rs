@@ -187,7 +187,7 @@ impl Engine {
         let are_keys_due = keys.is_due(timeline.second());
         let booking = &mut Booking::new(timeline, memory);
         if are_keys_due {
-            keys.sweep(booking, snapshot.as_deref_mut());
+            keys.sweep(keys.keys_per_sweep(), booking, snapshot.as_deref_mut());
         }
         if are_totals_due {
             *totals_swept_at = timeline.now;

@@ -72,6 +72,11 @@ impl KeyTable {
         self.index.iter().map(HashTable::len).sum()
     }
 
+    /// Quicker than [`Self::len`], and counts the keys that have been reset too.
+    pub fn slots_in_use(&self) -> usize {
+        self.slots.len()
+    }
+
     pub fn get(&self, currency: Option<Currency>, name: &str) -> Option<&Series> {
         self.slots.get(self.find(currency, name)?).map(|key| &key.series)
     }
@@ -231,10 +236,20 @@ impl KeyTable {
         self.wheel.is_due(now)
     }
 
-    /// Frees what has expired in some of the keys. [`SHARDS`] calls get through all that are due.
-    pub fn sweep(&mut self, booking: &mut Booking<'_>, mut snapshot: Option<&mut PendingSnapshot>) {
+    /// [`SHARDS`] sweeps of so many keys get through all that are due.
+    pub fn keys_per_sweep(&self) -> usize {
+        KEYS_PER_SWEEP.max(self.wheel.most().div_ceil(SHARDS))
+    }
+
+    /// Frees what has expired in up to `count` of the keys.
+    pub fn sweep(
+        &mut self,
+        count: usize,
+        booking: &mut Booking<'_>,
+        mut snapshot: Option<&mut PendingSnapshot>,
+    ) {
         let horizon = booking.timeline.live.first;
-        for _ in 0..KEYS_PER_SWEEP.max(self.wheel.most().div_ceil(SHARDS)) {
+        for _ in 0..count {
             let Some((second, handle)) = self.wheel.pop_due(booking.timeline.second()) else {
                 return;
             };
@@ -320,6 +335,21 @@ fn hash_of(slots: &Slab<Key>, hasher: SipHasher13, handle: Handle) -> u64 {
 #[cfg(test)]
 mod tests {
     use crate::{Config, Counted, Engine, Span, Transaction};
+
+    #[test]
+    fn batches_of_new_keys_free_as_many_expired_ones() {
+        let mut engine = Engine::new(Config::new(Span::from_secs(1)));
+        for round in 0..20 {
+            let keyed = |number| Transaction {
+                keys: vec![format!("{round}-{number}").into()].into(),
+                ..Transaction::default()
+            };
+            let batch = Vec::from_iter((0..1_000).map(keyed));
+            engine.advance(round * 5_000);
+            engine.add_all(batch.iter().map(|each| (each, false)));
+            assert_eq!(engine.usage().keys, 1_000);
+        }
+    }
 
     #[test]
     fn keys_that_are_voided_away_do_not_pile_up_in_the_wheel() {
